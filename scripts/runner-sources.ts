@@ -7,13 +7,13 @@ import { globSync } from 'tinyglobby';
 import { packageFile } from '../src/core/package-root.js';
 import { JUNIT_4, junit5, mavenJars, type Files } from './support/toolchain.js';
 
-export const RUNNER_JAR = packageFile('runner', 'artrun-runner.jar');
-export const API_GUARDIAN_JAR = packageFile('runner', 'api-guardian.jar');
-export const API_GUARDIAN_SOURCE = packageFile('runner', 'api-guardian', 'API.java');
-export const RUNNER_HASHES = packageFile('runner', 'artrun-runner.json');
+export const RUNNER_JAR = packageFile('src', 'java', 'runner', 'artrun-runner.jar');
+export const API_GUARDIAN_JAR = packageFile('src', 'java', 'runner', 'api-guardian.jar');
+export const API_GUARDIAN_SOURCE = packageFile('src', 'java', 'runner', 'api-guardian', 'API.java');
+export const RUNNER_HASHES = packageFile('src', 'java', 'runner', 'artrun-runner.json');
 
 export function runnerSources(): string[] {
-  return globSync('**/*.java', { cwd: packageFile('runner', 'src'), absolute: true }).sort();
+  return globSync('**/*.java', { cwd: packageFile('src', 'java', 'runner', 'src'), absolute: true }).sort();
 }
 
 /** What `artrun-runner.json` should say, given the sources and the jars as they are now. */

@@ -2,7 +2,7 @@
 // It fails unless every test has its one right verdict.
 import { UserError } from '../src/core/errors.js';
 import { startVirtualDevice } from '../src/device/virtual.js';
-import type { RunEvent, Verdict } from '../src/run/events.js';
+import type { RunEvent, Verdict } from '../src/events/events.js';
 import { seeded } from '../test/fixtures/crash/synthetic.js';
 import { faultsApk } from './support/faults.js';
 import { setUp, TEST_TOOLS } from './support/machine.js';

@@ -7,14 +7,14 @@ import { Reporters } from './cli/reporters.js';
 import { runAndSave } from './cli/saved-test-run.js';
 import { flagWords, RERUN_KEYS } from './cli/settings.js';
 import { withDevice } from './cli/with-device.js';
-import type { RunEvent } from './run/events.js';
+import type { RunEvent } from './events/events.js';
 
 export { ExitStatus, UserError } from './core/errors.js';
 export type { Failure } from './core/failure.js';
 export type { LogEntry } from './core/log-entry.js';
 export type { TestId } from './core/test-id.js';
-export type { Crash, Diagnosis, Frame } from './crash/crash.js';
-export type * from './run/events.js';
+export type { Crash, Diagnosis, Frame } from './events/crash.js';
+export type * from './events/events.js';
 
 type RunKeys = Exclude<keyof Options, 'reporter' | 'watch' | 'port' | 'main' | 'verbose'>;
 

@@ -6,7 +6,14 @@ import { hashValue } from '../core/hash.js';
 import { withZip, type Zip } from '../core/zip.js';
 import { isIgnoredClass } from './class-file.js';
 import { checkUnchanged, type Jar } from './jar.js';
-import { allParts, isJUnitClass, JUNIT_PARTS, looksLikeTest, partsUsedBy, type JUnitPart } from './junit-parts.js';
+import {
+  allParts,
+  isJUnitClass,
+  JUNIT_PARTS,
+  looksLikeTest,
+  partsUsedBy,
+  type JUnitPart,
+} from './inputs/junit-parts.js';
 
 /** Raise it when the facts of the same jar would differ. */
 const REVISION = 2;

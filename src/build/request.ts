@@ -1,6 +1,6 @@
 // What a build is asked for, and what it gives back.
 import type { CodeArchive } from '../core/code-archive.js';
-import type { WarmCompiler } from './warm-compiler.js';
+import type { WarmCompiler } from './tools/warm-compiler.js';
 
 export interface BuildRequest {
   /** Class folders, jars and AARs. A value may be a list, and may hold `dir/*`. */

@@ -1,7 +1,7 @@
 import type { BuildRequest } from '../build/request.js';
 import type { Console } from '../report/terminal/console.js';
 import { loadCode, type Code } from '../run/code.js';
-import type { RunEvent } from '../run/events.js';
+import type { RunEvent } from '../events/events.js';
 import { traceFor } from './commands/test.js';
 import { interruptSignal } from './interrupt.js';
 import type { Options } from './option-table.js';

@@ -1,8 +1,8 @@
 import type { Reporter } from '../report/reporter.js';
 import type { Console } from '../report/terminal/console.js';
 import { TerminalReporter } from '../report/terminal/terminal.js';
-import type { RunEvent } from '../run/events.js';
-import { unpack, type PackedPasses } from '../run/passes.js';
+import type { RunEvent } from '../events/events.js';
+import { unpack, type PackedPasses } from '../events/passes.js';
 import type { CommandOptions } from './option-table.js';
 
 /** Several reporters as one. Each is closed, whatever happens to another. */
@@ -14,8 +14,8 @@ export class Reporters implements Reporter {
   }
 
   async addFiles({ junit, html }: Pick<CommandOptions, 'junit' | 'html'>): Promise<void> {
-    if (junit !== undefined) this.add(new (await import('../report/junit-xml.js')).JUnitXmlReporter(junit));
-    if (html !== undefined) this.add(new (await import('../report/html.js')).HtmlReporter(html));
+    if (junit !== undefined) this.add(new (await import('../report/junit/junit-xml.js')).JUnitXmlReporter(junit));
+    if (html !== undefined) this.add(new (await import('../report/html/html.js')).HtmlReporter(html));
   }
 
   /** With `json`, the console's lasting text must go to stderr. */
@@ -25,7 +25,7 @@ export class Reporters implements Reporter {
     this.add(new TerminalReporter(console, isLive));
     const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY: summaryFile, GITHUB_WORKSPACE } = process.env;
     if (GITHUB_ACTIONS !== 'true') return;
-    const { GitHubReporter } = await import('../report/github.js');
+    const { GitHubReporter } = await import('../report/github/github.js');
     const writeCommand = reporter === 'json' ? (text: string): void => void process.stderr.write(text) : write;
     this.add(new GitHubReporter({ write: writeCommand, summaryFile, workspace: GITHUB_WORKSPACE || process.cwd() }));
   }

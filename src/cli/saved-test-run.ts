@@ -1,7 +1,7 @@
 // A run of tests with its folder and its report files: what `test`, `debug`, watch mode and the API share.
-import { EventLogReporter } from '../report/event-log.js';
-import { prepareRunFolder, saveCrashReport } from '../report/run-folder.js';
-import type { RunEvent } from '../run/events.js';
+import { EventLogReporter } from '../report/saved/event-log.js';
+import { prepareRunFolder, saveCrashReport } from '../report/saved/run-folder.js';
+import type { RunEvent } from '../events/events.js';
 import { runTests, type TestRunEnvironment } from '../run/test-run.js';
 import { withConsoleSelectors } from './console-arguments.js';
 import type { Options } from './option-table.js';

@@ -27,7 +27,7 @@ export function ownArchives({ junit }: Payload): InspectedArchive[] {
 }
 
 function ownArchive(name: string): InspectedArchive {
-  const path = packageFile('runner', name);
+  const path = packageFile('src', 'java', 'runner', name);
   const facts = { isRawDex: false, hasCode: true, minApiLevel: 24, nativeLibraries: [] };
   return { path, hash: hashFile(path), label: "artrun's runner", holdsTests: false, ...facts };
 }

@@ -1,7 +1,5 @@
 // What a run will do, worked out from the DEX alone. A plan is plain JSON, so that it can be cached.
-
-export const RUNNERS = ['spec', 'junit', 'console'] as const;
-export type RunnerName = (typeof RUNNERS)[number];
+import type { RunnerName } from '../events/events.js';
 
 export interface Selection {
   suites: string[];

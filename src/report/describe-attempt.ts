@@ -1,6 +1,6 @@
 // An attempt that did not pass, in the words that all the saved reports share.
-import { formatCrash } from '../crash/format.js';
-import type { Attempt, TestResult } from '../run/events.js';
+import { formatCrash } from '../crash/format/format.js';
+import type { Attempt, TestResult } from '../events/events.js';
 
 export interface Problem {
   /** The throwable's class, or a word for the verdict. */

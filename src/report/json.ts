@@ -1,5 +1,5 @@
 // `--reporter json`: every event as it happens, one to a line.
-import type { RunEvent } from '../run/events.js';
+import type { RunEvent } from '../events/events.js';
 import type { Reporter } from './reporter.js';
 import { unicodeEscape } from './visible-text.js';
 

@@ -1,5 +1,5 @@
-import type { RunEvent } from '../run/events.js';
-import type { PackedPasses } from '../run/passes.js';
+import type { RunEvent } from '../events/events.js';
+import type { PackedPasses } from '../events/passes.js';
 
 export interface Reporter {
   onEvent(event: RunEvent): void;

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { methodName, simpleName } from '../core/test-id.js';
-import type { Attempt, TestResult } from '../run/events.js';
+import type { Attempt, TestResult } from '../events/events.js';
 
 export interface SourceLocation {
   /** Relative to the workspace, with forward slashes. */

@@ -37,7 +37,7 @@ export async function loadCode(
   const given = [...new Set(options.apk)].map(givenArchive);
   if (!needsBuild(options)) return { archives: await inspectArchives(given), jvmClassPath: undefined };
 
-  const { buildInputs } = await import('../build/inputs.js');
+  const { buildInputs } = await import('../build/build-inputs.js');
   const built = await buildInputs({
     ...options,
     purpose,

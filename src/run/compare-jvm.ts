@@ -1,14 +1,14 @@
 // --compare-jvm: the same units on the host's JVM, and the tests whose verdicts differ.
-import { findJdk } from '../build/jdk.js';
+import { findJdk } from '../build/tools/jdk.js';
 import { fullTestName } from '../core/test-id.js';
 import type { Transfer } from '../device/transfer.js';
 import type { Unit } from '../plan/plan.js';
-import type { Attempt, JvmDifference, RunEvent, TestResult } from './events.js';
+import type { Attempt, JvmDifference, RunEvent, TestResult } from '../events/events.js';
 import type { RunOptions } from './options.js';
 import { Outbox } from './outbox.js';
-import { resultsIn } from './passes.js';
+import { resultsIn } from '../events/passes.js';
 import { Scheduler, type SchedulerContext } from './scheduler.js';
-import { JvmTarget } from './vm/jvm-target.js';
+import { JvmTarget } from '../execute/jvm/jvm-target.js';
 
 export interface Comparison {
   units: Unit[];

@@ -8,7 +8,7 @@ import type { Fleet, SuitedMember } from './fleet.js';
 import type { HeadStart } from './head-start.js';
 import type { Outbox } from './outbox.js';
 import type { Scheduler } from './scheduler.js';
-import { DeviceTarget, type TargetContext } from './vm/device-target.js';
+import { DeviceTarget, type TargetContext } from '../execute/art/device-target.js';
 
 const REJOIN_POLL_MS = 500;
 

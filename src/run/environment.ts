@@ -1,5 +1,5 @@
-import type { WarmCompiler } from '../build/warm-compiler.js';
-import type { RunEvent } from './events.js';
+import type { WarmCompiler } from '../build/tools/warm-compiler.js';
+import type { RunEvent } from '../events/events.js';
 
 /** What surrounds a run. */
 export interface RunEnvironment {

@@ -2,7 +2,7 @@
 import { within } from '../core/time.js';
 import { chooseAbi, requireApiLevel, type Payload } from '../device/payload.js';
 import type { Fleet } from './fleet.js';
-import { DeviceTarget, type TargetContext } from './vm/device-target.js';
+import { DeviceTarget, type TargetContext } from '../execute/art/device-target.js';
 
 /** Planning blocks all I/O, so it waits for the push. A mistake in the selection is told that much later at most. */
 const MAX_WAIT_MS = 250;

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { writeFileAtomically } from '../core/cache.js';
 import { fullTestName, withoutCaseIndex, type TestId } from '../core/test-id.js';
 import type { Unit } from '../plan/plan.js';
-import type { RunEvent } from './events.js';
+import type { RunEvent } from '../events/events.js';
 import type { RunOptions } from './options.js';
-import { resultsIn, type PackedPasses } from './passes.js';
-import { isFailing } from './totals.js';
+import { resultsIn, type PackedPasses } from '../events/passes.js';
+import { isFailing } from '../events/totals.js';
 
 const VERSION = 1;
 const MAX_DURATIONS = 200_000;

@@ -1,6 +1,6 @@
 // Every option of a run, with its default applied and its paths absolute.
 import type { DeviceChoice, VmOptions } from '../device/options.js';
-import type { RunnerName } from '../plan/plan.js';
+import type { RunnerName } from '../events/events.js';
 
 export interface InputOptions {
   apk: string[];

@@ -1,5 +1,5 @@
-import type { RunEvent } from './events.js';
-import type { PackedPasses } from './passes.js';
+import type { RunEvent } from '../events/events.js';
+import type { PackedPasses } from '../events/passes.js';
 
 type Step = Promise<unknown> | (() => void);
 

@@ -8,13 +8,13 @@ import { AGENT_MISSING_STATUS } from '../device/jdwp.js';
 import { findMainClass } from '../plan/main-class.js';
 import { loadCode, needsBuild } from './code.js';
 import { dataFilesOf } from './data-files.js';
-import type { Debugger } from './debugger.js';
+import type { Debugger } from '../execute/art/debugger.js';
 import type { RunEnvironment } from './environment.js';
-import type { Attempt } from './events.js';
+import type { Attempt } from '../events/events.js';
 import { Fleet } from './fleet.js';
 import type { InputOptions, LaunchOptions } from './options.js';
-import { DeviceTarget } from './vm/device-target.js';
-import { agentMissing, NO_ROOM_FOR_HEAP, startFailure } from './vm/start-failure.js';
+import { DeviceTarget } from '../execute/art/device-target.js';
+import { agentMissing, NO_ROOM_FOR_HEAP, startFailure } from '../execute/runner/start-failure.js';
 
 const SIGNAL_STATUSES = 128;
 const BROKEN_PIPE_STATUS = SIGNAL_STATUSES + 13;

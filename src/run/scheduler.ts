@@ -2,13 +2,13 @@ import { DeviceError } from '../core/errors.js';
 import { deferred } from '../core/time.js';
 import { count } from '../core/words.js';
 import type { Unit } from '../plan/plan.js';
-import type { Attempt } from './events.js';
+import type { Attempt } from '../events/events.js';
 import { notRun, UnitRun, type LedgerContext } from './ledger/unit-run.js';
 import type { ScheduleOptions } from './options.js';
 import type { Outbox } from './outbox.js';
 import { Supervisor, type VmEnding } from './vm/supervisor.js';
-import type { Target, Vm } from './vm/vm.js';
-import type { Job } from './wire/job.js';
+import type { Target, Vm } from '../execute/runner/vm.js';
+import type { Job } from '../execute/runner/wire/job.js';
 import { WorkQueue } from './work-queue.js';
 
 /** A single lane sends jobs ahead, so that its VM never waits for the host. */

@@ -6,7 +6,7 @@ import type { Payload } from '../device/payload.js';
 import { loadPlan } from '../plan/cached-plan.js';
 import { usesPlatform, type Plan, type PlanRequest } from '../plan/plan.js';
 import { shardUnits } from '../plan/shard.js';
-import type { Shard } from './events.js';
+import type { Shard } from '../events/events.js';
 import { countTests, type History } from './history.js';
 import { onlyFailed } from './last-failed.js';
 import type { SelectionOptions } from './options.js';

@@ -4,21 +4,21 @@ import { unlessAborted } from '../core/time.js';
 import type { Unit } from '../plan/plan.js';
 import { loadCode, needsBuild } from './code.js';
 import { dataFilesOf } from './data-files.js';
-import type { Debugger } from './debugger.js';
+import type { Debugger } from '../execute/art/debugger.js';
 import { workOnDevices } from './device-shifts.js';
 import type { RunEnvironment } from './environment.js';
-import type { TestResult } from './events.js';
+import type { TestResult } from '../events/events.js';
 import { Fleet } from './fleet.js';
 import { HeadStart } from './head-start.js';
 import { countTests, History } from './history.js';
 import { failedFirst } from './last-failed.js';
 import type { RunOptions } from './options.js';
 import { Outbox } from './outbox.js';
-import { resultsIn, type PackedPasses } from './passes.js';
+import { resultsIn, type PackedPasses } from '../events/passes.js';
 import { Scheduler } from './scheduler.js';
 import { junitNeeds, parseShard, selectTests } from './select.js';
-import { addToTotals, emptyTotals, failsRun } from './totals.js';
-import type { DeviceVm, TargetContext } from './vm/device-target.js';
+import { addToTotals, emptyTotals, failsRun } from '../events/totals.js';
+import type { DeviceVm, TargetContext } from '../execute/art/device-target.js';
 
 export interface TestRunEnvironment extends RunEnvironment {
   emitPasses: (passes: PackedPasses) => void;

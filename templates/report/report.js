@@ -1,4 +1,4 @@
-// Draws the report from the data that src/report/html-data.ts describes. Text only ever becomes text nodes, and rows
+// Draws the report from the data that src/report/html/html-data.ts describes. Text only ever becomes text nodes, and rows
 // are made a page at a time, so that the size of a run hardly affects the time to open it.
 const PAGE_ROWS = 100;
 const OPEN_FAILURES = 3;

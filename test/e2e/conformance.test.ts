@@ -1,11 +1,11 @@
 // A slice of `npm run conformance`: classes from each real suite, through artrun and through JUnit alone.
 import { describe, expect, test } from 'vitest';
-import { compareWithJUnit } from '../../conformance/compare.js';
-import { plainOnDevice } from '../../conformance/plain-junit.js';
-import { prepare } from '../../conformance/prepare.js';
-import { SUITES } from '../../conformance/suites.js';
-import { throughArtrun } from '../../conformance/through-artrun.js';
-import { differences } from '../../conformance/verdicts.js';
+import { compareWithJUnit } from '../conformance/compare.js';
+import { plainOnDevice } from '../conformance/plain-junit.js';
+import { prepare } from '../conformance/prepare.js';
+import { SUITES } from '../conformance/suites.js';
+import { throughArtrun } from '../conformance/through-artrun.js';
+import { differences } from '../conformance/verdicts.js';
 import { project } from '../support/cli.js';
 import { useDevice } from '../support/device.js';
 

@@ -3,7 +3,7 @@ import { copyFileSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
-import { specSuiteApk } from '../../bench/spec-suite.js';
+import { specSuiteApk } from '../bench/spec-suite.js';
 import { buildApk, JUNIT_4 } from '../../scripts/support/toolchain.js';
 import { freePort } from '../fixtures/workflow/ports.js';
 import { artrun, classes, project, runTests } from '../support/cli.js';

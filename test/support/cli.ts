@@ -6,7 +6,7 @@ import { execa, type Options } from 'execa';
 import { onTestFinished } from 'vitest';
 import { writeFiles, type Files } from '../../scripts/support/toolchain.js';
 import { packageFile } from '../../src/core/package-root.js';
-import type { RunEvent, TestResult } from '../../src/run/events.js';
+import type { RunEvent, TestResult } from '../../src/events/events.js';
 
 export const CLI = packageFile('dist', 'artrun.cjs');
 

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { expandClassPath } from '../../build/class-path.js';
-import { writeMergedArchive } from '../../build/merge.js';
+import { expandClassPath } from '../../build/inputs/class-path.js';
+import { writeMergedArchive } from '../../build/dex/merge.js';
 import { UserError } from '../../core/errors.js';
 import { megabytes } from '../../core/words.js';
 import { openConsole } from '../../report/terminal/console.js';

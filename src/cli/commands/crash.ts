@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { codeOf, ExitStatus, messageOf, UserError } from '../../core/errors.js';
-import type { Crash } from '../../crash/crash.js';
-import { readCrashes } from '../../crash/read.js';
+import type { Crash } from '../../events/crash.js';
+import { readCrashes } from '../../crash/read/read.js';
 import { openConsole } from '../../report/terminal/console.js';
 import { problemLines } from '../../report/terminal/problem.js';
 import { readSettings, type Arguments } from '../settings.js';
@@ -16,7 +16,7 @@ export async function crashCommand(argv: Arguments): Promise<number> {
   if (file === undefined) {
     const device = await (await import('../one-device.js')).oneDevice(options);
     source = device.serial;
-    crashes = await (await import('../../run/latest-crash.js')).latestCrash(device);
+    crashes = await (await import('../../crash/latest-crash.js')).latestCrash(device);
   } else {
     crashes = await readCrashes(file === '-' ? process.stdin : createReadStream(file), warn).catch((error: unknown) => {
       if (codeOf(error) === 'ENOENT')
@@ -25,7 +25,7 @@ export async function crashCommand(argv: Arguments): Promise<number> {
     });
   }
   if (options.symbols.length > 0)
-    (await (await import('../../crash/symbolize.js')).symbolize(crashes, options.symbols)).forEach(warn);
+    (await (await import('../../crash/symbolize/symbolize.js')).symbolize(crashes, options.symbols)).forEach(warn);
 
   if (argv.json) {
     // One crash at a time, as a log may hold thousands.

@@ -1,7 +1,7 @@
 import { hostCommand } from '../../core/shell-quote.js';
 import { shortPath } from '../../report/terminal/problem.js';
 import { hasInputs } from '../../run/code.js';
-import { Debugger } from '../../run/debugger.js';
+import { Debugger } from '../../execute/art/debugger.js';
 import { History } from '../../run/history.js';
 import { interruptSignal } from '../interrupt.js';
 import { keysOf, OPTIONS, type OptionKey, type Options } from '../option-table.js';

@@ -1,4 +1,4 @@
-import { replayRuns } from '../../report/merge-runs.js';
+import { replayRuns } from '../../report/saved/merge-runs.js';
 import { Reporters } from '../reporters.js';
 import { readSettings, type Arguments } from '../settings.js';
 import { consoleFor } from './test.js';

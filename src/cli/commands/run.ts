@@ -1,13 +1,13 @@
 import { basename, extname, resolve } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { simpleName } from '../../core/test-id.js';
-import { prepareRunFolder, saveCrashReport } from '../../report/run-folder.js';
-import { unlockRunFolder } from '../../report/run-lock.js';
+import { prepareRunFolder, saveCrashReport } from '../../report/saved/run-folder.js';
+import { unlockRunFolder } from '../../report/saved/run-lock.js';
 import { openConsole } from '../../report/terminal/console.js';
 import { coloredLogEntry } from '../../report/terminal/log-line.js';
 import { problemLines } from '../../report/terminal/problem.js';
-import type { Debugger } from '../../run/debugger.js';
-import type { RunEvent } from '../../run/events.js';
+import type { Debugger } from '../../execute/art/debugger.js';
+import type { RunEvent } from '../../events/events.js';
 import { runProgram } from '../../run/program-run.js';
 import { interruptSignal } from '../interrupt.js';
 import type { Options } from '../option-table.js';

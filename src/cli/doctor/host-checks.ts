@@ -1,8 +1,8 @@
 import { findAdb } from '../../adb/program.js';
 import { askServer, describeServer } from '../../adb/server.js';
-import { findJdk, findKotlinc, findMaven, findSdk } from '../../build/tools.js';
+import { findJdk, findKotlinc, findMaven, findSdk } from '../../build/tools/tools.js';
 import { UserError } from '../../core/errors.js';
-import { findSymbolizer } from '../../crash/llvm-symbolizer.js';
+import { findSymbolizer } from '../../crash/symbolize/llvm-symbolizer.js';
 import { attempt, type Finding } from './finding.js';
 
 export function checkHost(): Promise<Finding[]> {

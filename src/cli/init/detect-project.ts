@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { isAndroidModule } from '../../build/gradle-android.js';
+import { isAndroidModule } from '../../build/inputs/gradle-android.js';
 
 export interface Project {
   /** Keys of artrun.config.json. */

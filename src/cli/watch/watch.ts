@@ -1,5 +1,5 @@
 // `artrun test --watch`: a run whenever an input changes or a key asks for one.
-import { WarmCompiler } from '../../build/warm-compiler.js';
+import { WarmCompiler } from '../../build/tools/warm-compiler.js';
 import { ExitStatus, UserError } from '../../core/errors.js';
 import { deferred } from '../../core/time.js';
 import type { Console } from '../../report/terminal/console.js';

@@ -2,8 +2,8 @@
 import { isAbsolute, relative } from 'node:path';
 import type { Failure } from '../../core/failure.js';
 import { count } from '../../core/words.js';
-import { formatCrash } from '../../crash/format.js';
-import type { Attempt } from '../../run/events.js';
+import { formatCrash } from '../../crash/format/format.js';
+import type { Attempt } from '../../events/events.js';
 import { visibleOutput } from '../visible-text.js';
 import type { Colors } from './console.js';
 

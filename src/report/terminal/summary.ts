@@ -1,7 +1,7 @@
 // The end of a run on the terminal.
 import { shortTestName } from '../../core/test-id.js';
 import { count, grouped } from '../../core/words.js';
-import type { Attempt, JvmDifference, TestResult, Totals } from '../../run/events.js';
+import type { Attempt, JvmDifference, TestResult, Totals } from '../../events/events.js';
 import type { Colors } from './console.js';
 import { oneLine } from './problem.js';
 

@@ -1,9 +1,9 @@
 import { hostCommand } from '../../core/shell-quote.js';
 import { fullTestName, shortTestName, simpleName, withoutCaseIndex } from '../../core/test-id.js';
 import { count, grouped, seconds } from '../../core/words.js';
-import type { RunEvent, RunFinished, RunStarted, TestResult, Totals } from '../../run/events.js';
-import type { PackedPasses } from '../../run/passes.js';
-import { addToTotals, emptyTotals, isFailing, isFlaky } from '../../run/totals.js';
+import type { RunEvent, RunFinished, RunStarted, TestResult, Totals } from '../../events/events.js';
+import type { PackedPasses } from '../../events/passes.js';
+import { addToTotals, emptyTotals, isFailing, isFlaky } from '../../events/totals.js';
 import type { Reporter } from '../reporter.js';
 import { visibleOutput } from '../visible-text.js';
 import type { Console } from './console.js';

@@ -1,7 +1,7 @@
 // The job that runs what is left of a unit.
 import { fullTestName, withoutCaseIndex, type TestId } from '../../core/test-id.js';
 import type { SpecPlan, Unit } from '../../plan/plan.js';
-import type { Job } from '../wire/job.js';
+import type { Job } from '../../execute/runner/wire/job.js';
 import type { TestSet } from './test-set.js';
 
 export interface Remainder {

@@ -1,9 +1,9 @@
 import { fullTestName, withoutCaseIndex, type TestId } from '../../core/test-id.js';
 import type { Unit } from '../../plan/plan.js';
-import type { Attempt } from '../events.js';
-import type { PackedPasses } from '../passes.js';
-import type { TestName } from '../wire/frames.js';
-import type { Job } from '../wire/job.js';
+import type { Attempt } from '../../events/events.js';
+import type { PackedPasses } from '../../events/passes.js';
+import type { TestName } from '../../execute/runner/wire/frames.js';
+import type { Job } from '../../execute/runner/wire/job.js';
 import { casesAfter, endsWindow, isAddressableCase } from './case-window.js';
 import { jobFor } from './job-for.js';
 import { TestSet } from './test-set.js';

@@ -1,8 +1,8 @@
 import { fullTestName, type TestId } from '../../core/test-id.js';
-import type { Attempt, TestResult } from '../events.js';
+import type { Attempt, TestResult } from '../../events/events.js';
 import type { Outbox } from '../outbox.js';
-import type { PackedPasses } from '../passes.js';
-import { isFailing } from '../totals.js';
+import type { PackedPasses } from '../../events/passes.js';
+import { isFailing } from '../../events/totals.js';
 
 export type Subject = Pick<TestResult, 'className' | 'name' | 'displayName' | 'scope'> & { uniqueId?: string };
 

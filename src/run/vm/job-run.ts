@@ -1,13 +1,13 @@
 import type { TestId } from '../../core/test-id.js';
-import { Printed } from '../capped-output.js';
-import type { Attempt } from '../events.js';
+import { Printed } from '../../execute/runner/capped-output.js';
+import type { Attempt } from '../../events/events.js';
 import { notRun, SET_UP, TEAR_DOWN, type Obstacle, type UnitRun } from '../ledger/unit-run.js';
 import type { Subject } from '../ledger/verdicts.js';
-import { isFailing } from '../totals.js';
-import { WireError } from '../wire/chunks.js';
-import type { Outcome, TestName } from '../wire/frames.js';
-import type { Job } from '../wire/job.js';
-import type { VmLog } from './vm-log.js';
+import { isFailing } from '../../events/totals.js';
+import { WireError } from '../../execute/runner/wire/chunks.js';
+import type { Outcome, TestName } from '../../execute/runner/wire/frames.js';
+import type { Job } from '../../execute/runner/wire/job.js';
+import type { VmLog } from '../../execute/runner/vm-log.js';
 
 /** A run keeps this much of what its passing tests print in full, and then only this much of each end. */
 export interface OutputBudget {

@@ -1,16 +1,16 @@
 import type { TestId } from '../../core/test-id.js';
-import { Printed } from '../capped-output.js';
-import type { Attempt } from '../events.js';
+import { Printed } from '../../execute/runner/capped-output.js';
+import type { Attempt } from '../../events/events.js';
 import type { UnitRun } from '../ledger/unit-run.js';
 import type { Outbox } from '../outbox.js';
-import { ChunkReader, WireError } from '../wire/chunks.js';
-import { Frame, FrameReader, type Body, type Outcome } from '../wire/frames.js';
-import { Command, encodeJob, type Job } from '../wire/job.js';
+import { ChunkReader, WireError } from '../../execute/runner/wire/chunks.js';
+import { Frame, FrameReader, type Body, type Outcome } from '../../execute/runner/wire/frames.js';
+import { Command, encodeJob, type Job } from '../../execute/runner/wire/job.js';
 import { JobRun, type OutputBudget } from './job-run.js';
-import { readRemains } from './remains.js';
-import { startFailure } from './start-failure.js';
-import type { Target, Vm } from './vm.js';
-import { Progress, Watchdog, type Blame } from './watchdog.js';
+import { readRemains } from '../../execute/runner/remains.js';
+import { startFailure } from '../../execute/runner/start-failure.js';
+import type { Target, Vm } from '../../execute/runner/vm.js';
+import { Progress, Watchdog, type Blame } from '../../execute/runner/watchdog.js';
 
 /** Starting a VM, and JUnit's search for tests, are slow on a slow device however short --timeout is. */
 const MIN_START_TIMEOUT_MS = 60_000;

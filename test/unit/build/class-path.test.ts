@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { compile, readFiles, writeFiles, zipFiles } from '../../../scripts/support/toolchain.js';
-import { writeMergedArchive } from '../../../src/build/merge.js';
+import { writeMergedArchive } from '../../../src/build/dex/merge.js';
 import { hashFile } from '../../../src/core/hash.js';
 import { build, classesIn, entriesOf, failureOf, project } from './support.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { filesOf, recompile } from '../../../src/build/incremental-javac.js';
-import { runJavac } from '../../../src/build/javac.js';
-import { findJdk } from '../../../src/build/tools.js';
+import { filesOf, recompile } from '../../../src/build/compile/incremental-javac.js';
+import { runJavac } from '../../../src/build/compile/javac.js';
+import { findJdk } from '../../../src/build/tools/tools.js';
 import { compile as compileLibrary } from '../../../scripts/support/toolchain.js';
 import { compiler } from './support.js';
 

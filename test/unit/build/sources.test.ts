@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { writeFiles } from '../../../scripts/support/toolchain.js';
-import { WarmCompiler } from '../../../src/build/warm-compiler.js';
+import { WarmCompiler } from '../../../src/build/tools/warm-compiler.js';
 import { build, classesIn, condaPackage, entriesOf, failureOf, project, putOnPath, runOnJvm } from './support.js';
 
 const printing = (name, expression) =>

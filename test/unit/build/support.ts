@@ -6,9 +6,9 @@ import { execa } from 'execa';
 import which from 'which';
 import { afterAll, afterEach, vi } from 'vitest';
 import { readFiles, writeFiles } from '../../../scripts/support/toolchain.js';
-import { buildInputs } from '../../../src/build/inputs.js';
-import { findJdk } from '../../../src/build/tools.js';
-import { WarmCompiler } from '../../../src/build/warm-compiler.js';
+import { buildInputs } from '../../../src/build/build-inputs.js';
+import { findJdk } from '../../../src/build/tools/tools.js';
+import { WarmCompiler } from '../../../src/build/tools/warm-compiler.js';
 import { hashValue } from '../../../src/core/hash.js';
 import { packageFile } from '../../../src/core/package-root.js';
 import { withZip } from '../../../src/core/zip.js';
@@ -16,7 +16,7 @@ import { ClassPath } from '../../../src/dex/class-path.js';
 
 const DEVELOPMENT_CACHE = join(homedir(), '.cache', 'artrun-development');
 // JUnit's DEX is kept between test runs, but never across a change to the code that made it.
-const code = hashValue([readFiles(packageFile('src', 'build')), readFiles(packageFile('templates', 'compiler'))]);
+const code = hashValue([readFiles(packageFile('src', 'build')), readFiles(packageFile('src', 'java', 'tool-server'))]);
 process.env.ARTRUN_CACHE_DIR = join(DEVELOPMENT_CACHE, 'build-tests', code);
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'artrun build é ')));

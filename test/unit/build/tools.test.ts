@@ -1,7 +1,7 @@
 import { chmodSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { findJdk, findKotlinc, findMaven, findSdk } from '../../../src/build/tools.js';
+import { findJdk, findKotlinc, findMaven, findSdk } from '../../../src/build/tools/tools.js';
 import { project, putOnPath } from './support.js';
 
 const D8 = process.platform === 'win32' ? 'd8.bat' : 'd8';

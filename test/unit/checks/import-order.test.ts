@@ -15,3 +15,16 @@ test('an import from a later folder, adbkit outside adb/ and an unknown folder a
     'src/run/kit.ts must not import @devicefarmer/adbkit',
   ]);
 });
+
+test('a circle is found, of types too, and a report may not import from a run', () => {
+  const source = project({
+    'plan/a.ts': "import type { B } from './b.js';",
+    'plan/b.ts': "import './deep/c.js';",
+    'plan/deep/c.ts': "export const load = () => import('../a.js');",
+    'report/live.ts': "import '../run/ledger.js'; import '../events/events.js';",
+  });
+  expect(importOrderProblems(source)).toEqual([
+    'src/report/live.ts must not import ../run/ledger.js',
+    'imports form a circle: plan/a.ts > plan/b.ts > plan/deep/c.ts > plan/a.ts',
+  ]);
+});

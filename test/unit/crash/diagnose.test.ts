@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { crashFromExit } from '../../../src/crash/death.js';
-import { crashesInLog } from '../../../src/crash/from-log.js';
+import { crashFromExit } from '../../../src/crash/diagnose/death.js';
+import { crashesInLog } from '../../../src/crash/read/from-log.js';
 import { backtrace, captured, read } from './support.js';
 
 test.each([

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { hintForFailure } from '../../../src/crash/failure-hint.js';
+import { hintForFailure } from '../../../src/crash/diagnose/failure-hint.js';
 import { captured } from './support.js';
 
 const traces = JSON.parse(readFileSync(captured('failures.json'), 'utf8'));

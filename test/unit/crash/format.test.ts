@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { formatCrash } from '../../../src/crash/format.js';
+import { formatCrash } from '../../../src/crash/format/format.js';
 import { backtrace, captured, read } from './support.js';
 
 const format = async (content) => formatCrash((await read(content))[0]);

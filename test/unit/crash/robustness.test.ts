@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { formatCrash } from '../../../src/crash/format.js';
-import { MAX_CRASHES } from '../../../src/crash/limits.js';
+import { formatCrash } from '../../../src/crash/format/format.js';
+import { MAX_CRASHES } from '../../../src/crash/read/limits.js';
 import { LAYOUTS } from '../../fixtures/crash/layouts.js';
 import { seeded, syntheticLog } from '../../fixtures/crash/synthetic.js';
 import { backtrace, captured, protoTombstone, read } from './support.js';

@@ -3,7 +3,7 @@ import { createReadStream, existsSync, readdirSync, readFileSync } from 'node:fs
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { packageFile } from '../../../src/core/package-root.js';
-import { readCrashes } from '../../../src/crash/read.js';
+import { readCrashes } from '../../../src/crash/read/read.js';
 import { labelsOf } from './support.js';
 
 const folder = packageFile('..', 'shared', 'crash-samples');

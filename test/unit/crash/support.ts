@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import protobuf from 'protobufjs';
 import { packageFile } from '../../../src/core/package-root.js';
-import { readCrashes } from '../../../src/crash/read.js';
+import { readCrashes } from '../../../src/crash/read/read.js';
 
 export function read(content, warn?) {
   return readCrashes(Readable.from([Buffer.from(content)]), warn);

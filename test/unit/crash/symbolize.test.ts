@@ -7,8 +7,8 @@ import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vite
 import { zipFiles } from '../../../scripts/support/toolchain.js';
 import { UserError } from '../../../src/core/errors.js';
 import { packageFile } from '../../../src/core/package-root.js';
-import { formatCrash } from '../../../src/crash/format.js';
-import { symbolize } from '../../../src/crash/symbolize.js';
+import { formatCrash } from '../../../src/crash/format/format.js';
+import { symbolize } from '../../../src/crash/symbolize/symbolize.js';
 import { read } from './support.js';
 
 const SYMBOL = 'Java_com_example_jni_Checksum_add';

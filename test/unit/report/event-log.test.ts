@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { UserError } from '../../../src/core/errors.js';
-import { EventLogReporter } from '../../../src/report/event-log.js';
-import { readEventLog } from '../../../src/report/read-event-log.js';
+import { EventLogReporter } from '../../../src/report/saved/event-log.js';
+import { readEventLog } from '../../../src/events/log-reader.js';
 import {
   DEVICE,
   failure,

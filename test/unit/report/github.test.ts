@@ -2,7 +2,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../../scripts/support/toolchain.js';
-import { GitHubReporter } from '../../../src/report/github.js';
+import { GitHubReporter } from '../../../src/report/github/github.js';
 import { JsonReporter } from '../../../src/report/json.js';
 import { defuseWorkflowCommands } from '../../../src/report/workflow-text.js';
 import {

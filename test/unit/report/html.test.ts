@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { launchChromium, manyTests } from '../../../bench/html-report.js';
-import { HtmlReporter } from '../../../src/report/html.js';
+import { launchChromium, manyTests } from '../../bench/html-report.js';
+import { HtmlReporter } from '../../../src/report/html/html.js';
 import { DEVICE, failure, feed, HOSTILE, logLine, mixedResults, pass, runOf, scratch, thrown } from './sample-run.js';
 
 let browser;

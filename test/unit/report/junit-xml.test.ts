@@ -6,7 +6,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { builtOnce } from '../../../scripts/support/toolchain.js';
 import { UserError } from '../../../src/core/errors.js';
 import { withZip } from '../../../src/core/zip.js';
-import { JUnitXmlReporter } from '../../../src/report/junit-xml.js';
+import { JUnitXmlReporter } from '../../../src/report/junit/junit-xml.js';
 import { failure, feed, HOSTILE, mixedResults, pass, runOf, scratch, seeded } from './sample-run.js';
 
 const SUREFIRE = 'org.apache.maven.surefire:surefire:3.5.3:zip:source-release';

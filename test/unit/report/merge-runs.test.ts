@@ -2,10 +2,10 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { UserError } from '../../../src/core/errors.js';
-import { GitHubReporter } from '../../../src/report/github.js';
-import { HtmlReporter } from '../../../src/report/html.js';
-import { JUnitXmlReporter } from '../../../src/report/junit-xml.js';
-import { replayRuns } from '../../../src/report/merge-runs.js';
+import { GitHubReporter } from '../../../src/report/github/github.js';
+import { HtmlReporter } from '../../../src/report/html/html.js';
+import { JUnitXmlReporter } from '../../../src/report/junit/junit-xml.js';
+import { replayRuns } from '../../../src/report/saved/merge-runs.js';
 import { CRASH, failure, feed, mixedResults, pass, runOf, saveRun, scratch, seeded } from './sample-run.js';
 
 async function replay(...paths) {

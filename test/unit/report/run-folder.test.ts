@@ -6,7 +6,7 @@ import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { readFiles, writeFiles } from '../../../scripts/support/toolchain.js';
 import { UserError } from '../../../src/core/errors.js';
-import { prepareRunFolder, saveCrashReport } from '../../../src/report/run-folder.js';
+import { prepareRunFolder, saveCrashReport } from '../../../src/report/saved/run-folder.js';
 import { pass, runOf, saveRun, scratch } from './sample-run.js';
 
 test('default folders are numbered, bounded, and ignored by git, and a live one is spared', async () => {

@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { EventLogReporter } from '../../../src/report/event-log.js';
-import { addToTotals, emptyTotals, failsRun } from '../../../src/run/totals.js';
+import { EventLogReporter } from '../../../src/report/saved/event-log.js';
+import { addToTotals, emptyTotals, failsRun } from '../../../src/events/totals.js';
 
 export const DEVICE = 'emulator-5554';
 

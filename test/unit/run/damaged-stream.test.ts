@@ -3,9 +3,9 @@ import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { UserError } from '../../../src/core/errors.js';
 import { Outbox } from '../../../src/run/outbox.js';
-import { resultsIn } from '../../../src/run/passes.js';
+import { resultsIn } from '../../../src/events/passes.js';
 import { Scheduler } from '../../../src/run/scheduler.js';
-import { Frame } from '../../../src/run/wire/frames.js';
+import { Frame } from '../../../src/execute/runner/wire/frames.js';
 import { seeded } from '../../fixtures/crash/synthetic.js';
 
 const TESTS = ['a', 'b', 'fails', 'c'];

@@ -1,0 +1,96 @@
+// Builds every input but the APKs into archives for the VM's class path.
+import type { CodeArchive } from '../core/code-archive.js';
+import { codeOf, messageOf, UserError } from '../core/errors.js';
+import { expandClassPath, openEntries } from './inputs/class-path.js';
+import { compileSources } from './compile/compile.js';
+import { Dexer } from './dex/dexer.js';
+import type { Jar } from './jar.js';
+import { factsOfAll } from './jar-facts.js';
+import { withJUnit } from './inputs/junit.js';
+import { partsUsedBy } from './inputs/junit-parts.js';
+import { kotlinLibraries } from './compile/kotlin.js';
+import { resolveDependencies } from './inputs/maven-resolver.js';
+import type { Build, BuildRequest, BuiltInputs, BuiltProject, ClassPathEntry } from './request.js';
+import { findSdk } from './tools/sdk.js';
+import { readSourceTree } from './inputs/sources.js';
+import { WarmCompiler } from './tools/warm-compiler.js';
+import { warmUp } from './compile/warm-up.js';
+
+export type { BuildRequest, BuiltInputs } from './request.js';
+
+const FILE_ERRORS = ['ENOENT', 'EACCES', 'EPERM', 'ENOSPC', 'EROFS', 'EBUSY'];
+
+export async function buildInputs(request: BuildRequest): Promise<BuiltInputs> {
+  const build = { ...request, compiler: request.compiler ?? new WarmCompiler() };
+  try {
+    const inputs = await buildAll(build);
+    if (request.compiler?.isCold && inputs.jvmClassPath?.length) {
+      warmUp(build).catch(() => {}); // Whatever is wrong, the next build will say.
+    }
+    return inputs;
+  } catch (error) {
+    if (!FILE_ERRORS.includes(codeOf(error) ?? '')) throw error;
+    throw new UserError(`the build failed: ${messageOf(error)}`, 'check the file, its permissions and the free space');
+  } finally {
+    if (request.compiler === undefined) await build.compiler.close();
+  }
+}
+
+async function buildAll(build: Build): Promise<BuiltInputs> {
+  const tree = await readSourceTree(build);
+  const given = expandClassPath(build.classpath, build.outputs);
+  // A missing SDK should be told before a long download.
+  if (build.src.length + build.dependency.length + build.maven.length > 0) findSdk();
+  const projects = await buildProjects(build);
+  const entries = [
+    ...given.paths.map((path) => ({ path, holdsTests: true })),
+    ...projects.flatMap(({ entries }) => entries),
+    ...(await resolveDependencies(build, build.dependency)).map(asLibrary),
+  ];
+  const opened = await factsOfAll(await openEntries(entries, build.outputs));
+  const dexed = new Set(opened.filter(({ format }) => format === 'dex').map(({ jar }) => jar));
+
+  let jars = opened.map(({ jar }) => jar);
+  const junitUsed = [...tree.java, ...tree.kotlin].flatMap(({ text }) => partsUsedBy(text));
+  const kotlin = await kotlinLibraries(build, tree, jars, junitUsed);
+  jars.push(...(await openEntries(kotlin.paths.map(asLibrary))));
+  jars = withoutRepeats(await withJUnit(build, jars, [...junitUsed, ...kotlin.uses]));
+  const withClasses = (): Jar[] => jars.filter((jar) => !dexed.has(jar));
+  if (build.src.length > 0) jars.unshift(...(await compileSources(build, findSdk(), tree, withClasses())));
+
+  const classPath = withClasses();
+  const archives: CodeArchive[] = [];
+  let dexer: Dexer | undefined;
+  for (const jar of jars) {
+    build.signal?.throwIfAborted();
+    const archive = dexed.has(jar)
+      ? { path: jar.path, hash: jar.key, label: jar.label, holdsTests: jar.holdsTests }
+      : await (dexer ??= new Dexer(build, findSdk())).archiveOf(jar, classPath);
+    if (archive !== undefined) archives.push(archive);
+  }
+  const hasDexOnly = dexed.size > 0 || build.apk.length > 0;
+  return {
+    archives,
+    jvmClassPath: hasDexOnly ? undefined : [...new Set(jars.map(({ folder, path }) => folder ?? path))],
+    watchPaths: [...new Set([...build.src, ...given.watchPaths, ...projects.flatMap(({ watchPaths }) => watchPaths)])],
+  };
+}
+
+async function buildProjects(build: Build): Promise<BuiltProject[]> {
+  const projects: BuiltProject[] = [];
+  for (const folder of build.maven)
+    projects.push(await (await import('./inputs/maven-project.js')).buildMaven(build, folder));
+  for (const module of build.gradle)
+    projects.push(await (await import('./inputs/gradle.js')).buildGradle(build, module));
+  return projects;
+}
+
+function asLibrary(path: string): ClassPathEntry {
+  return { path, holdsTests: false };
+}
+
+function withoutRepeats(jars: Jar[]): Jar[] {
+  const firstByKey = new Map<string, Jar>();
+  for (const jar of jars) if (!firstByKey.has(jar.key)) firstByKey.set(jar.key, jar);
+  return [...firstByKey.values()];
+}

@@ -1,0 +1,72 @@
+// One run of javac over some sources.
+import { mkdirSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { UserError } from '../../core/errors.js';
+import { finishHash, startHash } from '../../core/hash.js';
+import { hostCommand } from '../../core/shell-quote.js';
+import { labelOf, listFiles, withScratchFolder } from '../files.js';
+import type { Jdk } from '../tools/jdk.js';
+import type { Build } from '../request.js';
+import type { Sdk } from '../tools/sdk.js';
+import type { Source } from '../inputs/sources.js';
+import type { ZipEntries } from '../zip-writer.js';
+
+export interface JavacSetup {
+  jdk: Jdk;
+  /** The Java version to compile for. */
+  level: number;
+  classPath: string[];
+  hasProcessors: boolean;
+}
+
+/** What one source compiled to. */
+export interface Unit {
+  sourceHash: string;
+  /** A hash of all in the source that can affect others. */
+  outline: string;
+  /** The class path has one of its classes too, so libraries may refer to it. */
+  shadows: boolean;
+  files: ZipEntries;
+}
+
+/** By source path. The empty path has what annotation processors made. */
+export type Units = Map<string, Unit>;
+
+export class CompileError extends UserError {}
+
+/** The newest Java that both the JDK and d8 know. */
+export function javaLevel(jdk: Jdk, sdk: Sdk): number {
+  return Math.min(jdk.major, parseInt(sdk.buildToolsVersion) >= 35 ? 21 : 17);
+}
+
+/** `earlier` are the classes of the other sources. */
+export function runJavac(build: Build, setup: JavacSetup, sources: Source[], earlier: ZipEntries): Promise<Units> {
+  return withScratchFolder(async (folder) => {
+    const [made, generatedSources] = [join(folder, 'classes'), join(folder, 'sources')];
+    for (const output of [made, generatedSources]) mkdirSync(output);
+    const options = [...optionsOf(setup), '-d', made, '-s', generatedSources];
+    build.onCommand?.(hostCommand([setup.jdk.javac, ...options, ...sources.map(({ path }) => labelOf(path))]));
+    const sourceCells = sources.flatMap(({ path, text, isLoose }) => [labelOf(path), text, isLoose ? 'loose' : '']);
+    const request = [options, sourceCells, [...earlier].flat()];
+    const { ok, output, rows } = await build.compiler.run(setup.jdk, 'javac', [], request, build.signal);
+    if (!ok) throw new CompileError(`compilation failed:\n${output}`);
+    const units: Units = new Map(rows.map((row, i) => [sources[i]?.path ?? '', unitOf(row, sources[i]?.hash ?? '')]));
+    for (const [name, path] of listFiles(made)) units.get('')?.files.set(name, readFileSync(path));
+    return units;
+  });
+}
+
+function optionsOf({ jdk, level, classPath, hasProcessors }: JavacSetup): string[] {
+  const options = ['-g', '-parameters', '-encoding', 'UTF-8', '-classpath', classPath.join(delimiter)];
+  // Not --release, which hides sun.misc.Unsafe.
+  if (level < jdk.major) options.push('-source', String(level), '-target', String(level), '-Xlint:-options');
+  if (!hasProcessors) options.push('-proc:none');
+  else if (jdk.major >= 21) options.push('-proc:full');
+  return options;
+}
+
+function unitOf([outline, shadows, ...cells]: Buffer[], sourceHash: string): Unit {
+  const files: ZipEntries = new Map();
+  for (const [i, cell] of cells.entries()) if (i % 2 === 1) files.set(String(cells[i - 1]), cell);
+  return { sourceHash, outline: finishHash(startHash().update(outline ?? '')), shadows: String(shadows) !== '', files };
+}

@@ -1,0 +1,104 @@
+// Turns jars into archives that ART can load, each cached on its own.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cachedFolder } from '../../core/cache.js';
+import type { CodeArchive } from '../../core/code-archive.js';
+import { UserError } from '../../core/errors.js';
+import { hashFile, hashValue } from '../../core/hash.js';
+import { hostCommand } from '../../core/shell-quote.js';
+import { isFile, withScratchFolder } from '../files.js';
+import { readJar, type Jar } from '../jar.js';
+import { findJdk, javaEnvironment } from '../tools/jdk.js';
+import type { Build } from '../request.js';
+import { runTool } from '../tools/run-tool.js';
+import type { Sdk } from '../tools/sdk.js';
+import { writeZip, type ZipEntries } from '../zip-writer.js';
+
+/** Raise it when the archive of the same jar would differ. */
+const REVISION = 1;
+/**
+ * Below this level d8 moves default methods out of interfaces, and so must see every supertype. From it on, a jar's
+ * DEX depends on that jar alone.
+ */
+const DEFAULT_METHODS_API = 24;
+
+export class Dexer {
+  readonly #build: Build;
+  readonly #sdk: Sdk;
+  readonly #toolKey: string;
+
+  constructor(build: Build, sdk: Sdk) {
+    this.#build = build;
+    this.#sdk = sdk;
+    const tools = [sdk.d8, sdk.d8Jar, sdk.androidJar].map((path) => path && hashFile(path));
+    this.#toolKey = hashValue([REVISION, sdk.buildToolsVersion, tools]);
+  }
+
+  /** Undefined for a jar that holds nothing. */
+  async archiveOf(jar: Jar, classPath: Jar[]): Promise<CodeArchive | undefined> {
+    const { minApi } = this.#build;
+    // A library does not extend the user's classes, so editing those never dexes it again.
+    const isVisible = (other: Jar): boolean => other !== jar && (isUsers(jar) || !isUsers(other));
+    const context = minApi < DEFAULT_METHODS_API ? classPath.filter(isVisible) : [];
+    const key = hashValue([this.#toolKey, minApi, jar.key, context.map((other) => other.key)]);
+    const folder = await cachedFolder('dex', key, async (draft) => {
+      const { classes, resources } = await readJar(jar);
+      if (classes.size === 0 && [...resources.keys()].every((name) => name === 'META-INF/MANIFEST.MF')) return;
+      if (classes.size > 0) this.#build.onProgress(`dexing ${jar.label}`);
+      const dexFiles = classes.size > 0 ? await this.dex(classes, jar.label, context) : [];
+      const archive = join(draft, 'archive.jar');
+      await writeZip(archive, new Map([...dexFiles, ...resources]), { compress: true });
+      writeFileSync(join(draft, 'facts.json'), JSON.stringify({ hash: hashFile(archive), hasCode: classes.size > 0 }));
+    });
+    const path = join(folder, 'archive.jar');
+    if (!isFile(path)) return undefined;
+    const facts = JSON.parse(readFileSync(join(folder, 'facts.json'), 'utf8')) as { hash: string; hasCode: boolean };
+    return { path, hash: facts.hash, label: jar.label, holdsTests: jar.holdsTests && facts.hasCode };
+  }
+
+  dex(classes: ZipEntries, label: string, context: Jar[]): Promise<ZipEntries> {
+    return withScratchFolder(async (folder) => {
+      const input = join(folder, 'classes.jar');
+      await writeZip(input, classes, { compress: false });
+      const argsFor = (output: string): string[] => {
+        mkdirSync(output);
+        const classPath = context.flatMap(({ path }) => ['--classpath', path]);
+        const options = ['--debug', '--min-api', String(this.#build.minApi), '--lib', this.#sdk.androidJar];
+        return [...options, ...classPath, '--output', output, input];
+      };
+      let output = join(folder, 'resident');
+      if (!(await this.#runResident(argsFor(output)))) {
+        // d8 may end the JVM that it fails in, and its message with it. Its own script has the last word.
+        output = join(folder, 'script');
+        await this.#runScript(argsFor(output), folder, label);
+      }
+      const names = readdirSync(output).filter((name) => name.endsWith('.dex'));
+      return new Map(names.sort().map((name) => [name, readFileSync(join(output, name))]));
+    });
+  }
+
+  async #runResident(args: string[]): Promise<boolean> {
+    const { d8, d8Jar } = this.#sdk;
+    if (d8Jar === undefined) return false;
+    const { compiler, signal } = this.#build;
+    this.#build.onCommand?.(hostCommand([d8, ...args]));
+    return (await compiler.run(await findJdk(), 'd8', [d8Jar, this.#toolKey], [args], signal)).ok;
+  }
+
+  async #runScript(args: string[], folder: string, label: string): Promise<void> {
+    const argumentFile = join(folder, 'arguments');
+    writeFileSync(argumentFile, args.join('\n'));
+    const env = javaEnvironment(await findJdk());
+    const { ok, output } = await runTool(this.#build, this.#sdk.d8, [`@${argumentFile}`], { env });
+    if (ok) return;
+    const isTooNew = /Unsupported class file (major )?version/i.test(output);
+    throw new UserError(
+      `d8 could not turn ${label} into DEX:\n${output}`,
+      isTooNew ? 'install newer build-tools with sdkmanager, or compile for an older Java (--release 17)' : undefined,
+    );
+  }
+}
+
+function isUsers(jar: Jar): boolean {
+  return jar.holdsTests || jar.folder !== undefined;
+}

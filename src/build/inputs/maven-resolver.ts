@@ -1,0 +1,124 @@
+// Fetches libraries with their dependencies through mvn, so that the user's mirrors and credentials apply.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { cachePath, writeFileAtomically } from '../../core/cache.js';
+import { UserError } from '../../core/errors.js';
+import { hashValue } from '../../core/hash.js';
+import { isFile, stampOf, withScratchFolder } from '../files.js';
+import { BUILD_CLASSPATH, mavenErrors, readClassPathFile, runMaven } from './maven.js';
+import type { BuildRequest } from '../request.js';
+import { findMaven } from '../tools/tools.js';
+
+/** Maven itself asks its repositories about snapshots and ranges once a day. */
+const MOVING_VERSION_MS = 24 * 3_600_000;
+const MAX_AAR_ROUNDS = 20;
+
+interface Coordinate {
+  groupId: string;
+  artifactId: string;
+  version: string;
+  classifier?: string;
+  type?: string;
+}
+
+interface Resolution {
+  paths: string[];
+  /** The files whose change makes it stale. */
+  stamps: [path: string, stamp: string][];
+  expiresAt?: number;
+}
+
+/** The jars and AARs, in class path order. */
+export async function resolveDependencies(request: BuildRequest, texts: string[]): Promise<string[]> {
+  if (texts.length === 0) return [];
+  const coordinates = texts.map(parseCoordinate);
+  const settings = [stampOf(join(homedir(), '.m2', 'settings.xml')), process.env.MAVEN_OPTS, process.env.MAVEN_ARGS];
+  const memo = cachePath('resolutions', hashValue([coordinates, settings]));
+  if (isFile(memo)) {
+    const { paths, stamps, expiresAt = Infinity } = JSON.parse(readFileSync(memo, 'utf8')) as Resolution;
+    if (Date.now() < expiresAt && stamps.every(([path, stamp]) => stampOf(path) === stamp)) return paths;
+  }
+  const names = coordinates.map(({ artifactId, version }) => `${artifactId} ${version}`).join(', ');
+  const mvn = findMaven(`to fetch ${names}`);
+  request.onProgress(`fetching ${names}`);
+  const paths = await withScratchFolder((folder) => resolveIn(folder, request, mvn, coordinates));
+  writeFileAtomically(memo, JSON.stringify(remember(coordinates, paths)));
+  return paths;
+}
+
+function parseCoordinate(text: string): Coordinate {
+  const match = /^([\w.-]+):([\w.-]+):([\w.+\-[\](), ]+)(?::([\w.-]+))?(?:@([\w-]+))?$/.exec(text.trim());
+  const [, groupId, artifactId, version, classifier, type] = match ?? [];
+  if (groupId === undefined || artifactId === undefined || version === undefined) {
+    throw new UserError(
+      `--dependency ${text} is not group:artifact:version`,
+      'write it like org.assertj:assertj-core:3.27.3; :classifier and @aar may follow',
+    );
+  }
+  return { groupId, artifactId, version, classifier, type };
+}
+
+function remember(coordinates: Coordinate[], paths: string[]): Resolution {
+  const isMoving =
+    coordinates.some(({ version }) => /^[[(]|^(LATEST|RELEASE)$/.test(version)) ||
+    paths.some((path) => dirname(path).endsWith('-SNAPSHOT'));
+  // `mvn install` rewrites the POM of a snapshot, and the list of an artifact's versions.
+  const neighbours = (path: string): string[] => {
+    const [versionFolder, artifactFolder] = [dirname(path), dirname(dirname(path))];
+    const pom = `${basename(artifactFolder)}-${basename(versionFolder)}.pom`;
+    return [join(versionFolder, pom), join(artifactFolder, 'maven-metadata-local.xml')];
+  };
+  const watched = isMoving ? [...paths, ...paths.flatMap(neighbours)] : paths;
+  return {
+    paths,
+    stamps: watched.map((path) => [path, stampOf(path)]),
+    expiresAt: isMoving ? Date.now() + MOVING_VERSION_MS : undefined,
+  };
+}
+
+/** Unlike Gradle, Maven does not learn from a library's POM that it is an AAR, so a missing jar is tried as one. */
+async function resolveIn(folder: string, request: BuildRequest, mvn: string, wanted: Coordinate[]): Promise<string[]> {
+  const [pom, list] = [join(folder, 'pom.xml'), join(folder, 'classpath.txt')];
+  const aars: Coordinate[] = [];
+  let firstErrors: string | undefined;
+  for (let round = 0; round < MAX_AAR_ROUNDS; round++) {
+    writeFileSync(pom, pomOf(wanted, aars));
+    const args = ['-f', pom, BUILD_CLASSPATH, `-Dmdep.outputFile=${list}`, '-DincludeScope=runtime'];
+    const { ok, output } = await runMaven(request, mvn, args, folder);
+    if (ok) return readClassPathFile(list);
+    firstErrors ??= mavenErrors(output);
+    const untried = missingJars(output).filter((jar) => !aars.some((aar) => isSameLibrary(aar, jar)));
+    // With no POM either, the library is not there in any form.
+    if (untried.length === 0 || output.includes('The POM for')) break;
+    aars.push(...untried.map((jar) => ({ ...jar, type: 'aar' })));
+  }
+  throw new UserError(
+    `Maven could not fetch the libraries:\n${firstErrors}`,
+    'check the names and versions; repositories, mirrors and proxies are set in ~/.m2/settings.xml',
+  );
+}
+
+function missingJars(output: string): Coordinate[] {
+  const complaints = output.match(/Could not resolve dependencies for project[^]*/)?.[0] ?? '';
+  const names = new Set(complaints.match(/[\w.-]+:[\w.-]+:jar:[\w.+-]*\w/g));
+  return [...names].map((name) => parseCoordinate(name.replace(':jar:', ':')));
+}
+
+function isSameLibrary(a: Coordinate, b: Coordinate): boolean {
+  return a.groupId === b.groupId && a.artifactId === b.artifactId;
+}
+
+function pomOf(wanted: Coordinate[], aars: Coordinate[]): string {
+  const elements = (fields: object): string =>
+    Object.entries(fields)
+      .map(([name, value]) => (value === undefined ? '' : `<${name}>${String(value)}</${name}>`))
+      .join('');
+  const exclusions = aars.map(({ groupId, artifactId }) => elements({ exclusion: elements({ groupId, artifactId }) }));
+  const inOrder = new Set([...wanted.map((one) => aars.find((aar) => isSameLibrary(aar, one)) ?? one), ...aars]);
+  const dependencies = [...inOrder].map((one) =>
+    elements({ dependency: elements({ ...one, exclusions: exclusions.join('') }) }),
+  );
+  const project = { modelVersion: '4.0.0', groupId: 'artrun', artifactId: 'inputs', version: '1', packaging: 'pom' };
+  return elements({ project: elements({ ...project, dependencies: dependencies.join('\n') }) });
+}

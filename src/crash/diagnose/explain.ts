@@ -1,0 +1,12 @@
+// Turns the facts of a report into a finished crash.
+import type { Crash, CrashFacts } from '../../events/crash.js';
+import { demangle } from '../symbolize/demangle.js';
+import { diagnose } from './diagnose.js';
+
+export function explain(facts: CrashFacts): Crash {
+  if (facts.abortMessage !== undefined) delete facts.loggedError;
+  if (facts.code !== undefined) delete facts.codeNumber;
+  for (const frame of facts.frames ?? []) frame.demangled = frame.symbol && demangle(frame.symbol);
+  // The round trip drops the keys that are undefined.
+  return JSON.parse(JSON.stringify({ ...facts, diagnosis: facts.diagnosis ?? diagnose(facts) })) as Crash;
+}

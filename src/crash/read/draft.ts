@@ -1,0 +1,89 @@
+// Crashes while they are being read, within the limits on memory.
+import type { CrashFacts, Frame, Throwable } from '../../events/crash.js';
+import { diagnose } from '../diagnose/diagnose.js';
+import { MAX_CRASH_CHARS, MAX_CRASHES, MAX_TOTAL_CHARS, MIN_FRAME_CHARS } from './limits.js';
+
+export class Draft {
+  readonly facts: CrashFacts;
+  /** Which of its two parts a native crash has so far. */
+  hasFatalSignal = false;
+  hasDump = false;
+  /** How much of the input it holds on to. */
+  chars = 0;
+  onGrowth: ((chars: number) => void) | undefined;
+
+  constructor(kind: CrashFacts['kind']) {
+    this.facts = { kind };
+  }
+
+  /** Takes the facts that are stated in `facts`, and keeps the others. */
+  state(facts: Partial<CrashFacts>): void {
+    for (const [key, value] of Object.entries(facts)) {
+      if (value === undefined) continue;
+      Object.assign(this.facts, { [key]: value });
+      if (typeof value === 'string') this.reserve(value.length);
+    }
+  }
+
+  addFrame(owner: Throwable, frame: Frame, chars: number): void {
+    if (this.reserve(Math.max(chars, MIN_FRAME_CHARS))) (owner.frames ??= []).push(frame);
+    else this.facts.omittedFrames = (this.facts.omittedFrames ?? 0) + 1;
+  }
+
+  /** Keeps the diagnosis and the top frame of each stack, and returns how much text that frees. */
+  shorten(): number {
+    this.facts.diagnosis = diagnose(this.facts);
+    for (const { frames = [] } of [this.facts, ...(this.facts.causedBy ?? [])]) {
+      const { length } = frames.splice(1);
+      if (length > 0) this.facts.omittedFrames = (this.facts.omittedFrames ?? 0) + length;
+    }
+    const freed = Math.max(0, this.chars - JSON.stringify(this.facts).length);
+    this.chars -= freed;
+    return freed;
+  }
+
+  /** Whether there was room for that much more text. */
+  reserve(chars: number): boolean {
+    if (this.chars >= MAX_CRASH_CHARS) return false;
+    this.chars += chars;
+    this.onGrowth?.(chars);
+    return true;
+  }
+}
+
+/** How far back the other part of a crash is looked for. */
+const RECENT = 100;
+/** The latest crashes, which are never shortened. */
+const WHOLE = 20;
+
+/** In order of first mention. Past the limits the oldest are shortened, then dropped, since a log is mostly read for its end. */
+export class DraftList {
+  readonly drafts: Draft[] = [];
+  dropped = 0;
+  #chars = 0;
+  #shortened = 0;
+
+  add(draft: Draft): void {
+    this.drafts.push(draft);
+    draft.onGrowth = (chars) => this.#grow(chars);
+    this.#grow(draft.chars);
+  }
+
+  findRecent(matches: (draft: Draft) => boolean): Draft | undefined {
+    return this.drafts.slice(-RECENT).findLast(matches);
+  }
+
+  #grow(chars: number): void {
+    this.#chars += chars;
+    while (this.#chars > MAX_TOTAL_CHARS && this.#shortened < this.drafts.length - WHOLE) {
+      this.#chars -= this.drafts[this.#shortened++]?.shorten() ?? 0;
+    }
+    while (this.drafts.length > MAX_CRASHES || this.#chars > MAX_TOTAL_CHARS) {
+      const oldest = this.drafts.shift() as Draft;
+      oldest.onGrowth = undefined;
+      this.#chars -= oldest.chars;
+      this.#shortened = Math.max(0, this.#shortened - 1);
+      this.dropped++;
+    }
+  }
+}

@@ -1,0 +1,141 @@
+// All that a reporter sees of a run. Every event is plain JSON; `at` is milliseconds since the run started.
+import type { Failure } from '../core/failure.js';
+import type { LogEntry } from '../core/log-entry.js';
+import type { TestId } from '../core/test-id.js';
+import type { Crash } from './crash.js';
+
+export type RunnerName = 'spec' | 'junit' | 'console';
+
+export type Verdict = 'passed' | 'failed' | 'skipped' | 'crashed' | 'timed-out' | 'not-run';
+
+/** One try at a test. A key is absent rather than empty. */
+export interface Attempt {
+  verdict: Verdict;
+  durationMs: number;
+  /** The serial of the device; absent if the test reached none. */
+  device?: string;
+  /** One line on why the test was skipped or not run, or how it crashed or timed out. */
+  reason?: string;
+  /** What was thrown: the test's throwable, then any of its tear-down. */
+  failures?: Failure[];
+  /** Present with the verdict `crashed`. It has no frames if the VM left no report, as after `System.exit`. */
+  crash?: Crash;
+  /** The path of the full crash report. */
+  crashReport?: string;
+  /** With the verdict `timed-out`: the stack of the test's thread, then the others'. */
+  threads?: string;
+  /** Capped, with every cut marked. */
+  stdout?: string;
+  stderr?: string;
+  /** The lines that the VM logged meanwhile. Those of a test that did not fail come later, in a `log` event. */
+  log?: LogEntry[];
+}
+
+/** A test's one verdict, which is its last attempt's. */
+export interface TestResult extends TestId, Attempt {
+  displayName?: string;
+  /**
+   * Set if this is no test but a failure around the tests: of a class, named `initializationError` for its loading
+   * and set-up and `executionError` for its tear-down, or of the VM outside any class.
+   */
+  scope?: 'class' | 'run';
+  /** The failed attempts before this one. A test that has some and passed is flaky. */
+  earlierAttempts?: Attempt[];
+  /** Under `--repeat`, counted from 1. */
+  repetition?: number;
+}
+
+/** Each result counts under its verdict; `flaky` says how many of the passed were so. */
+export type Totals = Record<'passed' | 'failed' | 'skipped' | 'crashed' | 'timedOut' | 'notRun' | 'flaky', number>;
+
+export interface Shard {
+  /** Counted from 1. */
+  index: number;
+  count: number;
+}
+
+export interface DeviceSummary {
+  serial: string;
+  model: string;
+  apiLevel: number;
+  abi: string;
+}
+
+export interface RunStarted {
+  type: 'run-started';
+  /** ISO 8601. */
+  startedAt: string;
+  /** The planned tests of this shard, over all devices and repetitions. Run-time cases count as their one method. */
+  tests: number;
+  classes: number;
+  shard?: Shard;
+  /** Whether each test has a result for each device. */
+  eachDevice: boolean;
+  failOnFlaky: boolean;
+  /** The words of a command that, followed by `--class Name#method`, reruns a test. */
+  rerun: string[];
+}
+
+export interface ClassStarted {
+  type: 'class-started';
+  at: number;
+  className: string;
+  /** The name of its source file, without a folder. */
+  sourceFile?: string;
+  runner: RunnerName;
+  device: string;
+  /** Which of the device's `--jobs`, counted from 0. */
+  lane: number;
+}
+
+/** Follows every `class-started`. A class that is resumed, retried or moved has several such pairs. */
+export interface ClassFinished {
+  type: 'class-finished';
+  at: number;
+  className: string;
+  device: string;
+  lane: number;
+  /** Printed by the class's set-up and tear-down. */
+  stdout?: string;
+  stderr?: string;
+}
+
+export interface RunFinished {
+  type: 'run-finished';
+  durationMs: number;
+  totals: Totals;
+  /** The exit status. */
+  status: number;
+  /** Why the run ended early, if it did. */
+  stopped?: string;
+}
+
+/** A test whose verdict on the host's JVM is not the one on ART. An absent side has no such test. */
+export interface JvmDifference {
+  test: TestId;
+  art?: Attempt;
+  jvm?: Attempt;
+}
+
+export type RunEvent =
+  /** What artrun is doing before the tests run. May come before `run-started`, as may `notice`. */
+  | { type: 'progress'; message: string }
+  | { type: 'notice'; message: string }
+  | RunStarted
+  | { type: 'device-joined'; at: number; device: DeviceSummary }
+  | { type: 'device-left'; at: number; serial: string; reason: string }
+  | ClassStarted
+  /** Sent for a test that was seen running; a quick one has only its `test-finished`. */
+  | { type: 'test-running'; test: TestId; device: string; lane: number }
+  /** A failure that will be retried. It comes again among the result's `earlierAttempts`. */
+  | { type: 'attempt-failed'; test: TestId; attempt: Attempt }
+  | { type: 'test-finished'; result: TestResult }
+  /** Lines of the VM's log that no result carries. `test` is absent for lines from between the tests. */
+  | { type: 'log'; device: string; test?: TestId; entries: LogEntry[] }
+  /** Under --logcat, each line as it arrives. It comes again with its test, and is not saved. */
+  | { type: 'live-log'; device: string; entry: LogEntry }
+  /** What JUnit's ConsoleLauncher printed. */
+  | { type: 'console-output'; text: string }
+  | ClassFinished
+  | { type: 'jvm-compared'; compared: number; differences: JvmDifference[] }
+  | RunFinished;

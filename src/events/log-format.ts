@@ -1,0 +1,24 @@
+// What the writer and the reader of a run's folder agree on. docs/reports.md describes the format.
+import type { RunEvent } from './events.js';
+import type { PackedPasses } from './passes.js';
+
+export const EVENT_LOG_FILE = 'events.jsonl';
+export const EVENT_LOG_FORMAT = 'artrun-events';
+export const EVENT_LOG_VERSION = 1;
+export const CRASH_FOLDER = 'crashes';
+
+/** How each kind of file starts, which is how artrun tells its own from the user's. */
+export const EVENT_LOG_MARK = `{"format":"${EVENT_LOG_FORMAT}"`;
+export const LOGCAT_MARK = '--------- log of an artrun run';
+export const CRASH_MARK = '--------- crash report saved by artrun';
+
+/** The second name serves where the user keeps a logcat.txt of their own, as CI jobs often do. */
+export const LOGCAT_FILES = ['logcat.txt', 'artrun-logcat.txt'] as const;
+
+/** Events that matter only while the run is on. */
+const UNSAVED_TYPES = ['progress', 'test-running', 'live-log'] as const;
+export type SavedType = Exclude<RunEvent['type'], (typeof UNSAVED_TYPES)[number]> | PackedPasses['type'];
+
+export function isSaved(event: RunEvent): boolean {
+  return !(UNSAVED_TYPES as readonly string[]).includes(event.type);
+}

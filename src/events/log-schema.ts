@@ -1,0 +1,97 @@
+// The shape of each line of a saved log. Unknown keys pass, so that adding one needs no new version.
+import { Ajv, type SchemaObject, type ValidateFunction } from 'ajv';
+import { LOG_LEVELS } from '../core/log-entry.js';
+import { emptyTotals } from './totals.js';
+import type { SavedType } from './log-format.js';
+
+type Fields = Record<string, SchemaObject>;
+
+const LATEST_DATE_MS = 8.64e15;
+
+/** Returns a function that says what is wrong with a line, if anything is. */
+export function makeLineCheck(): (line: unknown) => string | undefined {
+  const ajv = new Ajv();
+  const schemas = new Map(Object.entries(lineSchemas()));
+  const compiled = new Map<string, ValidateFunction>();
+  return (line) => {
+    const type = (line as { type?: unknown } | null)?.type;
+    const schema = typeof type === 'string' && schemas.get(type);
+    if (!schema) return 'it is no known event';
+    const validate = compiled.get(type) ?? ajv.compile(schema);
+    compiled.set(type, validate);
+    return validate(line) ? undefined : ajv.errorsText(validate.errors, { dataVar: type });
+  };
+}
+
+function lineSchemas(): Record<SavedType, SchemaObject> {
+  const text = { type: 'string' };
+  const flag = { type: 'boolean' };
+  const number = { type: 'number' };
+  const count = { type: 'integer', minimum: 0 };
+  const test = { className: text, name: text };
+  const output = { stdout: text, stderr: text };
+  const time = { ...number, minimum: -LATEST_DATE_MS, maximum: LATEST_DATE_MS };
+  const log = listOf(record({ time, pid: number, tid: number, level: { enum: LOG_LEVELS }, tag: text, message: text }));
+  const failure = record(
+    { type: text, message: text, trace: text, isAssertion: flag },
+    { expected: text, actual: text, hint: text },
+  );
+  const crash = record(
+    { kind: text, diagnosis: record({ kind: text, summary: text, hint: text }) },
+    { frames: listOf(record({}, { file: text, symbol: text })), signal: text, abortMessage: text, exception: text },
+  );
+  const outcome = {
+    verdict: { enum: ['passed', 'failed', 'skipped', 'crashed', 'timed-out', 'not-run'] },
+    durationMs: number,
+  };
+  const details = {
+    device: text,
+    reason: text,
+    failures: listOf(failure),
+    crash,
+    crashReport: text,
+    threads: text,
+    ...output,
+    log,
+  };
+  const attempt = record(outcome, details);
+  const result = record(
+    { ...test, ...outcome },
+    { ...details, displayName: text, scope: text, earlierAttempts: listOf(attempt), repetition: count },
+  );
+  const place = { at: number, className: text, device: text, lane: count };
+  const shard = record({ index: { ...count, minimum: 1 }, count: { ...count, minimum: 1 } });
+  const totals = record(Object.fromEntries(Object.keys(emptyTotals()).map((key) => [key, count])));
+  return {
+    notice: record({ message: text }),
+    'run-started': record(
+      { startedAt: text, tests: count, classes: count, eachDevice: flag, failOnFlaky: flag, rerun: listOf(text) },
+      { shard },
+    ),
+    'device-joined': record({ at: number, device: record({ serial: text, model: text, apiLevel: number, abi: text }) }),
+    'device-left': record({ at: number, serial: text, reason: text }),
+    'class-started': record({ ...place, runner: text }, { sourceFile: text }),
+    'attempt-failed': record({ test: record(test), attempt }),
+    'test-finished': record({ result }),
+    passes: record(
+      { className: text, names: listOf(text), microseconds: listOf(number) },
+      { device: text, repetition: count },
+    ),
+    log: record({ device: text, entries: log }, { test: record(test) }),
+    'console-output': record({ text }),
+    'class-finished': record(place, output),
+    'jvm-compared': record({
+      compared: count,
+      differences: listOf(record({ test: record(test) }, { art: attempt, jvm: attempt })),
+    }),
+    'run-finished': record({ durationMs: number, totals, status: count }, { stopped: text }),
+  };
+}
+
+function record(required: Fields, optional: Fields = {}): SchemaObject {
+  return { type: 'object', required: Object.keys(required), properties: { ...required, ...optional } };
+}
+
+function listOf(items: SchemaObject): SchemaObject {
+  return { type: 'array', items };
+}

@@ -1,0 +1,57 @@
+import { Forward } from '../../adb/forward.js';
+import { within } from '../../core/time.js';
+import { JDWP_READY, jdwpFlags } from '../../device/jdwp.js';
+import type { DeviceTarget, DeviceVm } from './device-target.js';
+
+const FIRST_DEVICE_PORT = 20_000;
+const DEVICE_PORTS = 10_000;
+const POLL_MS = 50;
+
+/** Makes a VM wait for a debugger, and leads a port of this machine to it. */
+export class Debugger {
+  readonly #forward = new Forward();
+  readonly #onReady: () => void;
+  #target: DeviceTarget | undefined;
+  #port = 0;
+  #isReady = false;
+
+  constructor(onReady: () => void) {
+    this.#onReady = onReady;
+  }
+
+  get isReady(): boolean {
+    return this.#isReady;
+  }
+
+  listen(port: number): Promise<void> {
+    return this.#forward.listen(port);
+  }
+
+  prepare(target: DeviceTarget): void {
+    this.#target = target;
+    // The session's pid is this run's alone. Port 0 would not do: the agent picks anew each time a debugger leaves.
+    this.#port = FIRST_DEVICE_PORT + (target.session.pid % DEVICE_PORTS);
+    target.flags = jdwpFlags(target.session.facts.apiLevel, this.#port);
+  }
+
+  /** Looks for the VM's word that it listens. To try the port instead would take its only session. */
+  async watch(vm: DeviceVm): Promise<void> {
+    const ended = vm.exited.then(() => true);
+    while (!this.#isReady && !(await within(POLL_MS, ended))) {
+      this.read(vm.log.waiting.map(({ message }) => message).join('\n'));
+      this.read((await this.#target?.session.ask(`head -c 4096 ${vm.folder}/stdout`).catch(() => '')) ?? '');
+    }
+  }
+
+  /** Takes note of text that the VM printed. */
+  read(text: string): void {
+    if (this.#isReady || this.#target === undefined || !JDWP_READY.test(text)) return;
+    this.#isReady = true;
+    this.#forward.leadTo(this.#target.session.device, this.#port);
+    this.#onReady();
+  }
+
+  close(): void {
+    this.#forward.close();
+  }
+}

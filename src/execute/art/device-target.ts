@@ -1,0 +1,220 @@
+import type { Readable } from 'node:stream';
+import type { AdbDevice } from '../../adb/device.js';
+import { pullFile } from '../../adb/files.js';
+import type { ShellListener } from '../../adb/shell.js';
+import type { Failure } from '../../core/failure.js';
+import type { LogEntry } from '../../core/log-entry.js';
+import type { Death } from '../../crash/diagnose/death.js';
+import type { Filter } from '../../device/compile.js';
+import { deploy, type Deployment } from '../../device/deploy.js';
+import { abisOf, type Payload } from '../../device/payload.js';
+import type { DeviceSession } from '../../device/session.js';
+import type { Transfer } from '../../device/transfer.js';
+import { vmCommand } from '../../device/vm-command.js';
+import { VmProcess } from '../../device/vm-process.js';
+import type { RunEvent } from '../../events/events.js';
+import type { LaunchOptions } from '../../run/options.js';
+import { DeviceLog } from './device-log.js';
+import { VmLog } from '../runner/vm-log.js';
+import type { Target, Vm } from '../runner/vm.js';
+
+export interface TargetContext {
+  payload: Payload;
+  options: LaunchOptions;
+  lanes: number;
+  /** Whether to have the code verified after this run, for the next. */
+  preparesNextRun: boolean;
+  usesConsole: boolean;
+  isDebugged: boolean;
+  pushes: Transfer[];
+  emit(event: RunEvent): void;
+  /** Returns the report's path. */
+  saveCrashReport(text: string): string;
+}
+
+export interface DeviceVm extends Vm {
+  process: VmProcess;
+  folder: string;
+  log: VmLog;
+}
+
+/** A device with a run's code on it. */
+export class DeviceTarget implements Target {
+  readonly session: DeviceSession;
+  readonly abi: string;
+  readonly hasNativeCode: boolean;
+  readonly mayVerifyEarly: boolean;
+  /** Further flags for every VM. */
+  flags: string[] = [];
+  readonly #context: TargetContext;
+  readonly #deployment: Deployment;
+  readonly #log: DeviceLog;
+  /** The first lane's VM. It has had no command, and its connection is paused until it has a listener. */
+  #early: { process: VmProcess; listener: ShellListener } | undefined;
+
+  static async prepare(session: DeviceSession, abi: string, context: TargetContext): Promise<DeviceTarget> {
+    const { payload, lanes, pushes } = context;
+    const log = new DeviceLog(session);
+    try {
+      const folders = Array.from({ length: lanes }, (_, lane) => laneFolder(session, lane));
+      const onProgress = (message: string): void => context.emit({ type: 'progress', message });
+      const deployment = await deploy(session, { payload, abi, folders, compile: filterFor(context), onProgress });
+      if (pushes.length > 0) await (await import('../../device/transfer.js')).pushData(session, pushes);
+      return new DeviceTarget(session, abi, context, deployment, log);
+    } catch (error) {
+      await log.close();
+      throw error;
+    }
+  }
+
+  private constructor(
+    session: DeviceSession,
+    abi: string,
+    context: TargetContext,
+    deployment: Deployment,
+    log: DeviceLog,
+  ) {
+    this.session = session;
+    this.abi = abi;
+    this.hasNativeCode = deployment.libraryPath.length > 0 || context.pushes.length > 0;
+    this.mayVerifyEarly = !deployment.isCompiled && filterFor(context) === 'verify';
+    this.#context = context;
+    this.#deployment = deployment;
+    this.#log = log;
+  }
+
+  get name(): string {
+    return this.session.device.serial;
+  }
+
+  /** Starts the VM that the first lane will ask for. */
+  async startVmEarly(): Promise<void> {
+    const listener = { stdout: ignore, stderr: ignore };
+    this.#early = { listener, process: await this.#start(0, 'Main', [], listener) };
+    this.#early.process.shell.socket.pause();
+  }
+
+  async startVm(lane: number, onData: (data: Buffer) => void): Promise<DeviceVm> {
+    const early = lane === 0 ? this.#takeEarly(onData) : undefined;
+    return this.#follow(lane, early ?? (await this.#start(lane, 'Main', [], { stdout: onData, stderr: ignore })));
+  }
+
+  async startProgram(mainClass: string, programArguments: string[], listener: ShellListener): Promise<DeviceVm> {
+    return this.#follow(0, await this.#start(0, 'Program', [mainClass, ...programArguments], listener));
+  }
+
+  /** Gives up a target that has run nothing, and leaves its session open. */
+  async discard(): Promise<void> {
+    await Promise.all([this.#endEarly(), this.#log.close(), this.#deployment.finish(false)]);
+  }
+
+  /** Leaves the device as it was found, but for its cache. */
+  async close(): Promise<void> {
+    await this.#endEarly();
+    await this.#deployment.finish(this.#context.preparesNextRun).catch(() => {}); // Only the next run's speed is at stake.
+    await Promise.all([this.#log.close(), this.session.close()]);
+  }
+
+  #takeEarly(onData: (data: Buffer) => void): VmProcess | undefined {
+    if (!this.#early) return undefined;
+    const { process, listener } = this.#early;
+    this.#early = undefined;
+    listener.stdout = onData;
+    process.shell.socket.resume();
+    return process;
+  }
+
+  async #endEarly(): Promise<void> {
+    const process = this.#takeEarly(ignore);
+    process?.kill();
+    await process?.exited;
+  }
+
+  #start(lane: number, main: string, mainArguments: string[], listener: ShellListener): Promise<VmProcess> {
+    const { session, abi } = this;
+    const { options, usesConsole } = this.#context;
+    const folder = laneFolder(session, lane);
+    const start = { main, folder, arguments: mainArguments, flags: this.flags, folderOnClassPath: usesConsole };
+    const command = vmCommand({ session, abi, deployment: this.#deployment }, options, start);
+    return VmProcess.start(session, { command, folder, listener, streams: main === 'Main' ? 'runner' : 'program' });
+  }
+
+  #follow(lane: number, process: VmProcess): DeviceVm {
+    const { session } = this;
+    const folder = laneFolder(session, lane);
+    const startedAfter = this.#log.crashEntries.at(-1)?.time ?? 0;
+    const log = new VmLog(this.name, () => this.#log.catchUp());
+    void process.pid.then((pid) => {
+      if (pid !== undefined) this.#log.watch(lane, pid, (entry) => this.#receive(log, entry));
+    });
+    return {
+      process,
+      folder,
+      log,
+      exited: process.exited,
+      send: (bytes) => void process.shell.write(bytes),
+      kill: () => process.kill(),
+      readFile: (name, onData) => readAll(session.device, `${folder}/${name}`, onData),
+      explainDeath: async (death) => this.#explain({ ...death, pid: await process.pid }, startedAfter, log),
+      addHints: (failures, entries) => this.#addHints(failures, entries),
+    };
+  }
+
+  #receive(log: VmLog, entry: LogEntry): void {
+    log.add(entry);
+    if (this.#context.options.logcat) this.#context.emit({ type: 'live-log', device: this.name, entry });
+  }
+
+  async #explain(death: Death, startedAfter: number, log: VmLog): ReturnType<Vm['explainDeath']> {
+    const { findCrash } = await import('./find-crash.js');
+    const ownEntries = (): readonly LogEntry[] => log.waiting;
+    const { crash, report } = await findCrash(this.session, this.#log, { ...death, startedAfter, ownEntries });
+    const { symbols } = this.#context.options;
+    if (symbols.length > 0 && crash.frames) {
+      const { symbolize } = await import('../../crash/symbolize/symbolize.js');
+      const deployed = this.#context.payload.archives.map(({ path }) => path);
+      const warnings = await symbolize([crash], symbols, deployed).catch((error: Error) => [error.message]);
+      for (const message of warnings) this.#context.emit({ type: 'notice', message });
+    }
+    return { crash, ...(report !== undefined && { crashReport: this.#context.saveCrashReport(report) }) };
+  }
+
+  async #addHints(failures: Failure[], log: LogEntry[]): Promise<void> {
+    const { hintForFailure } = await import('../../crash/diagnose/failure-hint.js');
+    const { payload, options } = this.#context;
+    const { launcher, stackSize, heap } = options;
+    const archives = { archiveAbis: abisOf(payload), archiveCount: payload.archives.length };
+    const context = {
+      apiLevel: this.session.facts.apiLevel,
+      abi: this.abi,
+      launcher,
+      stackSize,
+      heap,
+      log,
+      ...archives,
+    };
+    for (const failure of failures) {
+      const hint = hintForFailure(failure, context);
+      if (hint !== undefined) failure.hint = hint;
+    }
+  }
+}
+
+function ignore(): void {}
+
+function laneFolder(session: DeviceSession, lane: number): string {
+  return `${session.folder}/vm${lane}`;
+}
+
+/** A VM flag may change how classes are verified, so with one the work is not done ahead. */
+function filterFor({ options: { mode, vmArg }, isDebugged }: TargetContext): Filter | undefined {
+  if (isDebugged) return undefined;
+  if (mode === 'aot') return 'speed';
+  return vmArg.length === 0 ? 'verify' : undefined;
+}
+
+function readAll(device: AdbDevice, path: string, onData: (data: Buffer) => void): Promise<void> {
+  return pullFile(device, path, async (content: Readable) => {
+    for await (const data of content) onData(data as Buffer);
+  });
+}

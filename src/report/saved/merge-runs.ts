@@ -1,0 +1,92 @@
+// `artrun report`: replays saved runs as one.
+import { join, win32 } from 'node:path';
+import { ExitStatus } from '../../core/errors.js';
+import type { Attempt, RunEvent, RunStarted } from '../../events/events.js';
+import { addToTotals, emptyTotals, failsRun } from '../../events/totals.js';
+import { CRASH_FOLDER } from '../../events/log-format.js';
+import { readEventLog } from '../../events/log-reader.js';
+import { findGaps } from './run-gaps.js';
+import { findSavedRuns, type SavedRun } from './saved-run.js';
+
+/** Emits nothing unless every log is sound. Returns 0 only if the runs are whole and all passed, and otherwise 1. */
+export async function replayRuns(paths: string[], onEvent: (event: RunEvent) => void): Promise<number> {
+  const { runs, problems } = findGaps(await findSavedRuns(paths));
+  const start = mergedStart(runs);
+  const sharedSerials = inSeveral(runs.map((run) => run.serials));
+  const totals = emptyTotals();
+  const notices = new Set<string>();
+  onEvent(start);
+  for (const [index, run] of runs.entries()) {
+    const shard = run.started?.shard;
+    const label = shard ? `shard ${shard.index}/${shard.count}` : `run ${index + 1}`;
+    const deviceName = (serial: string): string => (sharedSerials.has(serial) ? `${serial} (${label})` : serial);
+    await replay(run, (event) => {
+      if (event.type === 'run-started' || event.type === 'run-finished') return;
+      if (event.type === 'test-finished') addToTotals(totals, event.result);
+      if (event.type === 'notice' && runs.length > 1) {
+        if (notices.has(event.message)) return; // Every shard tells the same about the selection.
+        notices.add(event.message);
+      }
+      relocate(event, run.folder, deviceName);
+      onEvent(event);
+    });
+  }
+  const isSound = problems.length === 0 && runs.every((run) => run.finished?.status === ExitStatus.passed);
+  const status = isSound && !failsRun(totals, false) ? ExitStatus.passed : ExitStatus.failed;
+  const durationMs = runs.reduce((longest, run) => Math.max(longest, run.finished?.durationMs ?? run.lastAt), 0);
+  const stopped = problems.length > 0 && { stopped: problems.join('; ') };
+  onEvent({ type: 'run-finished', durationMs, totals, status, ...stopped });
+  return status;
+}
+
+async function replay(run: SavedRun, onEvent: (event: RunEvent) => void): Promise<void> {
+  let left = run.events;
+  await readEventLog(run.file, (event) => {
+    if (left-- > 0) onEvent(event);
+  });
+  for (const { className, device, lane } of run.unfinished.values()) {
+    onEvent({ type: 'class-finished', at: run.lastAt, className, device, lane });
+  }
+}
+
+function mergedStart(runs: SavedRun[]): RunStarted {
+  const starts = runs.flatMap((run) => run.started ?? []);
+  // Whole runs of the same classes, as on two API levels, read best as one run on each device.
+  const repeatsClasses = starts.some((start) => !start.shard) && inSeveral(runs.map((run) => run.classNames)).size > 0;
+  return {
+    type: 'run-started',
+    startedAt: starts.map((start) => start.startedAt).sort()[0] ?? new Date().toISOString(),
+    tests: starts.reduce((sum, start) => sum + start.tests, 0),
+    classes: starts.reduce((sum, start) => sum + start.classes, 0),
+    ...(starts.length === 1 && starts[0]?.shard && { shard: starts[0].shard }),
+    eachDevice: repeatsClasses || starts.some((start) => start.eachDevice),
+    failOnFlaky: starts.some((start) => start.failOnFlaky),
+    rerun: starts[0]?.rerun ?? ['artrun', 'test'],
+  };
+}
+
+function inSeveral(sets: Set<string>[]): Set<string> {
+  const seen = new Set<string>();
+  const repeated = new Set<string>();
+  for (const item of sets.flatMap((set) => [...set])) (seen.has(item) ? repeated : seen).add(item);
+  return repeated;
+}
+
+/** Points the event at where its run's folder now is, and at its device's name among all the runs. */
+function relocate(event: RunEvent, folder: string, deviceName: (serial: string) => string): void {
+  for (const attempt of attemptsIn(event)) {
+    if (attempt.device !== undefined) attempt.device = deviceName(attempt.device);
+    // The win32 rules split at either kind of slash, and the run may be from another system.
+    if (attempt.crashReport !== undefined)
+      attempt.crashReport = join(folder, CRASH_FOLDER, win32.basename(attempt.crashReport));
+  }
+  if (event.type === 'device-joined') event.device.serial = deviceName(event.device.serial);
+  else if (event.type === 'device-left') event.serial = deviceName(event.serial);
+  else if ('device' in event) event.device = deviceName(event.device);
+}
+
+function attemptsIn(event: RunEvent): Attempt[] {
+  if (event.type === 'test-finished') return [event.result, ...(event.result.earlierAttempts ?? [])];
+  if (event.type === 'attempt-failed') return [event.attempt];
+  return event.type === 'jvm-compared' ? event.differences.flatMap(({ art }) => art ?? []) : [];
+}

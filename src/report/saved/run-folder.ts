@@ -1,0 +1,128 @@
+// The folder that keeps a run's events, log and crash reports.
+import { closeSync, existsSync, lstatSync, mkdirSync, openSync, readdirSync, readSync } from 'node:fs';
+import { rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { codeOf, messageOf, UserError } from '../../core/errors.js';
+import { CRASH_FOLDER, CRASH_MARK, EVENT_LOG_FILE, EVENT_LOG_MARK } from '../../events/log-format.js';
+import { LOGCAT_FILES, LOGCAT_MARK } from '../../events/log-format.js';
+import { LOCK_FILE, lockRunFolder, processUsing } from './run-lock.js';
+
+const KEPT_RUNS = 20;
+/** Pruning waits for this many runs too many, so that most runs do none. */
+const PRUNING_SLACK = 5;
+
+/** Returns a folder that holds nothing of an earlier run, and is in use until its `EventLogReporter` closes. */
+export function prepareRunFolder(out: string | undefined, projectFolder: string): string {
+  const home = join(projectFolder, '.artrun');
+  try {
+    return out === undefined ? makeNumberedFolder(home) : reuseFolder(out);
+  } catch (error) {
+    throw error instanceof UserError ? error : unwritableRunFolder(out ?? home, error);
+  }
+}
+
+export function unwritableRunFolder(folder: string, cause: unknown): UserError {
+  return new UserError(`cannot save the run in ${folder} (${messageOf(cause)})`, 'give --out a writable folder');
+}
+
+/** Saves `text` as the next free `crashes/N.txt`, and returns its path. */
+export function saveCrashReport(folder: string, text: string): string {
+  const crashes = join(folder, CRASH_FOLDER);
+  try {
+    mkdirSync(crashes, { recursive: true });
+    const taken = new Set(readdirSync(crashes));
+    let number = 1;
+    while (taken.has(`${number}.txt`)) number++;
+    const file = join(crashes, `${number}.txt`);
+    writeFileSync(file, `${CRASH_MARK}\n${text}`, { flag: 'wx' });
+    return file;
+  } catch (error) {
+    throw unwritableRunFolder(folder, error);
+  }
+}
+
+function makeNumberedFolder(home: string): string {
+  const runs = join(home, 'runs');
+  mkdirSync(runs, { recursive: true });
+  if (!existsSync(join(home, '.gitignore'))) writeFileSync(join(home, '.gitignore'), '*\n');
+  const newestFirst = readdirSync(runs)
+    .filter((name) => /^[1-9]\d{0,11}$/.test(name))
+    .map(Number)
+    .sort((a, b) => b - a);
+  for (let number = (newestFirst[0] ?? 0) + 1; ; number++) {
+    const folder = join(runs, String(number));
+    try {
+      mkdirSync(folder);
+    } catch (error) {
+      if (codeOf(error) === 'EEXIST') continue; // Another run took the number first.
+      throw error;
+    }
+    lockRunFolder(folder);
+    if (newestFirst.length >= KEPT_RUNS + PRUNING_SLACK) {
+      for (const old of newestFirst.slice(KEPT_RUNS - 1)) prune(join(runs, String(old)));
+    }
+    return folder;
+  }
+}
+
+function prune(folder: string): void {
+  try {
+    if (processUsing(folder) === undefined) rmSync(folder, { recursive: true, force: true });
+  } catch {
+    // An old run that is open elsewhere, or that root wrote, is no reason to stop this one.
+  }
+}
+
+function reuseFolder(folder: string): string {
+  mkdirSync(folder, { recursive: true });
+  const pid = processUsing(folder);
+  if (pid !== undefined && pid !== process.pid) {
+    throw new UserError(
+      `another run (process ${pid}) is writing to ${folder}`,
+      `give each run its own --out, or delete ${join(folder, LOCK_FILE)} if that run is over`,
+    );
+  }
+  const events = join(folder, EVENT_LOG_FILE);
+  const logs = LOGCAT_FILES.map((name) => join(folder, name));
+  const crashes = join(folder, CRASH_FOLDER);
+  const hasCrashes = statSync(crashes, { throwIfNoEntry: false })?.isDirectory() === true;
+  if (isPresent(events) && !isMarked(events, EVENT_LOG_MARK)) throw inTheWay(events);
+  if (logs.every((log) => isPresent(log) && !isMarked(log, LOGCAT_MARK))) throw inTheWay(logs.join(' and '));
+  if (isPresent(crashes) && !hasCrashes) throw inTheWay(crashes);
+
+  lockRunFolder(folder);
+  removeIfMarked(events, EVENT_LOG_MARK);
+  for (const log of logs) removeIfMarked(log, LOGCAT_MARK);
+  for (const name of hasCrashes ? readdirSync(crashes) : []) {
+    if (/^\d+\.txt$/.test(name)) removeIfMarked(join(crashes, name), CRASH_MARK);
+  }
+  return folder;
+}
+
+function inTheWay(path: string): UserError {
+  return new UserError(
+    `artrun did not write ${path}, and will not replace it`,
+    'move it away, or give --out another folder',
+  );
+}
+
+function isPresent(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+function removeIfMarked(path: string, mark: string): void {
+  if (isMarked(path, mark)) unlinkSync(path);
+}
+
+/** Whether `path` is a plain file that starts with `mark`. */
+export function isMarked(path: string, mark: string): boolean {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isFile() !== true) return false;
+  const start = Buffer.alloc(mark.length + Buffer.byteLength('\uFEFF'));
+  const file = openSync(path, 'r');
+  try {
+    readSync(file, start);
+  } finally {
+    closeSync(file);
+  }
+  return new TextDecoder().decode(start).startsWith(mark);
+}

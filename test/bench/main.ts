@@ -1,0 +1,100 @@
+// npm run bench -- [SECTION...]. docs/performance.md has the method. It fails if a target is missed.
+import { cpus } from 'node:os';
+import { setUp, TEST_TOOLS } from '../../scripts/support/machine.js';
+import { runScript } from '../../scripts/support/script.js';
+import { UserError } from '../../src/core/errors.js';
+import { startVirtualDevice } from '../../src/device/virtual.js';
+import { measureJUnitRunner } from './console-launcher.js';
+import { LOG_SHAPES, measureWholeAndTenth } from './crash-log.js';
+import { crashAndRestart } from './crash-restart.js';
+import { measureEditLoop } from './edit-loop.js';
+import { inSeconds, isMissed, memory, ratio, tableRow, type Figure } from './figure.js';
+import { measureFourDevices } from './four-devices.js';
+import { measureHtmlReport } from './html-report.js';
+import { firstRuns, repeatedRuns, tenTimesTheTests } from './main-job.js';
+import { medians, Stopwatch } from './stopwatch.js';
+import { wasmSuiteWords } from './wasm-suite.js';
+
+type Section = () => AsyncIterable<Figure>;
+
+function onFreshDevice(measure: (watch: Stopwatch) => AsyncIterable<Figure>, flags: string[] = []): Section {
+  return async function* () {
+    const device = await startVirtualDevice(flags);
+    const watch = new Stopwatch(device.serial);
+    try {
+      yield* measure(watch);
+    } finally {
+      watch.close();
+      await device.stop();
+    }
+  };
+}
+
+async function* mainJob(watch: Stopwatch, limit: number): AsyncGenerator<Figure> {
+  yield* repeatedRuns(watch, limit);
+  yield* firstRuns(watch);
+  yield* crashAndRestart(watch);
+}
+
+const SECTIONS: Record<string, Section> = {
+  open: onFreshDevice((watch) => mainJob(watch, 1)),
+  locked: onFreshDevice((watch) => mainJob(watch, 1.5), ['--locked']),
+  scale: onFreshDevice(tenTimesTheTests),
+  junit: onFreshDevice(async function* ({ serial }) {
+    const { artrunSeconds, consoleSeconds } = await measureJUnitRunner(serial);
+    yield ratio('--runner junit', artrunSeconds, ['ConsoleLauncher', consoleSeconds], 1);
+  }),
+  wasm: onFreshDevice(async function* (watch) {
+    const words = await wasmSuiteWords();
+    const { suite } = await medians(3, {
+      suite: async () => {
+        const seconds = watch.artrunTest(words, /^\d+ passed(, \d+ skipped)? in/m);
+        await watch.deviceIsIdle();
+        return seconds;
+      },
+    });
+    yield { name: 'The Wasm spec suite', measured: inSeconds(suite) };
+  }),
+  edit: onFreshDevice(async function* ({ serial }) {
+    const { artrunSeconds, byHandSeconds } = await measureEditLoop(serial);
+    yield ratio('From saving a test to its verdict', artrunSeconds, ['by hand', byHandSeconds], 0.5);
+  }),
+  async *devices() {
+    const { seconds, idealSeconds } = await measureFourDevices();
+    yield ratio('Four devices', seconds, ['a quarter of the sleeps', idealSeconds], 1.15);
+  },
+  async *logs() {
+    for (const shape of LOG_SHAPES) {
+      const { whole, tenthSeconds } = await measureWholeAndTenth(500, shape);
+      yield ratio(`artrun crash, 500 MB: ${shape}`, whole.seconds, ['50 MB', tenthSeconds], 11);
+      yield memory(`artrun crash, 500 MB: ${shape}`, whole.peakMegabytes, 200);
+    }
+  },
+  async *html() {
+    const { openMs, bytes } = await measureHtmlReport();
+    const result = { value: openMs / 1000, unit: ' s', limit: 2 };
+    yield { name: 'Opening the report of 30,000 tests', measured: `${(bytes / 1e6).toFixed(1)} MB of HTML`, result };
+  },
+};
+
+await runScript(async () => {
+  const named = process.argv.slice(2);
+  const unknown = named.find((name) => !Object.hasOwn(SECTIONS, name));
+  if (unknown) throw new UserError(`there is no section ${unknown}`, `give any of: ${Object.keys(SECTIONS).join(' ')}`);
+  await setUp(TEST_TOOLS, true);
+  // Node reads these certificates at every start, which can take longer than a run.
+  delete process.env.NODE_EXTRA_CA_CERTS;
+  delete process.env.GITHUB_ACTIONS;
+  process.env.NO_COLOR = '1';
+  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);
+  let status = 0;
+  for (const [name, section] of Object.entries(SECTIONS)) {
+    if (named.length > 0 && !named.includes(name)) continue;
+    console.log(`\n${name}`);
+    for await (const figure of section()) {
+      console.log(`  ${tableRow(figure)}`);
+      if (isMissed(figure)) status = 1;
+    }
+  }
+  return status;
+});
