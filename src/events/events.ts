@@ -69,6 +69,8 @@ export interface RunStarted {
   tests: number;
   classes: number;
   shard?: Shard;
+  /** The same in every shard of one selection from the same code. */
+  fingerprint?: string;
   /** Whether each test has a result for each device. */
   eachDevice: boolean;
   failOnFlaky: boolean;
