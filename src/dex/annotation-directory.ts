@@ -1,6 +1,6 @@
 // Which annotations a class and each of its members have.
 import { NO_ANNOTATIONS, type AnnotationSet } from './annotation.js';
-import type { ClassOrigin } from './dex-class.js';
+import type { ClassOrigin } from './class-origin.js';
 
 const HEADER_BYTES = 16;
 const ENTRY_BYTES = 8;

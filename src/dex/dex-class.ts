@@ -1,43 +1,21 @@
 // A class definition. Only its name is read until more is asked for.
 import { readDirectory, type Directory } from './annotation-directory.js';
 import { annotationOf, type Annotation, type AnnotationSet } from './annotation.js';
-import type { DexFile } from './dex-file.js';
-import { readMembers, type Members } from './members.js';
+import type { ClassOrigin } from './class-origin.js';
+import { readMembers, type DexField, type Members, type Method } from './members.js';
 
 const NO_INDEX = 0xffffffff;
 /** The offsets in a class_def_item. */
 const Slot = { flags: 4, superclass: 8, interfaces: 12, sourceFile: 16, annotations: 20, data: 24 } as const;
 
-export interface DexField {
-  name: string;
-  type: string;
-  annotations: AnnotationSet;
-}
-
-export interface DexMethod {
-  owner: DexClass;
-  name: string;
-  parameters: string[];
-  returns: string;
-  flags: number;
-  annotations: AnnotationSet;
-  /** Zero if it is abstract or native. */
-  codeOffset: number;
-}
-
-/** What the classes of one DEX file share. */
-export interface ClassOrigin {
-  dex: DexFile;
-  readAnnotations: (offset: number) => AnnotationSet;
-  holdsTests: boolean;
-}
+export type DexMethod = Method<DexClass>;
 
 export class DexClass {
   readonly name: string;
   readonly origin: ClassOrigin;
   readonly #index: number;
   #directory: Directory | undefined;
-  #members: Members | undefined;
+  #members: Members<DexClass> | undefined;
 
   constructor(origin: ClassOrigin, index: number) {
     this.origin = origin;
@@ -113,7 +91,7 @@ export class DexClass {
     return (this.#directory ??= readDirectory(this.origin, this.#slot(Slot.annotations)));
   }
 
-  #readMembers(): Members {
+  #readMembers(): Members<DexClass> {
     return (this.#members ??= readMembers(this, this.#slot(Slot.data), this.#readDirectory()));
   }
 }

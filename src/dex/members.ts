@@ -1,15 +1,38 @@
 // The fields and methods of a class.
 import { annotationsAt, type Directory, type MemberAnnotations } from './annotation-directory.js';
+import type { AnnotationSet } from './annotation.js';
+import type { ClassOrigin } from './class-origin.js';
 import type { Cursor } from './cursor.js';
-import type { DexClass, DexField, DexMethod } from './dex-class.js';
 
-export interface Members {
-  fields: DexField[];
-  directMethods: DexMethod[];
-  methods: DexMethod[];
+interface Owner {
+  name: string;
+  origin: ClassOrigin;
 }
 
-export function readMembers(owner: DexClass, offset: number, directory: Directory): Members {
+export interface DexField {
+  name: string;
+  type: string;
+  annotations: AnnotationSet;
+}
+
+export interface Method<Class> {
+  owner: Class;
+  name: string;
+  parameters: string[];
+  returns: string;
+  flags: number;
+  annotations: AnnotationSet;
+  /** Zero if it is abstract or native. */
+  codeOffset: number;
+}
+
+export interface Members<Class> {
+  fields: DexField[];
+  directMethods: Method<Class>[];
+  methods: Method<Class>[];
+}
+
+export function readMembers<Class extends Owner>(owner: Class, offset: number, directory: Directory): Members<Class> {
   if (offset === 0) return { fields: [], directMethods: [], methods: [] };
   const cursor = owner.origin.dex.at(offset);
   const fieldCounts = [cursor.uleb128(), cursor.uleb128()];
@@ -20,7 +43,7 @@ export function readMembers(owner: DexClass, offset: number, directory: Director
   return { fields, directMethods, methods: directMethods.concat(virtualMethods) };
 }
 
-function readFields(owner: DexClass, cursor: Cursor, count: number, annotations: MemberAnnotations): DexField[] {
+function readFields(owner: Owner, cursor: Cursor, count: number, annotations: MemberAnnotations): DexField[] {
   const { dex } = owner.origin;
   const fields: DexField[] = [];
   for (let index = 0; fields.length < count;) {
@@ -32,9 +55,14 @@ function readFields(owner: DexClass, cursor: Cursor, count: number, annotations:
   return fields;
 }
 
-function readMethods(owner: DexClass, cursor: Cursor, count: number, annotations: MemberAnnotations): DexMethod[] {
+function readMethods<Class extends Owner>(
+  owner: Class,
+  cursor: Cursor,
+  count: number,
+  annotations: MemberAnnotations,
+): Method<Class>[] {
   const { dex } = owner.origin;
-  const methods: DexMethod[] = [];
+  const methods: Method<Class>[] = [];
   for (let index = 0; methods.length < count;) {
     const method = dex.method((index += cursor.uleb128()));
     if (method.owner !== owner.name) throw dex.damaged(`${owner.name} holds a method of another class`);

@@ -2,7 +2,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { UserError } from '../../core/errors.js';
 import { hostCommand } from '../../core/shell-quote.js';
-import type { BuildRequest } from '../request.js';
 
 const MAX_OUTPUT_CHARACTERS = 1024 * 1024;
 
@@ -13,7 +12,7 @@ export interface ToolResult {
 }
 
 export async function runTool(
-  { onCommand, signal }: Pick<BuildRequest, 'onCommand' | 'signal'>,
+  { onCommand, signal }: { onCommand?: (commandLine: string) => void; signal?: AbortSignal },
   command: string,
   args: string[],
   options: { cwd?: string; env?: Record<string, string> } = {},

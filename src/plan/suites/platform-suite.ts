@@ -1,8 +1,8 @@
 // Reads a JUnit Platform @Suite, so that it works where the APK has no suite engine.
 import type { Annotation } from '../../dex/annotation.js';
 import type { DexClass } from '../../dex/dex-class.js';
-import type { Catalog } from '../discovery/catalog.js';
 import { isConcrete } from '../discovery/class-kinds.js';
+import type { DiscoveryContext } from '../discovery/context.js';
 import type { Direction } from '../discovery/jupiter-methods.js';
 import type { JUnit4Style } from '../discovery/junit4-style.js';
 import { isLibraryName } from '../discovery/libraries.js';
@@ -19,17 +19,24 @@ const STANDARD_ENGINES = ['junit-jupiter', 'junit-vintage', 'junit-platform-suit
 /** These select files for engines such as Cucumber's. */
 const FILE_SELECTORS = ['SelectClasspathResource', 'SelectDirectories', 'SelectFile', 'SelectModules', 'SelectUris'];
 
-export function platformSuiteOf(catalog: Catalog, type: DexClass, style: JUnit4Style): Suite | undefined {
+/** Where a suite that selects packages looks for its members. */
+interface KnownClasses {
+  context: DiscoveryContext;
+  userClasses: DexClass[];
+  isRunnable(type: DexClass): boolean;
+}
+
+export function platformSuiteOf(catalog: KnownClasses, type: DexClass, style: JUnit4Style): Suite | undefined {
   const { annotations } = catalog.context;
   const isSuite = style.kind === 'platform' || annotations.inheritedBy(type, `${API}Suite`) !== undefined;
   return isSuite && isConcrete(type) ? new PlatformSuiteReader(catalog, type).read() : undefined;
 }
 
 class PlatformSuiteReader {
-  readonly #catalog: Catalog;
+  readonly #catalog: KnownClasses;
   readonly #type: DexClass;
 
-  constructor(catalog: Catalog, type: DexClass) {
+  constructor(catalog: KnownClasses, type: DexClass) {
     this.#catalog = catalog;
     this.#type = type;
   }
