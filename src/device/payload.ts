@@ -5,10 +5,10 @@ import type { CodeArchive } from '../core/code-archive.js';
 import { DeviceError, UserError } from '../core/errors.js';
 import { hashFile } from '../core/hash.js';
 import { packageFile } from '../core/package-root.js';
-import { inspectArchive, type ArchiveFacts } from '../dex/archive.js';
+import { inspectArchive, type InspectedArchive } from '../dex/archive.js';
 import { bitsOf, type DeviceFacts } from './probe.js';
 
-export type InspectedArchive = CodeArchive & ArchiveFacts;
+export type { InspectedArchive };
 
 export interface Payload {
   /** In class path order. */
@@ -42,10 +42,9 @@ export function givenArchive(path: string): CodeArchive {
   return { path, hash: hashFile(path), label: basename(path), holdsTests: true };
 }
 
-/** Adds to the given objects, since what was read of an archive is kept by its object, and planning needs it again. */
 export async function inspectArchives(archives: CodeArchive[]): Promise<InspectedArchive[]> {
   const inspected: InspectedArchive[] = [];
-  for (const archive of archives) inspected.push(Object.assign(archive, await inspectArchive(archive)));
+  for (const archive of archives) inspected.push(await inspectArchive(archive));
   return inspected;
 }
 

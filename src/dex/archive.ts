@@ -1,6 +1,7 @@
 // What deployment needs to know about an archive.
 import type { CodeArchive } from '../core/code-archive.js';
 import { cachedJson } from './cached-json.js';
+import type { ArchiveContent, MaybeReadArchive } from './read-archive.js';
 
 export interface ArchiveFacts {
   isRawDex: boolean;
@@ -11,19 +12,27 @@ export interface ArchiveFacts {
   nativeLibraries: { abi: string; entry: string }[];
 }
 
+/** It has its `content` unless the cache had the facts. */
+export type InspectedArchive = MaybeReadArchive & ArchiveFacts;
+
 /** Throws a `UserError` if ART could load no code from it. */
-export function inspectArchive(archive: CodeArchive): Promise<ArchiveFacts> {
-  return cachedJson('archive-facts', [archive.hash, archive.holdsTests], async () => {
-    const { readArchive } = await import('./read-archive.js');
-    const { isRawDex, dexFiles, entries } = await readArchive(archive);
-    return {
-      isRawDex,
-      hasCode: dexFiles.length > 0,
-      minApiLevel: Math.max(1, ...dexFiles.map((dex) => dex.header.minApiLevel)),
-      nativeLibraries: [...entries].flatMap((entry) => {
-        const abi = /^lib\/([^/]+)\/[^/]+\.so$/.exec(entry)?.[1];
-        return abi === undefined ? [] : [{ abi, entry }];
-      }),
-    };
+export async function inspectArchive(archive: CodeArchive): Promise<InspectedArchive> {
+  let content: ArchiveContent | undefined;
+  const facts = await cachedJson('archive-facts', [archive.hash, archive.holdsTests], async () => {
+    content = await (await import('./read-archive.js')).readArchive(archive);
+    return factsOf(content);
   });
+  return { ...archive, ...facts, content };
+}
+
+function factsOf({ isRawDex, dexFiles, entries }: ArchiveContent): ArchiveFacts {
+  return {
+    isRawDex,
+    hasCode: dexFiles.length > 0,
+    minApiLevel: Math.max(1, ...dexFiles.map((dex) => dex.header.minApiLevel)),
+    nativeLibraries: [...entries].flatMap((entry) => {
+      const abi = /^lib\/([^/]+)\/[^/]+\.so$/.exec(entry)?.[1];
+      return abi === undefined ? [] : [{ abi, entry }];
+    }),
+  };
 }

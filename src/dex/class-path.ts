@@ -1,10 +1,9 @@
 // The classes and resources of several archives, as one class loader sees them: the first definition wins.
-import type { CodeArchive } from '../core/code-archive.js';
 import { UserError } from '../core/errors.js';
 import { withZip } from '../core/zip.js';
 import { annotationSetReader } from './annotation.js';
 import { DexClass } from './dex-class.js';
-import { readArchive, type ArchiveContent } from './read-archive.js';
+import { readArchive, type ArchiveContent, type MaybeReadArchive } from './read-archive.js';
 
 const MAX_HIERARCHY_DEPTH = 500;
 const MAX_LABELS_SHOWN = 3;
@@ -14,9 +13,9 @@ export class ClassPath {
   readonly #classes = new Map<string, DexClass>();
   readonly #hierarchies = new Map<DexClass, DexClass[]>();
 
-  static async open(archives: CodeArchive[]): Promise<ClassPath> {
+  static async open(archives: MaybeReadArchive[]): Promise<ClassPath> {
     const contents: ArchiveContent[] = [];
-    for (const archive of archives) contents.push(await readArchive(archive));
+    for (const archive of archives) contents.push(archive.content ?? (await readArchive(archive)));
     return new ClassPath(contents);
   }
 

@@ -17,16 +17,10 @@ export interface ArchiveContent {
   entries: Set<string>;
 }
 
-/** A first run both inspects and plans, and should inflate the archive once. */
-const contents = new WeakMap<CodeArchive, Promise<ArchiveContent>>();
+/** A first run both inspects and plans, and should inflate the archive once, so inspecting hands on what it read. */
+export type MaybeReadArchive = CodeArchive & { content?: ArchiveContent };
 
-export function readArchive(archive: CodeArchive): Promise<ArchiveContent> {
-  const content = contents.get(archive) ?? readContent(archive);
-  contents.set(archive, content);
-  return content;
-}
-
-async function readContent(archive: CodeArchive): Promise<ArchiveContent> {
+export async function readArchive(archive: CodeArchive): Promise<ArchiveContent> {
   const { path, label } = archive;
   const stats = statSync(path);
   if (stats.isDirectory()) throw new UserError(`${label} is a folder`, `name an APK, or ${USE_CLASSPATH}`);

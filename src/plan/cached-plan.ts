@@ -1,11 +1,11 @@
 // The way in to planning. A repeated run loads neither the planner nor the DEX reader.
-import type { CodeArchive } from '../core/code-archive.js';
 import { cachedJson } from '../dex/cached-json.js';
+import type { MaybeReadArchive } from '../dex/read-archive.js';
 import type { Plan, PlanRequest } from './plan.js';
 
 /** `beforePlanning` is called only if the cache lacks the plan. */
 export function loadPlan(
-  archives: CodeArchive[],
+  archives: MaybeReadArchive[],
   request: PlanRequest,
   beforePlanning?: () => Promise<void>,
 ): Promise<Plan> {

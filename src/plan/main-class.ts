@@ -1,20 +1,20 @@
 // Finds the class that `artrun run` starts.
-import type { CodeArchive } from '../core/code-archive.js';
 import { UserError } from '../core/errors.js';
 import { Access, is } from '../dex/access.js';
 import { cachedJson } from '../dex/cached-json.js';
 import type { DexClass } from '../dex/dex-class.js';
+import type { MaybeReadArchive } from '../dex/read-archive.js';
 import { compareText, firstFew } from './collections.js';
 import { isUserClass } from './discovery/libraries.js';
 
 const MAIN = 'public static void main(String[])';
 
-export function findMainClass(archives: CodeArchive[], name: string | undefined): Promise<string> {
+export function findMainClass(archives: MaybeReadArchive[], name: string | undefined): Promise<string> {
   const identities = archives.map(({ hash, holdsTests }) => [hash, holdsTests]);
   return cachedJson('main-classes', [identities, name], () => search(archives, name));
 }
 
-async function search(archives: CodeArchive[], name: string | undefined): Promise<string> {
+async function search(archives: MaybeReadArchive[], name: string | undefined): Promise<string> {
   const [{ ClassPath }, { ClassNames }] = await Promise.all([
     import('../dex/class-path.js'),
     import('./selection/class-names.js'),

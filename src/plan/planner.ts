@@ -1,7 +1,7 @@
 // Makes a plan: reads the archives, selects tests, groups them into units, and checks that those can run.
-import type { CodeArchive } from '../core/code-archive.js';
 import { UserError } from '../core/errors.js';
 import { ClassPath } from '../dex/class-path.js';
+import type { MaybeReadArchive } from '../dex/read-archive.js';
 import { firstFew, unique } from './collections.js';
 import { Catalog } from './discovery/catalog.js';
 import { createContext, type DiscoveryContext } from './discovery/context.js';
@@ -19,7 +19,7 @@ import { UnitBuilder, type Group } from './units.js';
 
 type Configuration = [key: string, value: string][];
 
-export async function makePlan(archives: CodeArchive[], request: PlanRequest): Promise<Plan> {
+export async function makePlan(archives: MaybeReadArchive[], request: PlanRequest): Promise<Plan> {
   const classPath = await ClassPath.open(archives);
   const context = createContext(classPath, await readPlatformSetup(classPath, request.propertyNames));
   const catalog = new Catalog(context);
