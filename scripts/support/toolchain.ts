@@ -6,6 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { globSync } from 'tinyglobby';
 import yazl from 'yazl';
+import { D8_MAIN, FETCHED_D8 } from '../../src/build/tools/d8.js';
 import { hashValue } from '../../src/core/hash.js';
 import { sdkRoots } from '../../src/core/sdk-roots.js';
 import { withZip } from '../../src/core/zip.js';
@@ -17,6 +18,11 @@ export const JUNIT_5 = '5.14.1';
 export const JUNIT_4 = 'junit:junit:4.13.2';
 const KOTLIN = '2.2.21';
 export const KOTLIN_STDLIB = `org.jetbrains.kotlin:kotlin-stdlib:${KOTLIN}`;
+
+/** Central is named so that it is asked first. */
+const REPOSITORIES = `<repositories>
+  <repository><id>central</id><url>https://repo.maven.apache.org/maven2</url></repository>
+  <repository><id>google</id><url>https://maven.google.com</url></repository></repositories>`;
 
 /** Jupiter with the launcher, and any `more` of the Platform's modules, such as `suite-api` or `console`. */
 export function junit5(version: string = JUNIT_5, ...more: string[]): string[] {
@@ -76,7 +82,7 @@ export async function mavenJars(coordinates: string[]): Promise<string[]> {
     });
     writeFiles(draft, {
       'pom.xml': `<project><modelVersion>4.0.0</modelVersion><groupId>x</groupId><artifactId>x</artifactId>
-        <version>1</version><dependencies>${dependencies.join('')}</dependencies></project>`,
+        <version>1</version><dependencies>${dependencies.join('')}</dependencies>${REPOSITORIES}</project>`,
     });
     const goal = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies';
     await execa('mvn', ['-B', '-q', goal, '-DoutputDirectory=jars'], { cwd: draft });
@@ -109,14 +115,19 @@ export async function compile(sources: Files, classPath: string[]): Promise<stri
   return join(folder, 'classes');
 }
 
+/** Runs the D8 that artrun fetches, whatever SDK the machine has. From API 24 on, it needs no `--lib`. */
+export async function runD8(args: string[], cwd?: string): Promise<void> {
+  const classPath = (await mavenJars([FETCHED_D8])).join(delimiter);
+  await execa('java', ['-XX:TieredStopAtLevel=1', '-cp', classPath, D8_MAIN, ...args], { cwd });
+}
+
 /** The DEX files that d8 makes of these jars. */
 export async function dex(jars: string[], minApi = 26): Promise<Buffer[]> {
   if (jars.length === 0) return [];
-  const folder = await builtOnce(['dex', jars, minApi], async (draft) => {
-    const library = sdkFile('platforms/*/android.jar');
-    const d8 = sdkFile('build-tools/*/{d8,d8.bat}');
-    await execa(d8, ['--min-api', String(minApi), '--lib', library, '--output', draft, ...jars]);
-  });
+  const folder = await builtOnce(['dex', FETCHED_D8, jars, minApi], (draft) =>
+    // Assertions are on, as in a debug APK.
+    runD8(['--force-enable-assertions', '--min-api', String(minApi), '--output', draft, ...jars]),
+  );
   const names = readdirSync(folder).sort((a, b) => a.length - b.length || a.localeCompare(b));
   return names.map((name) => readFileSync(join(folder, name)));
 }
@@ -143,7 +154,7 @@ export interface ApkRecipe {
 
 /** The path of an APK that holds the sources' classes in its first DEX files and the libraries' in further ones. */
 export async function buildApk(recipe: ApkRecipe): Promise<string> {
-  const folder = await builtOnce(['apk', recipe], async (draft) => {
+  const folder = await builtOnce(['apk', FETCHED_D8, recipe], async (draft) => {
     const libraries = await mavenJars(recipe.libraries ?? []);
     const classes = await compile(recipe.sources, [...libraries, ...(await mavenJars(recipe.compileOnly ?? []))]);
     const kept = Object.entries(readFiles(classes)).filter(([name]) => !recipe.omit || !name.match(recipe.omit));

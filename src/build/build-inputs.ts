@@ -11,7 +11,7 @@ import { partsUsedBy } from './inputs/junit-parts.js';
 import { kotlinLibraries } from './compile/kotlin.js';
 import { resolveDependencies } from './inputs/maven-resolver.js';
 import type { Build, BuildRequest, BuiltInputs, BuiltProject, ClassPathEntry } from './request.js';
-import { findSdk } from './tools/sdk.js';
+import { findD8 } from './tools/d8.js';
 import { readSourceTree } from './inputs/sources.js';
 import { WarmCompiler } from './tools/warm-compiler.js';
 import { warmUp } from './compile/warm-up.js';
@@ -39,8 +39,6 @@ export async function buildInputs(request: BuildRequest): Promise<BuiltInputs> {
 async function buildAll(build: Build): Promise<BuiltInputs> {
   const tree = await readSourceTree(build);
   const given = expandClassPath(build.classpath, build.outputs);
-  // A missing SDK should be told before a long download.
-  if (build.src.length + build.dependency.length + build.maven.length > 0) findSdk();
   const projects = await buildProjects(build);
   const entries = [
     ...given.paths.map((path) => ({ path, holdsTests: true })),
@@ -56,7 +54,7 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
   jars.push(...(await openEntries(kotlin.paths.map(asLibrary))));
   jars = withoutRepeats(await withJUnit(build, jars, [...junitUsed, ...kotlin.uses]));
   const withClasses = (): Jar[] => jars.filter((jar) => !dexed.has(jar));
-  if (build.src.length > 0) jars.unshift(...(await compileSources(build, findSdk(), tree, withClasses())));
+  if (build.src.length > 0) jars.unshift(...(await compileSources(build, await findD8(build), tree, withClasses())));
 
   const classPath = withClasses();
   const archives: CodeArchive[] = [];
@@ -65,7 +63,7 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
     build.signal?.throwIfAborted();
     const archive = dexed.has(jar)
       ? { path: jar.path, hash: jar.key, label: jar.label, holdsTests: jar.holdsTests }
-      : await (dexer ??= new Dexer(build, findSdk())).archiveOf(jar, classPath);
+      : await (dexer ??= new Dexer(build, await findD8(build))).archiveOf(jar, classPath);
     if (archive !== undefined) archives.push(archive);
   }
   const hasDexOnly = dexed.size > 0 || build.apk.length > 0;

@@ -6,7 +6,7 @@ import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { globSync } from 'tinyglobby';
 import { CLI } from '../../scripts/support/script.js';
-import { buildApk, junit5, JUNIT_5, mavenJars, sdkFile, writeFiles } from '../../scripts/support/toolchain.js';
+import { buildApk, junit5, JUNIT_5, mavenJars, runD8, writeFiles } from '../../scripts/support/toolchain.js';
 import { findAdb } from '../../src/adb/program.js';
 import { sleep } from '../../src/core/time.js';
 import type { RunEvent } from '../../src/events/events.js';
@@ -96,7 +96,6 @@ async function byHand(cwd: string, serial: string, edit: Edit): Promise<number> 
   const run = execa({ cwd, timeout: STEP_TIMEOUT_MS });
   const adb = (...words: string[]): Promise<{ stdout: string }> => run(findAdb(), ['-s', serial, ...words]);
   const classPath = (await mavenJars(LIBRARIES)).join(delimiter);
-  const [d8, androidJar] = [sdkFile('build-tools/*/{d8,d8.bat}'), sdkFile('platforms/*/android.jar')];
   const junit = await buildApk({ sources: { 'Empty.java': 'class Empty {}' }, libraries: LIBRARIES });
   const launch = `dalvikvm64 -cp tests.jar:junit.apk org.junit.platform.console.ConsoleLauncher execute -c loop.${EDITED}`;
   mkdirSync(join(cwd, 'classes'));
@@ -105,15 +104,7 @@ async function byHand(cwd: string, serial: string, edit: Edit): Promise<number> 
     return await medianSeconds(async () => {
       const mark = edit();
       await run('javac', ['-g', '--release', '11', '-cp', classPath, '-d', 'classes', ...globSync('src/**', { cwd })]);
-      await run(d8, [
-        '--min-api',
-        '26',
-        '--lib',
-        androidJar,
-        '--output',
-        'tests.jar',
-        ...globSync('classes/**', { cwd }),
-      ]);
+      await runD8(['--min-api', '26', '--output', 'tests.jar', ...globSync('classes/**', { cwd })], cwd);
       await adb('push', 'tests.jar', `${DEVICE_FOLDER}/tests.jar`);
       const { stdout } = await adb('shell', `cd ${DEVICE_FOLDER}; ${launch} 2>&1; true`);
       if (!stdout.includes(mark)) throw new Error(`ConsoleLauncher did not report the edit:\n${stdout}`);

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { JUNIT_5, writeFiles } from '../../scripts/support/toolchain.js';
+import { compile, JUNIT_4, JUNIT_5, KOTLIN_STDLIB, mavenJars, writeFiles } from '../../scripts/support/toolchain.js';
 import { junit4Class, smallApk } from '../fixtures/workflow/apks.js';
 import { withoutTools } from '../fixtures/workflow/bare-machine.js';
 import { artrun, parseEvents, project, runTests, stopAfterTest, transcript } from '../support/cli.js';
@@ -25,6 +25,15 @@ test('--src gets its JUnit and resources, and `build` makes an archive that runs
   const built = await artrun(['build', '--src', 'src', '-o', 'out/tests.jar'], { cwd });
   expect([built.exitCode, built.stdout]).toEqual([0, expect.stringMatching(/^wrote out.tests\.jar \(/)]);
   expect((await runTests(device.serial, ['--apk', 'out/tests.jar'], { cwd })).verdicts).toEqual(VERDICTS);
+});
+
+test("a false `assert` fails its test, Kotlin's too", async () => {
+  const libraries = await mavenJars([JUNIT_4, KOTLIN_STDLIB]);
+  const kotlin = await compile({ 'K.kt': 'class KTest { @org.junit.Test fun t() = assert(1 + 1 == 3) }' }, libraries);
+  const cwd = project({ 'JTest.java': junit4Class('JTest', { t: 'assert 1 + 1 == 3;', holds: 'assert 1 + 1 == 2;' }) });
+  const inputs = ['--src', 'JTest.java', ...[kotlin, ...libraries].flatMap((path) => ['--classpath', path])];
+  const { verdicts } = await runTests(device.serial, inputs, { cwd });
+  expect(verdicts.sort()).toEqual(['JTest#holds passed', 'JTest#t failed', 'KTest#t failed']);
 });
 
 test('a Maven library is tested with one command, and watched even if its first build fails', async () => {
@@ -57,7 +66,7 @@ test('a failed build has status 2, and a missing tool says how to get it', async
   const broken = await runTests(device.serial, ['--src', 'ATest.java'], { cwd });
   expect([broken.status, broken.text]).toEqual([2, expect.stringContaining('ATest.java:6: error: incompatible types')]);
   const bare = await runTests(device.serial, ['--src', 'ATest.java'], { cwd, ...withoutTools() });
-  expect([bare.status, bare.text]).toEqual([2, expect.stringMatching(/no Android SDK found.*\n.*ANDROID_HOME/)]);
+  expect([bare.status, bare.text]).toEqual([2, expect.stringMatching(/no JDK.*\n.*install JDK/)]);
 });
 
 test("`clean` empties the host's cache and the device's, and nothing else", async () => {

@@ -8,11 +8,11 @@ import { packClasses, packEntries } from '../inputs/folder-jars.js';
 import { filesOf, isUpToDate, recompile, type Compile } from './incremental-javac.js';
 import type { Jar } from '../jar.js';
 import { factsOfAll } from '../jar-facts.js';
-import { javaLevel, runJavac, type Units } from './javac.js';
+import { javaLevel, platformJars, runJavac, type Units } from './javac.js';
 import { findJdk } from '../tools/jdk.js';
 import { compileKotlin } from './kotlin.js';
 import type { Build } from '../request.js';
-import type { Sdk } from '../tools/sdk.js';
+import type { D8 } from '../tools/d8.js';
 import type { SourceTree } from '../inputs/sources.js';
 
 /** Raise it when the same sources would compile differently, or `Memo` changes. */
@@ -24,17 +24,18 @@ interface Memo {
   units: Units;
 }
 
-export async function compileSources(build: Build, sdk: Sdk, tree: SourceTree, classPath: Jar[]): Promise<Jar[]> {
-  const kotlinJars = tree.kotlin.length > 0 ? await compileKotlin(build, sdk, tree, classPath) : [];
-  const javaJars = tree.java.length > 0 ? await compileJava(build, sdk, tree, [...kotlinJars, ...classPath]) : [];
+export async function compileSources(build: Build, d8: D8, tree: SourceTree, classPath: Jar[]): Promise<Jar[]> {
+  const kotlinJars = tree.kotlin.length > 0 ? await compileKotlin(build, d8, tree, classPath) : [];
+  const javaJars = tree.java.length > 0 ? await compileJava(build, d8, tree, [...kotlinJars, ...classPath]) : [];
   return [...javaJars, ...kotlinJars, ...tree.resources];
 }
 
-async function compileJava(build: Build, sdk: Sdk, tree: SourceTree, classPath: Jar[]): Promise<Jar[]> {
+async function compileJava(build: Build, d8: D8, tree: SourceTree, classPath: Jar[]): Promise<Jar[]> {
   const jdk = await findJdk();
   const hasProcessors = (await factsOfAll(classPath)).some((facts) => facts.hasProcessor);
-  const level = javaLevel(jdk, sdk);
-  const setup = { jdk, level, classPath: [...classPath.map(({ path }) => path), sdk.androidJar], hasProcessors };
+  const level = javaLevel(jdk, d8);
+  const platform = platformJars();
+  const setup = { jdk, level, classPath: [...classPath.map(({ path }) => path), ...platform], hasProcessors };
   const compile: Compile = (sources, earlier) => {
     build.onProgress(`compiling ${sources.length} Java ${sources.length === 1 ? 'file' : 'files'}`);
     return runJavac(build, setup, sources, earlier);
@@ -42,7 +43,7 @@ async function compileJava(build: Build, sdk: Sdk, tree: SourceTree, classPath: 
 
   const labels = [...new Set(classPath.map(({ label }) => label))];
   const memoFile = cachePath('compiled', hashValue([REVISION, process.versions.v8, build.src, labels]));
-  const setupKey = hashValue([jdk, level, hashFile(sdk.androidJar), classPath.map(({ key }) => key)]);
+  const setupKey = hashValue([jdk, level, platform.map(hashFile), classPath.map(({ key }) => key)]);
   const memo = isFile(memoFile) ? (deserialize(readFileSync(memoFile)) as Memo) : undefined;
   let units = memo?.setupKey === setupKey ? memo.units : undefined;
   if (units === undefined || !isUpToDate(tree.java, units)) {

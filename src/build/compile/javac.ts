@@ -5,9 +5,10 @@ import { UserError } from '../../core/errors.js';
 import { finishHash, startHash } from '../../core/hash.js';
 import { hostCommand } from '../../core/shell-quote.js';
 import { labelOf, listFiles, withScratchFolder } from '../files.js';
+import type { D8 } from '../tools/d8.js';
 import type { Jdk } from '../tools/jdk.js';
 import type { Build } from '../request.js';
-import type { Sdk } from '../tools/sdk.js';
+import { findSdk } from '../tools/sdk.js';
 import type { Source } from '../inputs/sources.js';
 import type { ZipEntries } from '../zip-writer.js';
 
@@ -34,9 +35,21 @@ export type Units = Map<string, Unit>;
 
 export class CompileError extends UserError {}
 
+/** `android.jar`, where there is one. */
+export function platformJars(): string[] {
+  const { androidJar } = findSdk();
+  return androidJar === undefined ? [] : [androidJar];
+}
+
+/** For a compiler's complaint that shows an import of Android's own classes. */
+export function missingPlatformHint(output: string): string | undefined {
+  if (!/\bimport (static )?(android|dalvik)\./.test(output) || platformJars().length > 0) return undefined;
+  return 'Android\'s own classes need an SDK: run sdkmanager "platforms;android-35", and set ANDROID_HOME';
+}
+
 /** The newest Java that both the JDK and d8 know. */
-export function javaLevel(jdk: Jdk, sdk: Sdk): number {
-  return Math.min(jdk.major, parseInt(sdk.buildToolsVersion) >= 35 ? 21 : 17);
+export function javaLevel(jdk: Jdk, d8: D8): number {
+  return Math.min(jdk.major, d8.newestJava);
 }
 
 /** `earlier` are the classes of the other sources. */
@@ -49,7 +62,7 @@ export function runJavac(build: Build, setup: JavacSetup, sources: Source[], ear
     const sourceCells = sources.flatMap(({ path, text, isLoose }) => [labelOf(path), text, isLoose ? 'loose' : '']);
     const request = [options, sourceCells, [...earlier].flat()];
     const { ok, output, rows } = await build.compiler.run(setup.jdk, 'javac', [], request, build.signal);
-    if (!ok) throw new CompileError(`compilation failed:\n${output}`);
+    if (!ok) throw new CompileError(`compilation failed:\n${output}`, missingPlatformHint(output));
     const units: Units = new Map(rows.map((row, i) => [sources[i]?.path ?? '', unitOf(row, sources[i]?.hash ?? '')]));
     for (const [name, path] of listFiles(made)) units.get('')?.files.set(name, readFileSync(path));
     return units;

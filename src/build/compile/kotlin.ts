@@ -8,13 +8,13 @@ import { changedWhileBuilding, isFile, stampOf, withScratchFolder } from '../fil
 import { packFolder } from '../inputs/folder-jars.js';
 import type { Jar } from '../jar.js';
 import { factsOfAll } from '../jar-facts.js';
-import { javaLevel } from './javac.js';
+import { javaLevel, missingPlatformHint, platformJars } from './javac.js';
 import { findJdk, javaEnvironment } from '../tools/jdk.js';
 import type { JUnitPart } from '../inputs/junit-parts.js';
 import { resolveDependencies } from '../inputs/maven-resolver.js';
 import type { Build } from '../request.js';
 import { runTool } from '../tools/run-tool.js';
-import type { Sdk } from '../tools/sdk.js';
+import type { D8 } from '../tools/d8.js';
 import type { SourceTree } from '../inputs/sources.js';
 import { findKotlinc, type Kotlinc } from '../tools/tools.js';
 
@@ -59,26 +59,27 @@ async function askVersion(build: Build, compiler: Kotlinc): Promise<string> {
 }
 
 /** kotlinc reads the Java sources too, for their declarations. */
-export async function compileKotlin(build: Build, sdk: Sdk, tree: SourceTree, classPath: Jar[]): Promise<Jar[]> {
+export async function compileKotlin(build: Build, d8: D8, tree: SourceTree, classPath: Jar[]): Promise<Jar[]> {
   const [compiler, jdk] = [findKotlinc(), await findJdk()];
   const sources = [...tree.kotlin, ...tree.java];
   // For Java 21, kotlinc would turn `when` into a call site that only the newest d8 can translate.
-  const level = Math.min(javaLevel(jdk, sdk), 17);
+  const level = Math.min(javaLevel(jdk, d8), 17);
   const inputs = [sources.map(({ path, hash }) => [path, hash]), classPath.map(({ key }) => key)];
-  const key = hashValue([identityOf(compiler), jdk, level, hashFile(sdk.androidJar), inputs]);
+  const platform = platformJars();
+  const key = hashValue([identityOf(compiler), jdk, level, platform.map(hashFile), inputs]);
   const classes = await cachedFolder('kotlin', key, (draft) =>
     withScratchFolder(async (folder) => {
       build.onProgress(`compiling ${tree.kotlin.length} Kotlin ${tree.kotlin.length === 1 ? 'file' : 'files'}`);
       const args = [
         ...['-no-stdlib', '-no-reflect', '-java-parameters', '-jvm-target', level === 8 ? '1.8' : String(level)],
-        ...['-classpath', [...classPath.map(({ path }) => path), sdk.androidJar].join(delimiter)],
+        ...['-classpath', [...classPath.map(({ path }) => path), ...platform].join(delimiter)],
         ...['-d', draft, ...sources.map(({ path }) => path)],
       ];
       const argumentFile = join(folder, 'arguments');
       writeFileSync(argumentFile, args.map((arg) => `"${arg.replace(/["\\]/g, '\\$&')}"`).join('\n'));
       const env = javaEnvironment(jdk);
       const { ok, output } = await runTool(build, compiler.kotlinc, [`@${argumentFile}`], { env });
-      if (!ok) throw new UserError(`compilation failed:\n${output}`);
+      if (!ok) throw new UserError(`compilation failed:\n${output}`, missingPlatformHint(output));
       const edited = sources.find(({ path, hash }) => !isFile(path) || hashFile(path) !== hash);
       if (edited !== undefined) throw changedWhileBuilding(edited.path);
     }),

@@ -8,14 +8,15 @@ import { hashFile, hashValue } from '../../core/hash.js';
 import { hostCommand } from '../../core/shell-quote.js';
 import { isFile, withScratchFolder } from '../files.js';
 import { readJar, type Jar } from '../jar.js';
+import type { D8 } from '../tools/d8.js';
 import { findJdk, javaEnvironment } from '../tools/jdk.js';
 import type { Build } from '../request.js';
 import { runTool } from '../tools/run-tool.js';
-import type { Sdk } from '../tools/sdk.js';
+import { findSdk } from '../tools/sdk.js';
 import { writeZip, type ZipEntries } from '../zip-writer.js';
 
 /** Raise it when the archive of the same jar would differ. */
-const REVISION = 1;
+const REVISION = 2;
 /**
  * Below this level d8 moves default methods out of interfaces, and so must see every supertype. From it on, a jar's
  * DEX depends on that jar alone.
@@ -24,14 +25,14 @@ const DEFAULT_METHODS_API = 24;
 
 export class Dexer {
   readonly #build: Build;
-  readonly #sdk: Sdk;
+  readonly #d8: D8;
+  readonly #androidJar = findSdk().androidJar;
   readonly #toolKey: string;
 
-  constructor(build: Build, sdk: Sdk) {
+  constructor(build: Build, d8: D8) {
     this.#build = build;
-    this.#sdk = sdk;
-    const tools = [sdk.d8, sdk.d8Jar, sdk.androidJar].map((path) => path && hashFile(path));
-    this.#toolKey = hashValue([REVISION, sdk.buildToolsVersion, tools]);
+    this.#d8 = d8;
+    this.#toolKey = hashValue([REVISION, d8.identity, this.#androidJar && hashFile(this.#androidJar)]);
   }
 
   /** Undefined for a jar that holds nothing. */
@@ -60,15 +61,16 @@ export class Dexer {
     return withScratchFolder(async (folder) => {
       const input = join(folder, 'classes.jar');
       await writeZip(input, classes, { compress: false });
+      const library = await this.#library();
       const argsFor = (output: string): string[] => {
         mkdirSync(output);
         const classPath = context.flatMap(({ path }) => ['--classpath', path]);
-        const options = ['--debug', '--min-api', String(this.#build.minApi), '--lib', this.#sdk.androidJar];
+        const options = ['--debug', '--force-enable-assertions', '--min-api', String(this.#build.minApi), ...library];
         return [...options, ...classPath, '--output', output, input];
       };
       let output = join(folder, 'resident');
       if (!(await this.#runResident(argsFor(output)))) {
-        // d8 may end the JVM that it fails in, and its message with it. Its own script has the last word.
+        // d8 may end the JVM that it fails in, and its message with it. A process of its own has the last word.
         output = join(folder, 'script');
         await this.#runScript(argsFor(output), folder, label);
       }
@@ -77,24 +79,31 @@ export class Dexer {
     });
   }
 
+  /** Reading the JDK's classes costs a second each time, so they serve only where d8 must see supertypes. */
+  async #library(): Promise<string[]> {
+    if (this.#androidJar !== undefined) return ['--lib', this.#androidJar];
+    return this.#build.minApi < DEFAULT_METHODS_API ? ['--lib', (await findJdk()).home] : [];
+  }
+
   async #runResident(args: string[]): Promise<boolean> {
-    const { d8, d8Jar } = this.#sdk;
-    if (d8Jar === undefined) return false;
+    const { command, jar } = this.#d8;
+    if (jar === undefined) return false;
     const { compiler, signal } = this.#build;
-    this.#build.onCommand?.(hostCommand([d8, ...args]));
-    return (await compiler.run(await findJdk(), 'd8', [d8Jar, this.#toolKey], [args], signal)).ok;
+    this.#build.onCommand?.(hostCommand([...command, ...args]));
+    return (await compiler.run(await findJdk(), 'd8', [jar, this.#toolKey], [args], signal)).ok;
   }
 
   async #runScript(args: string[], folder: string, label: string): Promise<void> {
     const argumentFile = join(folder, 'arguments');
     writeFileSync(argumentFile, args.join('\n'));
     const env = javaEnvironment(await findJdk());
-    const { ok, output } = await runTool(this.#build, this.#sdk.d8, [`@${argumentFile}`], { env });
+    const [program, ...words] = this.#d8.command;
+    const { ok, output } = await runTool(this.#build, program, [...words, `@${argumentFile}`], { env });
     if (ok) return;
     const isTooNew = /Unsupported class file (major )?version/i.test(output);
     throw new UserError(
       `d8 could not turn ${label} into DEX:\n${output}`,
-      isTooNew ? 'install newer build-tools with sdkmanager, or compile for an older Java (--release 17)' : undefined,
+      isTooNew ? "compile for an older Java (--release 17), or install the SDK's newest build-tools" : undefined,
     );
   }
 }

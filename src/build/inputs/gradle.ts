@@ -8,7 +8,6 @@ import { androidTasks, androidWatchPaths, findApks, isAndroidModule } from './gr
 import { findJdk, javaEnvironment } from '../tools/jdk.js';
 import type { BuildRequest, BuiltProject } from '../request.js';
 import { runTool } from '../tools/run-tool.js';
-import { findSdk } from '../tools/sdk.js';
 import { findProgram } from '../tools/tools.js';
 import { wrapperCommand } from './wrapper.js';
 
@@ -47,7 +46,6 @@ export async function buildGradle(request: BuildRequest, given: string): Promise
     await run(androidTasks(request));
     project = { entries: findApks(request, module), watchPaths: androidWatchPaths(root, module) };
   } else {
-    findSdk();
     project = await withScratchFolder((scratch) => buildJvmModule(request, module, scratch, run));
   }
   return {

@@ -13,6 +13,9 @@ import { findMaven } from '../tools/tools.js';
 /** Maven itself asks its repositories about snapshots and ranges once a day. */
 const MOVING_VERSION_MS = 24 * 3_600_000;
 const MAX_AAR_ROUNDS = 20;
+/** Google publishes these groups in a repository of its own. */
+const GOOGLES_GROUPS = /^(androidx|com\.android|com\.google\.android)(\.|$)/;
+const GOOGLES_REPOSITORY = { id: 'google', url: 'https://maven.google.com' };
 
 interface Coordinate {
   groupId: string;
@@ -21,6 +24,8 @@ interface Coordinate {
   classifier?: string;
   type?: string;
 }
+
+type Repository = typeof GOOGLES_REPOSITORY;
 
 interface Resolution {
   paths: string[];
@@ -42,7 +47,13 @@ export async function resolveDependencies(request: BuildRequest, texts: string[]
   const names = coordinates.map(({ artifactId, version }) => `${artifactId} ${version}`).join(', ');
   const mvn = findMaven(`to fetch ${names}`);
   request.onProgress(`fetching ${names}`);
-  const paths = await withScratchFolder((folder) => resolveIn(folder, request, mvn, coordinates));
+  const resolve = (repositories: Repository[]): Promise<string[]> =>
+    withScratchFolder((folder) => resolveIn(folder, request, mvn, coordinates, repositories));
+  // A POM's repositories come before Central, and so Google's is named only once the user's own have failed.
+  const paths = await resolve([]).catch((error: unknown) => {
+    if (!(error instanceof UserError && coordinates.some(({ groupId }) => GOOGLES_GROUPS.test(groupId)))) throw error;
+    return resolve([GOOGLES_REPOSITORY]);
+  });
   writeFileAtomically(memo, JSON.stringify(remember(coordinates, paths)));
   return paths;
 }
@@ -78,12 +89,18 @@ function remember(coordinates: Coordinate[], paths: string[]): Resolution {
 }
 
 /** Unlike Gradle, Maven does not learn from a library's POM that it is an AAR, so a missing jar is tried as one. */
-async function resolveIn(folder: string, request: BuildRequest, mvn: string, wanted: Coordinate[]): Promise<string[]> {
+async function resolveIn(
+  folder: string,
+  request: BuildRequest,
+  mvn: string,
+  wanted: Coordinate[],
+  repositories: Repository[],
+): Promise<string[]> {
   const [pom, list] = [join(folder, 'pom.xml'), join(folder, 'classpath.txt')];
   const aars: Coordinate[] = [];
   let firstErrors: string | undefined;
   for (let round = 0; round < MAX_AAR_ROUNDS; round++) {
-    writeFileSync(pom, pomOf(wanted, aars));
+    writeFileSync(pom, pomOf(wanted, aars, repositories));
     const args = ['-f', pom, BUILD_CLASSPATH, `-Dmdep.outputFile=${list}`, '-DincludeScope=runtime'];
     const { ok, output } = await runMaven(request, mvn, args, folder);
     if (ok) return readClassPathFile(list);
@@ -109,7 +126,7 @@ function isSameLibrary(a: Coordinate, b: Coordinate): boolean {
   return a.groupId === b.groupId && a.artifactId === b.artifactId;
 }
 
-function pomOf(wanted: Coordinate[], aars: Coordinate[]): string {
+function pomOf(wanted: Coordinate[], aars: Coordinate[], repositories: Repository[]): string {
   const elements = (fields: object): string =>
     Object.entries(fields)
       .map(([name, value]) => (value === undefined ? '' : `<${name}>${String(value)}</${name}>`))
@@ -120,5 +137,6 @@ function pomOf(wanted: Coordinate[], aars: Coordinate[]): string {
     elements({ dependency: elements({ ...one, exclusions: exclusions.join('') }) }),
   );
   const project = { modelVersion: '4.0.0', groupId: 'artrun', artifactId: 'inputs', version: '1', packaging: 'pom' };
-  return elements({ project: elements({ ...project, dependencies: dependencies.join('\n') }) });
+  const sources = repositories.map((one) => elements({ repository: elements(one) })).join('');
+  return elements({ project: elements({ ...project, repositories: sources, dependencies: dependencies.join('\n') }) });
 }

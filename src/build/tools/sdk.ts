@@ -1,56 +1,51 @@
-// Finds the newest d8 and android.jar of the Android SDK.
+// Finds the newest d8 and android.jar of the Android SDK. A build can do without either.
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { UserError } from '../../core/errors.js';
+import { basename, dirname, join } from 'node:path';
 import { sdkRoots } from '../../core/sdk-roots.js';
 import { isFile, isFolder } from '../files.js';
 
-export interface Sdk {
-  root: string;
+export interface BuildTools {
+  /** Such as `35.0.0`. */
+  version: string;
   /** The launcher script. */
   d8: string;
   /** The jar that the script starts, if that can be told. */
   d8Jar: string | undefined;
-  /** Such as `35.0.0`. */
-  buildToolsVersion: string;
-  androidJar: string;
-  /** Such as `android-35`. */
-  platform: string;
+}
+
+export interface Sdk {
+  buildTools: BuildTools | undefined;
+  /** Without an SDK, the virtual device's, if that is built. */
+  androidJar: string | undefined;
 }
 
 const MAX_SCRIPT_BYTES = 64 * 1024;
+/** The virtual device's own dexer, which is laid out as build-tools and is fit only to build that device. */
+const STAND_IN_JAR = 'dexer.jar';
 
 export function findSdk(): Sdk {
-  const d8Name = process.platform === 'win32' ? 'd8.bat' : 'd8';
   const roots = sdkRoots().filter(isFolder);
-  let gap: UserError | undefined;
-  for (const root of roots) {
-    const buildToolsVersion = newestHolding(join(root, 'build-tools'), d8Name);
-    const platform = newestHolding(join(root, 'platforms'), 'android.jar');
-    if (buildToolsVersion !== undefined && platform !== undefined) {
-      const d8 = join(root, 'build-tools', buildToolsVersion, d8Name);
-      const androidJar = join(root, 'platforms', platform, 'android.jar');
-      return { root, d8, d8Jar: jarStartedBy(d8), buildToolsVersion, androidJar, platform };
-    }
-    const [missing, sdkPackage] =
-      buildToolsVersion === undefined ? ['d8', 'build-tools;35.0.0'] : ['android.jar', 'platforms;android-35'];
-    gap ??= new UserError(`the Android SDK in ${root} has no ${missing}`, `install it: sdkmanager "${sdkPackage}"`);
-  }
-  throw (
-    gap ??
-    new UserError(
-      'no Android SDK found, and turning classes into DEX needs its d8',
-      'set ANDROID_HOME to one; Android Studio installs it, as does: sdkmanager "build-tools;35.0.0" "platforms;android-35"',
-    )
-  );
+  const d8 = process.platform === 'win32' ? 'd8.bat' : 'd8';
+  const script = roots
+    .flatMap((root) => newest(join(root, 'build-tools'), d8))
+    .find((path) => !isFile(join(dirname(path), STAND_IN_JAR)));
+  return {
+    buildTools:
+      script === undefined
+        ? undefined
+        : { version: basename(dirname(script)), d8: script, d8Jar: jarStartedBy(script) },
+    androidJar: roots.flatMap((root) => newest(join(root, 'platforms'), 'android.jar'))[0],
+  };
 }
 
-function newestHolding(folder: string, file: string): string | undefined {
-  if (!isFolder(folder)) return undefined;
+/** The file in the newest of the folder's versions that has it, if any does. */
+function newest(folder: string, file: string): string[] {
+  if (!isFolder(folder)) return [];
   return readdirSync(folder)
-    .filter((version) => isFile(join(folder, version, file)))
     .sort(compareVersions)
-    .at(-1);
+    .map((version) => join(folder, version, file))
+    .filter(isFile)
+    .slice(-1);
 }
 
 /** 35.0.0-rc1 comes before 35.0.0, and a preview platform such as android-Baklava before any numbered one. */
@@ -69,6 +64,6 @@ function jarStartedBy(script: string): string | undefined {
   const names =
     readFileSync(script)
       .toString('latin1', 0, MAX_SCRIPT_BYTES)
-      .match(/[\w-]+\.jar\b/g) ?? [];
+      .match(/\w[\w.-]*\.jar\b/g) ?? [];
   return names.flatMap((name) => [join(folder, name), join(folder, 'lib', name)]).find(isFile);
 }

@@ -1,5 +1,6 @@
 import { findAdb } from '../../adb/program.js';
 import { askServer, describeServer } from '../../adb/server.js';
+import { FETCHED_D8_VERSION } from '../../build/tools/d8.js';
 import { findJdk, findKotlinc, findMaven, findSdk } from '../../build/tools/tools.js';
 import { UserError } from '../../core/errors.js';
 import { findSymbolizer } from '../../crash/symbolize/llvm-symbolizer.js';
@@ -16,8 +17,10 @@ export function checkHost(): Promise<Finding[]> {
       return `${version} in ${home}`;
     }),
     attempt('Android SDK', 'every input but --apk', () => {
-      const { root, buildToolsVersion, platform } = findSdk();
-      return `d8 of build-tools ${buildToolsVersion} and ${platform} in ${root}`;
+      const { buildTools, androidJar = 'no android.jar' } = findSdk();
+      if (buildTools !== undefined) return `${buildTools.d8}, and ${androidJar}`;
+      findMaven('to fetch d8 where there is no SDK');
+      return `d8 ${FETCHED_D8_VERSION} through Maven, and ${androidJar}`;
     }),
     attempt('Maven', '--dependency, --maven, and adding a missing JUnit', () => findMaven()),
     attempt('Kotlin', 'Kotlin files in --src', () => findKotlinc().kotlinc),

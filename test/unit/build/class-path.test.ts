@@ -82,8 +82,8 @@ test('shows d8 the class path only below API 24, where desugaring needs it', asy
   const folder = project({ 'a.jar': await unique('A'), 'b.jar': await unique('B') });
   const classpath = [join(folder, '*')];
   const [modern, old] = [await build({ classpath, minApi: 24 }), await build({ classpath, minApi: 21 })];
-  expect(modern.commands[0]).toMatch(/--min-api 24 --lib \S*android\.jar --output/);
-  expect(old.commands[0]).toMatch(/--min-api 21 --lib \S*android\.jar --classpath .*b\.jar/);
+  expect(modern.commands[0]).toMatch(/--min-api 24 (--lib \S+ )?--output/);
+  expect(old.commands[0]).toMatch(/--min-api 21 --lib \S+ --classpath .*b\.jar/);
   writeFiles(folder, { 'b.jar': await unique('B') });
   expect((await build({ classpath, minApi: 24 })).commands).toHaveLength(1);
   expect((await build({ classpath, minApi: 21 })).commands).toHaveLength(2);
@@ -102,7 +102,7 @@ test('names what is wrong with --classpath, and builds again after d8 has failed
   expect((await failure('cut.jar')).message).toMatch(/cut\.jar is truncated/);
   expect((await failure('build')).hint).toContain(`--classpath ${join(folder, 'build', 'main')}`);
   expect(await failure('new.jar')).toMatchObject({
-    message: expect.stringMatching(/d8 could not turn .*new\.jar into DEX:\n.*version 200/),
+    message: expect.stringMatching(/d8 could not turn .*new\.jar into DEX:\n[^]*version 200/),
     hint: expect.stringContaining('build-tools'),
   });
   const { archives } = await build({ src: [project({ 'After.java': 'class After {}' })] });

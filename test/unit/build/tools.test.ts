@@ -29,10 +29,21 @@ test('takes the newest build tools and platform that are complete', () => {
   });
   vi.stubEnv('ANDROID_HOME', root);
   expect(findSdk()).toMatchObject({
-    buildToolsVersion: '35.0.0',
-    d8Jar: join(root, 'build-tools', '35.0.0', 'lib', 'd8.jar'),
-    platform: 'android-34-ext12',
+    buildTools: { version: '35.0.0', d8Jar: join(root, 'build-tools', '35.0.0', 'lib', 'd8.jar') },
+    androidJar: join(root, 'platforms', 'android-34-ext12', 'android.jar'),
   });
+});
+
+test('finds the jar of a d8 script though its name has dots', () => {
+  const root = project({ [`build-tools/1/${D8}`]: 'java -cp "$dir/r8-9.5.29.jar"', 'build-tools/1/r8-9.5.29.jar': '' });
+  vi.stubEnv('ANDROID_HOME', root);
+  expect(findSdk().buildTools.d8Jar).toBe(join(root, 'build-tools', '1', 'r8-9.5.29.jar'));
+});
+
+test("never takes the virtual device's dexer for d8", () => {
+  emptyMachine();
+  vi.stubEnv('ANDROID_HOME', project({ [`build-tools/30.0.0/${D8}`]: '', 'build-tools/30.0.0/dexer.jar': '' }));
+  expect(findSdk()).toEqual({ buildTools: undefined, androidJar: undefined });
 });
 
 test("reads the JDK's version without running it", async () => {
@@ -55,7 +66,4 @@ test('each missing tool says how to get it', async () => {
   expect(await hintOf(findJdk)).toContain('install JDK');
   expect(await hintOf(findMaven)).toContain('install maven');
   expect(await hintOf(findKotlinc)).toContain('install kotlin');
-  expect(await hintOf(findSdk)).toContain('set ANDROID_HOME');
-  vi.stubEnv('ANDROID_HOME', project({ 'platforms/android-35/android.jar': '' }));
-  expect(await hintOf(findSdk)).toContain('sdkmanager "build-tools');
 });

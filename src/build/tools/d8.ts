@@ -1,0 +1,41 @@
+// Chooses the D8 that makes DEX: the SDK's, or else one that Maven fetches.
+import { UserError } from '../../core/errors.js';
+import { hashFile } from '../../core/hash.js';
+import { resolveDependencies } from '../inputs/maven-resolver.js';
+import type { BuildRequest } from '../request.js';
+import { findJdk } from './jdk.js';
+import { findSdk } from './sdk.js';
+
+export const FETCHED_D8_VERSION = '9.5.29';
+export const FETCHED_D8 = `com.android.tools:r8:${FETCHED_D8_VERSION}`;
+export const D8_MAIN = 'com.android.tools.r8.D8';
+const FETCHED_D8_JAVA = 11;
+
+export interface D8 {
+  /** What starts it as a process. */
+  command: [string, ...string[]];
+  /** The jar that it runs from, if that can be told. */
+  jar: string | undefined;
+  /** Stands for its version. */
+  identity: unknown;
+  /** The newest Java whose class files it reads. */
+  newestJava: number;
+}
+
+export async function findD8(request: BuildRequest): Promise<D8> {
+  const { buildTools } = findSdk();
+  if (buildTools !== undefined) {
+    const { version, d8, d8Jar } = buildTools;
+    const identity = [version, hashFile(d8), d8Jar && hashFile(d8Jar)];
+    return { command: [d8], jar: d8Jar, identity, newestJava: parseInt(version) >= 35 ? 21 : 17 };
+  }
+  const { java, major, home } = await findJdk();
+  if (major < FETCHED_D8_JAVA) {
+    throw new UserError(
+      `d8 needs JDK ${FETCHED_D8_JAVA} or later, and the one in ${home} is ${major}`,
+      'set JAVA_HOME to a newer one',
+    );
+  }
+  const [jar = ''] = await resolveDependencies(request, [FETCHED_D8]);
+  return { command: [java, '-cp', jar, D8_MAIN], jar, identity: FETCHED_D8, newestJava: 21 };
+}
