@@ -1,7 +1,5 @@
 // How each Android starts a VM that waits for a debugger.
-
-/** From this level the debugger's other end is an agent; before it, ART itself. */
-const AGENT_API_LEVEL = 28;
+import { ApiLevel } from '../core/api-levels.js';
 
 /** What the agent prints, or ART logs, once a debugger can attach. */
 export const JDWP_READY = /Listening for transport dt_socket|JDWP will wait for debugger/;
@@ -11,6 +9,6 @@ export const AGENT_MISSING_STATUS = 71;
 
 export function jdwpFlags(apiLevel: number, port: number): string[] {
   const options = `transport=dt_socket,server=y,suspend=y,address=127.0.0.1:${port}`;
-  if (apiLevel < AGENT_API_LEVEL) return [`-agentlib:jdwp=${options}`];
+  if (apiLevel < ApiLevel.jdwpAgent) return [`-agentlib:jdwp=${options}`];
   return ['-Xplugin:libopenjdkjvmti.so', `-agentpath:libjdwp.so=${options}`, '-Dartrun.agent=libjdwp.so'];
 }

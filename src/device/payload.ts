@@ -1,6 +1,7 @@
 // The code of a run, and whether it suits a device.
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { ApiLevel } from '../core/api-levels.js';
 import type { CodeArchive } from '../core/code-archive.js';
 import { DeviceError, UserError } from '../core/errors.js';
 import { hashFile } from '../core/hash.js';
@@ -28,7 +29,7 @@ export function ownArchives({ junit }: Payload): InspectedArchive[] {
 
 function ownArchive(name: string): InspectedArchive {
   const path = packageFile('src', 'java', 'runner', name);
-  const facts = { isRawDex: false, hasCode: true, minApiLevel: 24, nativeLibraries: [] };
+  const facts = { isRawDex: false, hasCode: true, minApiLevel: ApiLevel.oldestSupported, nativeLibraries: [] };
   return { path, hash: hashFile(path), label: "artrun's runner", holdsTests: false, ...facts };
 }
 
@@ -56,7 +57,7 @@ export function requireApiLevel({ archives, junit }: Payload, serial: string, { 
   if (junit && junit.minApiLevel > apiLevel) {
     throw new UserError(
       `${junit.name} is too new for ${serial}: it needs API ${junit.minApiLevel}, and the device has ${apiLevel}`,
-      `use a newer device, or ${apiLevel < 26 ? 'JUnit 4' : 'JUnit 5.14'}`,
+      `use a newer device, or ${apiLevel < ApiLevel.junit5 ? 'JUnit 4' : 'JUnit 5.14'}`,
     );
   }
   const tooNew = archives.find((archive) => archive.minApiLevel > apiLevel);

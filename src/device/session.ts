@@ -1,5 +1,6 @@
 import { DeviceLostError, type AdbDevice } from '../adb/device.js';
 import { Shell } from '../adb/shell.js';
+import { ApiLevel } from '../core/api-levels.js';
 import { DeviceError } from '../core/errors.js';
 import { within } from '../core/time.js';
 import { parseProbe, PROBE_SCRIPT, type DeviceFacts } from './probe.js';
@@ -11,7 +12,6 @@ export const DEVICE_RUNS = `${DEVICE_HOME}/runs`;
 const END_OF_ANSWER = '\u0004';
 const ANSWER_TIMEOUT_MS = 60_000;
 const CLOSE_TIMEOUT_MS = 3000;
-const OLDEST_API_LEVEL = 24;
 
 /**
  * One shell that stays open for the length of a run and answers small scripts. The run's folder is named after its
@@ -91,11 +91,11 @@ export class DeviceSession {
     );
     this.pid = parseInt(answer, 10);
     this.facts = parseProbe(answer.slice(answer.indexOf('\n') + 1));
-    if (this.facts.apiLevel >= OLDEST_API_LEVEL) return;
+    if (this.facts.apiLevel >= ApiLevel.oldestSupported) return;
     await this.close();
     throw new DeviceError(
       `${this.device.serial} does not answer as a supported Android does: ${answer.trim().slice(0, 200)}`,
-      'use a device with Android 7 (API 24) or later',
+      `use a device with Android 7 (API ${ApiLevel.oldestSupported}) or later`,
     );
   }
 

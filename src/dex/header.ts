@@ -1,19 +1,12 @@
 // Checks the headers of a DEX file. From version 041 a file is a container of several, which share their data.
 import { deflateSync } from 'node:zlib';
+import { API_LEVEL_BY_DEX_VERSION } from '../core/api-levels.js';
 import { UserError } from '../core/errors.js';
 import { damagedDex } from './cursor.js';
 
 const HEADER_BYTES = 0x70;
 const LITTLE_ENDIAN = 0x12345678;
 const CONTAINER_VERSION = '041';
-const API_LEVELS = new Map([
-  ['035', 1],
-  ['037', 24],
-  ['038', 26],
-  ['039', 28],
-  ['040', 30],
-  [CONTAINER_VERSION, 35],
-]);
 
 export interface Table {
   count: number;
@@ -43,7 +36,7 @@ export function readHeaders(bytes: Buffer, label: string): Header[] {
     if (rest.length < HEADER_BYTES) throw truncated(label, bytes.length, start + HEADER_BYTES);
     if (!startsLikeDex(rest) || rest[7] !== 0) throw damagedDex(label, 'it has no DEX header');
     const version = rest.toString('latin1', 4, 7);
-    const minApiLevel = API_LEVELS.get(version);
+    const minApiLevel = API_LEVEL_BY_DEX_VERSION.get(version);
     if (minApiLevel === undefined) {
       throw new UserError(
         `${label} has the unknown DEX version ${JSON.stringify(version)}`,

@@ -1,6 +1,7 @@
 // Turns jars into archives that ART can load, each cached on its own.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ApiLevel } from '../../core/api-levels.js';
 import { cachedFolder } from '../../core/cache.js';
 import type { CodeArchive } from '../../core/code-archive.js';
 import { UserError } from '../../core/errors.js';
@@ -17,11 +18,6 @@ import { writeZip, type ZipEntries } from '../zip-writer.js';
 
 /** Raise it when the archive of the same jar would differ. */
 const REVISION = 2;
-/**
- * Below this level d8 moves default methods out of interfaces, and so must see every supertype. From it on, a jar's
- * DEX depends on that jar alone.
- */
-const DEFAULT_METHODS_API = 24;
 
 export class Dexer {
   readonly #build: Build;
@@ -38,9 +34,10 @@ export class Dexer {
   /** Undefined for a jar that holds nothing. */
   async archiveOf(jar: Jar, classPath: Jar[]): Promise<CodeArchive | undefined> {
     const { minApi } = this.#build;
+    // To move default methods out of interfaces, d8 must see every supertype. Otherwise a jar's DEX depends on it alone.
     // A library does not extend the user's classes, so editing those never dexes it again.
     const isVisible = (other: Jar): boolean => other !== jar && (isUsers(jar) || !isUsers(other));
-    const context = minApi < DEFAULT_METHODS_API ? classPath.filter(isVisible) : [];
+    const context = minApi < ApiLevel.defaultMethods ? classPath.filter(isVisible) : [];
     const key = hashValue([this.#toolKey, minApi, jar.key, context.map((other) => other.key)]);
     const folder = await cachedFolder('dex', key, async (draft) => {
       const { classes, resources } = await readJar(jar);
@@ -82,7 +79,7 @@ export class Dexer {
   /** Reading the JDK's classes costs a second each time, so they serve only where d8 must see supertypes. */
   async #library(): Promise<string[]> {
     if (this.#androidJar !== undefined) return ['--lib', this.#androidJar];
-    return this.#build.minApi < DEFAULT_METHODS_API ? ['--lib', (await findJdk()).home] : [];
+    return this.#build.minApi < ApiLevel.defaultMethods ? ['--lib', (await findJdk()).home] : [];
   }
 
   async #runResident(args: string[]): Promise<boolean> {

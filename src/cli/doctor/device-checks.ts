@@ -1,6 +1,7 @@
 import type { AdbDevice } from '../../adb/device.js';
 import type { ListedDevice } from '../../adb/device-list.js';
 import { runShell } from '../../adb/shell.js';
+import { ApiLevel } from '../../core/api-levels.js';
 import { megabytes } from '../../core/words.js';
 import { unusable } from '../../device/choose.js';
 import { bitsOf, dex2oatOf, parseProbe, PROBE_SCRIPT, type DeviceFacts } from '../../device/probe.js';
@@ -43,12 +44,12 @@ function checkRuntime(facts: DeviceFacts): Finding[] {
   const another = 'use a phone or an emulator with';
   return [
     either(
-      named('dalvikvm') && apiLevel >= 24,
+      named('dalvikvm') && apiLevel >= ApiLevel.oldestSupported,
       'launcher',
       named('dalvikvm'),
       'no dalvikvm of Android 7 or later',
       'running anything',
-      `${another} API 24 or later`,
+      `${another} API ${ApiLevel.oldestSupported} or later`,
     ),
     either(
       abis.length > 0,
@@ -59,12 +60,12 @@ function checkRuntime(facts: DeviceFacts): Finding[] {
       'use another device',
     ),
     either(
-      apiLevel >= 26,
+      apiLevel >= ApiLevel.junit5,
       'JUnit',
-      apiLevel >= 35 ? '3 to 6' : '3 to 5',
+      apiLevel >= ApiLevel.junit6 ? '3 to 6' : '3 to 5',
       'only 3 and 4',
       "JUnit 5's launcher",
-      `${another} API 26 or later`,
+      `${another} API ${ApiLevel.junit5} or later`,
     ),
     either(
       named('app_process'),
@@ -80,21 +81,21 @@ function checkRuntime(facts: DeviceFacts): Finding[] {
       'readable',
       'not readable',
       "other threads in crash reports; the crashed thread's frames still come from the log",
-      `${another} API 35 or later, or run adb root`,
+      `${another} API ${ApiLevel.tombstonesForShell} or later, or run adb root`,
     ),
     either(
-      dex2oat && apiLevel >= 27,
+      dex2oat && apiLevel >= ApiLevel.classLoaderContext,
       'dex2oat',
       dex2oat ?? '',
       'not usable by the shell user',
       '--mode aot, and the quicker start of repeated runs',
-      `${another} API 31 or later`,
+      `${another} API ${ApiLevel.dex2oatForShellAgain} or later`,
     ),
   ];
 }
 
 async function checkJdwp(device: AdbDevice, { apiLevel }: DeviceFacts): Promise<Finding> {
-  if (apiLevel < 28) return { subject: 'JDWP', state: 'built into ART' };
+  if (apiLevel < ApiLevel.jdwpAgent) return { subject: 'JDWP', state: 'built into ART' };
   const script = `for d in ${AGENT_FOLDERS}; do for l in $d/lib64 $d/lib; do [ -f $l/libjdwp.so -a -f $l/libopenjdkjvmti.so ] && echo $l/libjdwp.so; done; done`;
   const [agent = ''] = (await runShell(device, script)).output.split('\n');
   const mend = 'use another device; the virtual one gains the agent once micromamba is installed';

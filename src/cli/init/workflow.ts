@@ -1,12 +1,11 @@
 // The GitHub Actions job for a project.
+import { ApiLevel } from '../../core/api-levels.js';
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import type { Project } from './detect-project.js';
 import { template } from './template.js';
 
 /** The oldest on which JUnit 5 runs. */
-const OLD_API_LEVEL = 26;
-const NEW_API_LEVEL = 36;
 /** What the Android Gradle plugin needs. */
 const MIN_JAVA_VERSION = 17;
 
@@ -25,12 +24,12 @@ export function repositoryOf(folder: string): string {
 export function workflowText(project: Project, source: string, folder: string, repository: string): string {
   const highest = (pattern: RegExp, least: number): number =>
     Math.max(least, ...[...project.buildScripts.matchAll(pattern)].map(([, number]) => Number(number)));
-  const minSdk = highest(MIN_SDK, OLD_API_LEVEL);
-  const oldest = minSdk === 27 ? 28 : minSdk; // 27 has no 64-bit image with Google APIs.
+  const minSdk = highest(MIN_SDK, ApiLevel.junit5);
+  const oldest = minSdk === ApiLevel.lackingEmulator ? minSdk + 1 : minSdk;
   return template('workflow.yml', {
     SOURCE: source,
     FOLDER: relative(repository, folder).replaceAll(sep, '/') || '.',
-    API_LEVELS: oldest < NEW_API_LEVEL ? [oldest, NEW_API_LEVEL] : [oldest],
+    API_LEVELS: oldest < ApiLevel.newestEmulator ? [oldest, ApiLevel.newestEmulator] : [oldest],
     JAVA_VERSION: highest(JAVA_VERSION, MIN_JAVA_VERSION),
   });
 }

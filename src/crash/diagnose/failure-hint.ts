@@ -1,4 +1,5 @@
 // Hints for ordinary test failures that are particular to ART.
+import { ApiLevel } from '../../core/api-levels.js';
 import type { Failure } from '../../core/failure.js';
 import type { LogEntry } from '../../core/log-entry.js';
 
@@ -100,7 +101,7 @@ function hintForMissing(
     const what = member === undefined ? className : `${className}.${member}`;
     const caller = methods.find((method) => !PLATFORM_PACKAGE.test(method));
     if (caller?.startsWith('org.junit.') && className.startsWith('java.')) {
-      return `this JUnit is too new for API ${apiLevel}, which lacks ${what}: JUnit 6 needs API 35 and JUnit 5 API 26, so use an older JUnit or a newer device`;
+      return `this JUnit is too new for API ${apiLevel}, which lacks ${what}: JUnit 6 needs API ${ApiLevel.junit6} and JUnit 5 API ${ApiLevel.junit5}, so use an older JUnit or a newer device`;
     }
     return `this device (API ${apiLevel}) lacks ${what}: use a newer device, or avoid or desugar that API`;
   }
