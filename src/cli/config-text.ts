@@ -42,6 +42,8 @@ function checkProperties(root: Node, refuse: Refuse): void {
     const key = String(name?.value);
     if (seen.has(key)) refuse(offset, `"${key}" is there twice`, 'keep one; a repeatable option takes a list');
     seen.add(key);
+    const garbled = (value?.children ?? [value]).find((item) => String(item?.value).includes('\uFFFD'));
+    if (garbled) refuse(garbled.offset, `"${key}" has a character that is not UTF-8`, 'save the file as UTF-8');
     if (!Object.hasOwn(OPTIONS, key) || !OPTIONS[key as OptionKey].path) continue;
     // The `\t` of `build\tests.apk` is a tab.
     const mangled = (value?.children ?? [value]).find((item) => /[\b\f\n\r\t]/.test(String(item?.value)));

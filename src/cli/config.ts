@@ -1,5 +1,4 @@
 // artrun.config.json: JSON with comments, whose keys are the flags.
-import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, messageOf, UserError } from '../core/errors.js';
@@ -25,11 +24,10 @@ export async function loadConfig(named: string | undefined): Promise<Config | un
 }
 
 async function readText(file: string): Promise<string> {
-  const { decodeBuffer } = await import('encoding-sniffer');
+  const { decodeText } = await import('../core/text.js');
   try {
     if (statSync(file).size > MAX_CONFIG_BYTES) throw new Error('it is over the limit of 4 MB');
-    const bytes = readFileSync(file);
-    return decodeBuffer(bytes, { defaultEncoding: isUtf8(bytes) ? 'utf-8' : 'windows-1252', maxBytes: 4 });
+    return decodeText(readFileSync(file));
   } catch (error) {
     throw new UserError(`cannot read ${file} (${codeOf(error) === 'ENOENT' ? 'no such file' : messageOf(error)})`);
   }

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { methodName, simpleName } from '../core/test-id.js';
+import { decodeText } from '../core/text.js';
 import type { Attempt, TestResult } from '../events/events.js';
 
 export interface SourceLocation {
@@ -53,13 +54,13 @@ export class SourceLocator {
   #find(className: string, fileName: string): string | undefined {
     const wanted = className.slice(0, Math.max(0, className.lastIndexOf('.')));
     return this.#pathsByName.get(fileName)?.find((path) => {
-      const declared = /^[ \t\uFEFF]*package[ \t]+([^\s;]+)/m.exec(this.#read(path))?.[1] ?? '';
+      const declared = /^[ \t]*package[ \t]+([^\s;]+)/m.exec(this.#read(path))?.[1] ?? '';
       return declared.replaceAll('`', '') === wanted;
     });
   }
 
   #read(path: string): string {
-    return readFileSync(join(this.#workspace, path), 'utf8');
+    return decodeText(readFileSync(join(this.#workspace, path)));
   }
 }
 

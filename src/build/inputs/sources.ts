@@ -1,5 +1,4 @@
 // Reads what --src names: Java and Kotlin sources, and the resources beside them.
-import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { cacheRoot } from '../../core/cache.js';
@@ -62,6 +61,6 @@ export async function readSourceTree({ src, outputs = [] }: BuildRequest): Promi
 
 export async function readSource(path: string, isLoose: boolean): Promise<Source> {
   const bytes = readFileSync(path);
-  const text = isUtf8(bytes) ? new TextDecoder().decode(bytes) : (await import('encoding-sniffer')).decodeBuffer(bytes);
+  const text = (await import('../../core/text.js')).decodeText(bytes);
   return { path, text, hash: finishHash(startHash().update(bytes)), isLoose };
 }

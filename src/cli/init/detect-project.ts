@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { decodeText } from '../../core/text.js';
 import { isAndroidModule } from '../../build/inputs/gradle-android.js';
 
 export interface Project {
@@ -19,7 +20,7 @@ export function detectProject(folder: string): Project {
   const isGradle = globSync('{settings,build}.gradle{,.kts}', { cwd: folder }).length > 0;
   if (isGradle) return gradleProject(folder);
   const pom = join(folder, 'pom.xml');
-  if (existsSync(pom)) return { inputs: { maven: ['.'] }, buildScripts: readFileSync(pom, 'utf8'), notes: [] };
+  if (existsSync(pom)) return { inputs: { maven: ['.'] }, buildScripts: decodeText(readFileSync(pom)), notes: [] };
   return plainProject(folder);
 }
 
@@ -38,7 +39,7 @@ function gradleProject(folder: string): Project {
   const others = [...tested, ...jvm].filter((module) => !chosen.includes(module));
   const buildScripts = scripts
     .filter((script) => chosen.includes(posix.dirname(script)))
-    .map((script) => readFileSync(join(folder, script), 'utf8'))
+    .map((script) => decodeText(readFileSync(join(folder, script))))
     .join('\n');
   const notes = [
     others.length > 0 && `these modules have tests too, and --gradle runs one: ${others.join(', ')}`,

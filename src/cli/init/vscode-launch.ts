@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { applyEdits, modify, parse, type ParseError } from 'jsonc-parser';
 import { UserError } from '../../core/errors.js';
+import { decodeText } from '../../core/text.js';
 import { template } from './template.js';
 
 /** The text of `launch.json` with artrun's attach settings. The user's own settings and comments stay. */
 export function launchFileWithAttach(file: string): string {
   const attach = JSON.parse(template('vscode-attach.json')) as { name: string };
-  const text = existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : '';
+  const text = existsSync(file) ? decodeText(readFileSync(file)) : '';
   if (text.trim() === '') return `${JSON.stringify({ version: '0.2.0', configurations: [attach] }, undefined, 2)}\n`;
 
   const errors: ParseError[] = [];

@@ -33,13 +33,13 @@ test('keeps the names of parameters and locals', async () => {
   expect((await entriesOf(inputs.jvmClassPath[0])).get('Named.class').includes('LocalVariableTable')).toBe(true);
 });
 
-test('a byte order mark, CRLF, UTF-16 and Windows-1252 give the same DEX as clean UTF-8', async () => {
+test('a byte order mark, CRLF, UTF-16 and a comment in Windows-1252 give the same DEX as clean UTF-8', async () => {
   const text = 'class Text {\n  String word = "café";\n}\n';
   const saved = [
     text,
     `\ufeff${text.replaceAll('\n', '\r\n')}`,
     Buffer.from(`\ufeff${text}`, 'utf16le'),
-    Buffer.from(text, 'latin1'),
+    Buffer.concat([Buffer.from('/* © */ ', 'latin1'), Buffer.from(text)]),
   ];
   const hashes = new Set();
   for (const content of saved) hashes.add((await build({ src: [project({ 'Text.java': content })] })).archives[0].hash);
