@@ -9,7 +9,7 @@ const MAX_ENTRY_BYTES = 1024 ** 3;
 const STORED = 0;
 
 export interface Zip {
-  /** The files, without the folders, in the archive's order. */
+  /** The files, in the archive's order, without those whose name leads out of it. */
   names: string[];
   has(name: string): boolean;
   read(name: string): Promise<Buffer>;
@@ -30,7 +30,7 @@ export async function withZip<T>(path: string, label: string, use: (zip: Zip) =>
       const entry = entries.get(name);
       if (entry === undefined) throw new UserError(`${label} holds no ${name}`);
       if (entry.uncompressedSize > MAX_ENTRY_BYTES) throw new UserError(`${name} in ${label} is over the 1 GB limit`);
-      return readEntry(reader, file, entry).catch(damaged);
+      return readEntry(reader, file, entry, name).catch(damaged);
     };
     return await use({ names: [...entries.keys()], has: (name) => entries.has(name), read });
   } finally {
@@ -59,22 +59,26 @@ async function listEntries(
   reader.descriptor = openSync(path, 'r');
   const file = await yauzl.fromRandomAccessReaderPromise(reader, fstatSync(reader.descriptor).size, {
     autoClose: false,
+    // yauzl would give up at one odd name, and take a name without the UTF-8 flag for CP437. ART does neither.
+    decodeStrings: false,
   });
   const entries = new Map<string, Entry>();
   for await (const entry of file.eachEntry()) {
-    if (!entry.fileName.endsWith('/') && !entries.has(entry.fileName)) entries.set(entry.fileName, entry);
+    const name = entry.fileNameRaw.toString().replaceAll('\\', '/');
+    const isFile = name !== '' && !name.endsWith('/') && yauzl.validateFileName(name) === null;
+    if (isFile && !entries.has(name)) entries.set(name, entry);
   }
   return { file, entries };
 }
 
-async function readEntry({ descriptor }: DirectReader, file: ZipFile, entry: Entry): Promise<Buffer> {
-  if (!entry.canDecodeFileData()) throw new Error(`${entry.fileName} is encrypted, or compressed in an unusual way`);
+async function readEntry({ descriptor }: DirectReader, file: ZipFile, entry: Entry, name: string): Promise<Buffer> {
+  if (!entry.canDecodeFileData()) throw new Error(`${name} is encrypted, or compressed in an unusual way`);
   const { fileDataStart } = await file.readLocalFileHeaderPromise(entry, { minimal: true });
   const stored = Buffer.allocUnsafe(entry.compressedSize);
   readSync(descriptor, stored, 0, stored.length, fileDataStart);
   const room = Math.max(entry.uncompressedSize + 1, constants.Z_MIN_CHUNK);
   const options = { chunkSize: room, maxOutputLength: room };
   const content = entry.compressionMethod === STORED ? stored : await promisify(inflateRaw)(stored, options);
-  if (crc32(content) !== entry.crc32) throw new Error(`wrong checksum for ${entry.fileName}`);
+  if (crc32(content) !== entry.crc32) throw new Error(`wrong checksum for ${name}`);
   return content;
 }
