@@ -52,8 +52,9 @@ export async function readEventLog(file: string, onEvent: (event: RunEvent) => v
       if (stage === 'finished') throw damaged('it is not JSON');
       tornLine = lineNumber;
     } else {
-      const fault = check(line);
-      if (fault !== undefined) throw damaged(fault);
+      const finding = check(line);
+      if (finding === 'unknown') continue;
+      if (finding !== 'sound') throw damaged(finding.fault);
       const saved = line as RunEvent | PackedPasses;
       if (saved.type !== 'passes') accept(saved);
       else if (saved.names.length !== saved.microseconds.length)

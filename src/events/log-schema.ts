@@ -8,18 +8,21 @@ type Fields = Record<string, SchemaObject>;
 
 const LATEST_DATE_MS = 8.64e15;
 
-/** Returns a function that says what is wrong with a line, if anything is. */
-export function makeLineCheck(): (line: unknown) => string | undefined {
+/** A later version may write types of its own, which are `unknown`. */
+type Finding = 'sound' | 'unknown' | { fault: string };
+
+export function makeLineCheck(): (line: unknown) => Finding {
   const ajv = new Ajv();
   const schemas = new Map(Object.entries(lineSchemas()));
   const compiled = new Map<string, ValidateFunction>();
   return (line) => {
     const type = (line as { type?: unknown } | null)?.type;
-    const schema = typeof type === 'string' && schemas.get(type);
-    if (!schema) return 'it is no known event';
+    if (typeof type !== 'string') return { fault: 'it is no event' };
+    const schema = schemas.get(type);
+    if (schema === undefined) return 'unknown';
     const validate = compiled.get(type) ?? ajv.compile(schema);
     compiled.set(type, validate);
-    return validate(line) ? undefined : ajv.errorsText(validate.errors, { dataVar: type });
+    return validate(line) ? 'sound' : { fault: ajv.errorsText(validate.errors, { dataVar: type }) };
   };
 }
 
@@ -66,7 +69,7 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
     notice: record({ message: text }),
     'run-started': record(
       { startedAt: text, tests: count, classes: count, eachDevice: flag, failOnFlaky: flag, rerun: listOf(text) },
-      { shard },
+      { shard, fingerprint: text },
     ),
     'device-joined': record({ at: number, device: record({ serial: text, model: text, apiLevel: number, abi: text }) }),
     'device-left': record({ at: number, serial: text, reason: text }),

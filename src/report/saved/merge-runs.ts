@@ -27,8 +27,7 @@ export async function replayRuns(paths: string[], onEvent: (event: RunEvent) => 
         if (notices.has(event.message)) return; // Every shard tells the same about the selection.
         notices.add(event.message);
       }
-      relocate(event, run.folder, deviceName);
-      onEvent(event);
+      onEvent(relocated(event, run.folder, deviceName));
     });
   }
   const isSound = problems.length === 0 && runs.every((run) => run.finished?.status === ExitStatus.passed);
@@ -72,21 +71,30 @@ function inSeveral(sets: Set<string>[]): Set<string> {
   return repeated;
 }
 
-/** Points the event at where its run's folder now is, and at its device's name among all the runs. */
-function relocate(event: RunEvent, folder: string, deviceName: (serial: string) => string): void {
-  for (const attempt of attemptsIn(event)) {
-    if (attempt.device !== undefined) attempt.device = deviceName(attempt.device);
+/** A copy that points at where its run's folder now is, and at its device's name among all the runs. */
+function relocated(event: RunEvent, folder: string, deviceName: (serial: string) => string): RunEvent {
+  const moved = <T extends Attempt>(attempt: T): T => ({
+    ...attempt,
+    ...(attempt.device !== undefined && { device: deviceName(attempt.device) }),
     // The win32 rules split at either kind of slash, and the run may be from another system.
-    if (attempt.crashReport !== undefined)
-      attempt.crashReport = join(folder, CRASH_FOLDER, win32.basename(attempt.crashReport));
+    ...(attempt.crashReport !== undefined && {
+      crashReport: join(folder, CRASH_FOLDER, win32.basename(attempt.crashReport)),
+    }),
+  });
+  switch (event.type) {
+    case 'test-finished': {
+      const earlierAttempts = event.result.earlierAttempts?.map(moved);
+      return { ...event, result: { ...moved(event.result), ...(earlierAttempts && { earlierAttempts }) } };
+    }
+    case 'attempt-failed':
+      return { ...event, attempt: moved(event.attempt) };
+    case 'jvm-compared':
+      return { ...event, differences: event.differences.map((it) => (it.art ? { ...it, art: moved(it.art) } : it)) };
+    case 'device-joined':
+      return { ...event, device: { ...event.device, serial: deviceName(event.device.serial) } };
+    case 'device-left':
+      return { ...event, serial: deviceName(event.serial) };
+    default:
+      return 'device' in event ? { ...event, device: deviceName(event.device) } : event;
   }
-  if (event.type === 'device-joined') event.device.serial = deviceName(event.device.serial);
-  else if (event.type === 'device-left') event.serial = deviceName(event.serial);
-  else if ('device' in event) event.device = deviceName(event.device);
-}
-
-function attemptsIn(event: RunEvent): Attempt[] {
-  if (event.type === 'test-finished') return [event.result, ...(event.result.earlierAttempts ?? [])];
-  if (event.type === 'attempt-failed') return [event.attempt];
-  return event.type === 'jvm-compared' ? event.differences.flatMap(({ art }) => art ?? []) : [];
 }

@@ -33,7 +33,7 @@ export function findGaps(found: SavedRun[]): Gaps {
   if (shardsByCount.size > 1) {
     problems.push(`these shards are of different splits, into ${[...shardsByCount.keys()].join(' and ')}`);
   }
-  for (const [count, shards] of shardsByCount) problems.push(...missingShards(count, shards));
+  for (const [count, shards] of shardsByCount) problems.push(...missingShards(count, shards), ...mixedCode(shards));
   const sharded = [...shardsByCount.values()].flatMap((shards) =>
     [...shards].sort(([a], [b]) => a - b).map(([, run]) => run),
   );
@@ -53,6 +53,20 @@ function missingShards(count: number, present: Map<number, SavedRun>): string[] 
   const unnamed = count - present.size - missing.length;
   if (missing.length <= 1) return missing.map((shard) => `shard ${shard} is missing`);
   return [`shards ${missing.join(', ')}${unnamed > 0 ? ` and ${unnamed} more` : ''} are missing`];
+}
+
+/** A log of version 0.1 has no fingerprint, and so nothing to compare. */
+function mixedCode(shards: Map<number, SavedRun>): string[] {
+  const indexesByFingerprint = new Map<string, number[]>();
+  for (const [index, { started }] of [...shards].sort(([a], [b]) => a - b)) {
+    if (started?.fingerprint === undefined) continue;
+    const indexes = indexesByFingerprint.get(started.fingerprint) ?? [];
+    indexesByFingerprint.set(started.fingerprint, indexes);
+    indexes.push(index);
+  }
+  if (indexesByFingerprint.size <= 1) return [];
+  const groups = [...indexesByFingerprint.values()].map((indexes) => indexes.join(', '));
+  return [`these shards are not one run, as their code or selection differs: ${groups.join(' against ')}`];
 }
 
 function earlyEnd({ folder, started, finished, results, unfinished }: SavedRun): string[] {

@@ -122,10 +122,16 @@ test.each([
   ['a lost line', saved.replace(/.*"name":"adds".*\n/, ''), /do not add up/],
   ['a changed verdict', saved.replace('"verdict":"failed"', '"verdict":"passed"'), /do not add up/],
   ['an unknown verdict', saved.replace('"verdict":"failed"', '"verdict":"fine"'), /line 7: .*verdict/],
-  ['an unknown event', saved.replace('"test-finished"', '"constructor"'), /no known event/],
+  ['a result whose type is garbled', saved.replace('"test-finished"', '"constructor"'), /do not add up/],
+  ['a line without a type', saved.replace('"type":"test-finished",', ''), /no event/],
   ['two logs in one file', saved + saved, /damaged/],
 ])('%s is an error', async (_, content, message) => {
   const error = await read(fileOf(content)).catch((error) => error);
   expect(error).toBeInstanceOf(UserError);
   expect(error.message).toMatch(message);
+});
+
+test('events of a later version are skipped, wherever they stand', async () => {
+  const extended = saved.replaceAll('\n', '\n{"type":"coverage-dumped","at":"soon"}\n');
+  expect(await read(fileOf(extended))).toEqual(await read(VERSION_1));
 });

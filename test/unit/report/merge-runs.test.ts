@@ -117,3 +117,20 @@ test('a damaged log of a failed run gives an error or a failed report, whichever
   }
   expect(outcomes.size).toBe(2);
 });
+
+test.each([
+  [['one', 'one', 'one'], 0, undefined],
+  [['one', undefined, 'one'], 0, undefined],
+  [['one', 'two', 'one'], 1, 'these shards are not one run, as their code or selection differs: 1, 3 against 2'],
+])('shards with the fingerprints %j give status %i', async (fingerprints, status, stopped) => {
+  const root = scratch();
+  for (const [i, fingerprint] of fingerprints.entries())
+    await saveRun(join(root, String(i)), shardRun(i + 1, 3, { fingerprint }));
+  expect(await replay(root)).toMatchObject({ status, stopped, results: { length: 3 } });
+});
+
+test('whole runs of different code may be reported together', async () => {
+  const root = scratch();
+  for (const fingerprint of ['one', 'two']) await saveRun(join(root, fingerprint), runOf([pass('a')], { fingerprint }));
+  expect((await replay(root)).status).toBe(0);
+});
