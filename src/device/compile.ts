@@ -3,15 +3,14 @@
 import { posix } from 'node:path';
 import { pushFile } from '../adb/files.js';
 import { runShell } from '../adb/shell.js';
+import { ApiLevel } from '../core/api-levels.js';
 import { DeviceError } from '../core/errors.js';
 import { hashValue } from '../core/hash.js';
 import { quote } from '../core/shell-quote.js';
-import { entryPath } from './device-cache.js';
+import { MANIFEST_FUNCTIONS } from './device-cache.js';
 import { dex2oatOf, instructionSetOf } from './probe.js';
 import type { DeviceSession } from './session.js';
 
-/** `--class-loader-context` came with this level. */
-const OLDEST_API_LEVEL = 27;
 const BACKGROUND_LIMIT_S = 120;
 const FOREGROUND_LIMIT_S = 1800;
 
@@ -19,6 +18,7 @@ export type Filter = 'verify' | 'speed';
 
 export interface Compilation {
   name: string;
+  folder: string;
   filter: Filter;
   classPath: string[];
   script: string;
@@ -30,18 +30,21 @@ export function planCompilation(
   archives: { path: string; hasCode: boolean }[],
   abi: string,
   filter: Filter,
+  folderOf: (name: string) => string,
 ): Compilation | undefined {
-  const dex2oat = facts.apiLevel >= OLDEST_API_LEVEL ? dex2oatOf(facts) : undefined;
+  const dex2oat = facts.apiLevel >= ApiLevel.classLoaderContext ? dex2oatOf(facts) : undefined;
   if (dex2oat === undefined) {
     if (filter === 'verify') return undefined;
     throw new DeviceError(
       `--mode aot needs dex2oat, which the shell user of ${device.serial} cannot use`,
-      'use a device with API 27, 28, or 31 and later, or --mode jit',
+      `use a device with API ${ApiLevel.classLoaderContext}, ${ApiLevel.dex2oatLastInSystem}, or ${ApiLevel.dex2oatForShellAgain} and later, or --mode jit`,
     );
   }
-  const name = `${hashValue([archives, abi, facts.apiLevel])}-${filter}`;
+  // ART drops code that was compiled for another runtime without a word, and nothing would compile it again.
+  const name = `${hashValue([archives, abi, facts.apiLevel, facts.runtimeId])}-${filter}`;
+  const folder = folderOf(name);
   const isa = instructionSetOf(abi);
-  const classPath = archives.map(({ path }, index) => `${entryPath(name)}/${index}${posix.extname(path)}`);
+  const classPath = archives.map(({ path }, index) => `${folder}/${index}${posix.extname(path)}`);
   const steps = archives.map(({ path, hasCode }, index) => {
     // The runner is first. `everything`, unlike `speed`, compiles large methods too.
     const flag = index === 0 ? 'speed' : filter === 'speed' ? 'everything' : filter;
@@ -52,9 +55,11 @@ export function planCompilation(
   const [wait, threads, onFailure] = filter === 'speed' ? ['', '', 'exit'] : ['-n', '-j1', 'rm -f oat/*/$2.*'];
   // Compact DEX lets methods of different DEX files share their code, and ART 11's interpreter then calls the wrong
   // methods, in JUnit 5.14 among others. A dex2oat that lacks the flag against it also lacks the format.
-  // `used` is written last, so that no run takes the entry early.
-  const script = `d=${entryPath(name)}; mkdir -p $d/oat/${isa} && cd $d && : >>lock || exit
-exec <lock; flock -x ${wait} 0 || exit; [ -f used ] && exit; rm -f [0-9]* oat/*/*; context=
+  // The entry is sealed last, so that no run takes the entry early.
+  const script = `${MANIFEST_FUNCTIONS}
+d=${folder}; mkdir -p $d/oat/${isa} && cd $d && : >>lock || exit
+exec <lock; flock -x ${wait} 0 || exit; [ "$(cd ..; intact ${name})" ] && exit 0
+rm -rf used manifest [0-9]* oat/*/*; context=
 oat() {
   ${dex2oat} --dex-file=$1 --oat-file=$d/oat/${isa}/$2.odex --instruction-set=${isa} --compiler-filter=$3 ${threads} \\
     --generate-mini-debug-info "--class-loader-context=PCL[$context]" $4
@@ -64,17 +69,17 @@ compile() {
   context=$context\${context:+:}$1
 }
 ${steps.join('\n')}
-echo >used`;
-  return { name, filter, classPath, script };
+cd ..; seal ${name}`;
+  return { name, folder, filter, classPath, script };
 }
 
-export async function compileNow(session: DeviceSession, { name, script }: Compilation): Promise<void> {
+export async function compileNow(session: DeviceSession, { folder, script }: Compilation): Promise<void> {
   const file = `${session.folder}/compile.sh`;
   await pushFile(session.device, [Buffer.from(script)], file);
   const limit = FOREGROUND_LIMIT_S;
   const { status, output } = await runShell(session.device, `exec timeout ${limit} sh ${file}`, (limit + 10) * 1000);
   if (status === 0) return;
-  await session.ask(`rm -rf ${entryPath(name)}`);
+  await session.ask(`rm -rf ${folder}`);
   throw new DeviceError(
     `dex2oat failed on ${session.device.serial}${output ? `: ${output.trim().slice(-500)}` : ''}`,
     'see its reason with: artrun logcat --dump --tag dex2oat64',

@@ -4,12 +4,14 @@ import { posix } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { finishHash, startHash } from '../core/hash.js';
 import { megabytes } from '../core/words.js';
-import { compileInBackground, compileNow, planCompilation, type Filter } from './compile.js';
+import { compileInBackground, compileNow, planCompilation, type Compilation, type Filter } from './compile.js';
 import { addEntry, claimEntries, entryPath, trimDeviceCache, type CacheEntry } from './device-cache.js';
 import { ownArchives, type InspectedArchive, type Payload } from './payload.js';
 import type { DeviceSession } from './session.js';
 
 const PARALLEL_PUSHES = 4;
+
+type FolderOf = (entryName: string) => string;
 
 export interface DeployRequest {
   payload: Payload;
@@ -36,18 +38,21 @@ export async function deploy(session: DeviceSession, request: DeployRequest): Pr
   const withLibraries = archives.filter((archive) => archive.nativeLibraries.some((library) => library.abi === abi));
   const libraries = withLibraries.map((archive) => libraryEntry(archive, abi));
   const entries = new Map([...archives.map(codeEntry), ...libraries].map((entry) => [entry.name, entry]));
-  const files = archives.map((archive) => ({
-    path: `${entryPath(archive.hash)}/${fileNameOf(archive)}`,
-    hasCode: archive.hasCode,
-  }));
-  const compilation = request.compile && planCompilation(session, files, abi, request.compile);
-  // Nothing comes before the runner, so what dex2oat makes of it alone serves any new code.
-  const ofRunner =
-    request.compile === 'verify' ? planCompilation(session, files.slice(0, 1), abi, 'verify') : undefined;
-  const compilations = [ofRunner, compilation].filter((each) => each !== undefined);
+  const filesIn = (folderOf: FolderOf): { path: string; hasCode: boolean }[] =>
+    archives.map((archive) => ({ path: `${folderOf(archive.hash)}/${fileNameOf(archive)}`, hasCode: archive.hasCode }));
+  const compilationsIn = (folderOf: FolderOf): Compilation[] => {
+    const [files, filter] = [filesIn(folderOf), request.compile];
+    // Nothing comes before the runner, so what dex2oat makes of it alone serves any new code.
+    const classPaths = filter === 'verify' ? [files.slice(0, 1), files] : [files];
+    return classPaths.flatMap(
+      (classPath) => (filter && planCompilation(session, classPath, abi, filter, folderOf)) ?? [],
+    );
+  };
 
-  const claims = [...entries.keys(), ...compilations.map(({ name }) => name)];
-  const present = await claimEntries(session, [session.workFolder, ...request.folders], claims);
+  const claims = [...entries.keys(), ...compilationsIn(entryPath).map(({ name }) => name)];
+  const claim = await claimEntries(session, [session.workFolder, ...request.folders], claims);
+  const { present, folderOf } = claim;
+  const [files, compilations] = [filesIn(folderOf), compilationsIn(folderOf)];
   const missing = [...entries.values()].filter((entry) => !present.has(entry.name));
   const pushed = request.payload.archives.filter((archive) => !present.has(archive.hash));
   if (pushed.length > 0) {
@@ -58,22 +63,23 @@ export async function deploy(session: DeviceSession, request: DeployRequest): Pr
   }
   const unpushed = missing.values();
   const pushAll = async (): Promise<void> => {
-    for (const entry of unpushed) await addEntry(session, entry);
+    for (const entry of unpushed) await addEntry(session, claim, entry);
   };
   await Promise.all(Array.from({ length: PARALLEL_PUSHES }, pushAll));
 
+  const compilation = compilations.at(-1);
   if (compilation?.filter === 'speed' && !present.has(compilation.name)) {
     request.onProgress(`compiling ahead of time on ${session.device.serial}`);
     await compileNow(session, compilation);
     present.add(compilation.name);
   }
   const compiled = compilations.findLast(({ name }) => present.has(name))?.classPath ?? [];
-  const uncompiled = compilations.filter(({ name }) => !present.has(name));
+  const uncompiled = compilations.filter(({ name }) => !present.has(name) && claim.isKept(name));
   // Beside the run, since it takes several commands. A device that is lost meanwhile shows elsewhere.
   const trimming = missing.length > 0 ? trimDeviceCache(session).catch(() => {}) : undefined;
   return {
     classPath: files.map(({ path }, index) => compiled[index] ?? path),
-    libraryPath: libraries.map((entry) => entryPath(entry.name)),
+    libraryPath: libraries.map((entry) => folderOf(entry.name)),
     isCompiled: compiled.length === files.length,
     finish: async (preparesNextRun) => {
       await trimming;

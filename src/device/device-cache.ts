@@ -1,4 +1,5 @@
-// The device's cache. An entry is a folder that is named by a hash, and appears by atomic rename.
+// The device's cache, which is never the truth. An entry is a folder that is named by a hash. Its manifest holds the
+// size and change time of each file, and an entry that differs from its manifest counts as absent.
 import { DeviceFileError, pushFile, type Content } from '../adb/files.js';
 import { DeviceError } from '../core/errors.js';
 import { DEVICE_CACHE, DEVICE_HOME, DEVICE_RUNS, type DeviceSession } from './session.js';
@@ -13,44 +14,85 @@ export interface CacheEntry {
   fill(put: (file: string, content: Content) => Promise<void>): Promise<void>;
 }
 
+/**
+ * Shell functions, for use in the folder that holds the entries. One `stat` serves any number of entries, since each
+ * process costs a phone about 10 ms. The bookkeeping files have no dot in their names, and a manifest ends in one.
+ */
+export const MANIFEST_FUNCTIONS = `stamps() {
+  local e files=; for e; do files="$files $e/*.* $e/oat/*/*"; done; TZ=UTC stat -c '%n %s %z' $files 2>/dev/null; echo .
+}
+seal() { stamps $1 >$1/manifest && echo >$1/used; }
+intact() {
+  local e listed all="$(stamps "$@")"
+  for e; do
+    [ -f $e/used -a -f $e/manifest -a -r $e/manifest ] && listed=$(<$e/manifest) &&
+      [[ $listed = $e/*. && $all = *"\${listed%.}"* ]] && echo $e
+  done
+}`;
+
+export interface Claim {
+  /** The entries that the device has whole. */
+  present: Set<string>;
+  /** Whether the cache has the entry, or can take it. */
+  isKept: (name: string) => boolean;
+  /** In the cache, or else in the run's own folder. */
+  folderOf: (name: string) => string;
+}
+
 export function entryPath(name: string): string {
   return `${DEVICE_CACHE}/${name}`;
 }
 
-/**
- * Makes the run's folders, and claims the named entries for the length of the run, so that no other run evicts them.
- * Returns those that the device has.
- */
-export async function claimEntries(session: DeviceSession, folders: string[], names: string[]): Promise<Set<string>> {
-  const script = [
-    `mkdir -p ${DEVICE_CACHE} ${folders.join(' ')} && cd ${DEVICE_CACHE} && set -- ${names.join(' ')}`,
-    `echo "$@" >${session.folder}/claims`,
-    `{ echo ok; for e; do [ -f $e/used ] && echo >$e/used && echo $e; done; }`,
-  ].join(' && ');
+/** Makes the run's folders, and claims the named entries for the length of the run, so that no other run evicts them. */
+export async function claimEntries(session: DeviceSession, folders: string[], names: string[]): Promise<Claim> {
+  const script = `${MANIFEST_FUNCTIONS}
+set -- ${names.join(' ')}; mkdir -p ${DEVICE_CACHE} ${folders.join(' ')} 2>/dev/null
+{ [ -d ${folders.join(' -a -d ')} ] || mkdir -p ${folders.join(' ')}; } && echo "$@" >${session.folder}/claims &&
+  echo claimed && cd ${DEVICE_CACHE} && {
+  for e in $(intact "$@"); do echo has $e; echo >$e/used; done
+  for e; do [ -d $e -a -w $e ] || [ ! -d $e -a -w . ] && echo takes $e; done
+}`;
   let answer = await session.ask(script);
-  if (!answer.startsWith('ok\n')) {
+  if (!answer.startsWith('claimed\n')) {
     await trimDeviceCache(session, 0, names);
     answer = await session.ask(script);
   }
-  if (!answer.startsWith('ok\n')) throw cannotWrite(session, answer.trim());
-  return new Set(answer.split('\n'));
+  if (!answer.startsWith('claimed\n')) throw cannotWrite(session, answer.trim());
+  const lines = new Set(answer.split('\n'));
+  const isKept = (name: string): boolean => lines.has(`has ${name}`) || lines.has(`takes ${name}`);
+  return {
+    present: new Set(names.filter((name) => lines.has(`has ${name}`))),
+    isKept,
+    folderOf: (name) => (isKept(name) ? entryPath(name) : draftPath(session, name)),
+  };
 }
 
-export async function addEntry(session: DeviceSession, entry: CacheEntry, mayEvict = true): Promise<void> {
-  const draft = `${session.folder}/${entry.name}`;
-  const path = entryPath(entry.name);
+function draftPath(session: DeviceSession, name: string): string {
+  return `${session.folder}/${name}`;
+}
+
+/** Each file lands by rename, over any that is there, so a run that is using the entry never finds one gone or half. */
+export async function addEntry(
+  session: DeviceSession,
+  claim: Claim,
+  entry: CacheEntry,
+  mayRetry = true,
+): Promise<void> {
+  const { name } = entry;
+  const draft = draftPath(session, name);
   try {
     await entry.fill((file, content) => pushFile(session.device, content, `${draft}/${file}`, 0o444));
-    const answer = await session.ask(
-      `echo >${draft}/used && { [ -f ${path}/used ] || mv ${draft} ${DEVICE_CACHE}/; }; [ -f ${path}/used ] && echo landed`,
-    );
+    if (!claim.isKept(name)) return;
+    const answer = await session.ask(`${MANIFEST_FUNCTIONS}
+cd ${DEVICE_CACHE} &&
+  if mkdir -p ${name} && mv -f ${draft}/* ${name}/; then seal ${name}; echo landed; else rm -rf ${name}; fi`);
     if (!answer.endsWith('landed\n')) throw new DeviceFileError(answer.trim());
   } catch (error) {
     if (!(error instanceof DeviceFileError)) throw error;
-    if (!mayEvict) throw cannotWrite(session, error.message);
-    await session.ask(`rm -rf ${draft}; [ -f ${path}/used ] || rm -rf ${path}`);
+    if (!mayRetry) throw cannotWrite(session, error.message);
+    await session.ask(`rm -rf ${draft}`);
     if (FULL_DISK.test(error.message)) await trimDeviceCache(session, 0);
-    await addEntry(session, entry, false);
+    await addEntry(session, claim, entry, false);
   }
 }
 

@@ -7,6 +7,8 @@ export interface DeviceFacts {
   /** The paths of the runtime's programs that the shell user may run, by name. */
   programs: Map<string, string>;
   readsTombstones: boolean;
+  /** Changes with every update of the system, of ART, or of another module on the boot class path. */
+  runtimeId: string;
   /** The device's clock at the probe, as `logcat -T` takes it. */
   time: string;
 }
@@ -17,14 +19,18 @@ const PROGRAMS = 'dalvikvm64 dalvikvm32 dex2oat64 dex2oat32 dex2oat app_process6
 /** Built-in commands but for getprop, since each further process costs a phone about 10 ms. */
 export const PROBE_SCRIPT = [
   'echo "$EPOCHREALTIME"',
-  'getprop ro.build.version.sdk',
-  'getprop ro.product.cpu.abilist',
+  // A module's manifest holds its version, and `@#` is mksh's hash of a variable.
+  'modules=; for j in ${BOOTCLASSPATH//:/ }; do for m in ${j%/javalib/*}/apex_manifest.{pb,json}',
+  'do [ -r $m ] && modules=$modules$(<$m); done; done',
+  // The pipe lets one getprop run beside the others.
+  'getprop ro.build.fingerprint | { getprop ro.build.version.sdk; getprop ro.product.cpu.abilist',
+  'read -r build; echo "$build ${modules@#}"; }',
   '[ -r /data/tombstones ]; echo $?',
   `for d in ${PROGRAM_FOLDERS}; do for p in ${PROGRAMS}; do [ -f $d/$p -a -x $d/$p ] && echo $d/$p; done; done`,
 ].join('; ');
 
 export function parseProbe(output: string): DeviceFacts {
-  const [time = '', apiLevel = '', abiList = '', tombstones, ...paths] = output.trimEnd().split('\n');
+  const [time = '', apiLevel = '', abiList = '', runtimeId = '', tombstones, ...paths] = output.trimEnd().split('\n');
   const abis = abiList.split(',').filter(Boolean);
   return {
     apiLevel: Number(apiLevel),
@@ -32,6 +38,7 @@ export function parseProbe(output: string): DeviceFacts {
     abis: abis.filter((abi) => abi.slice(0, 3) === abis[0]?.slice(0, 3)),
     programs: new Map(paths.map((path) => [path.slice(path.lastIndexOf('/') + 1), path])),
     readsTombstones: tombstones === '0',
+    runtimeId,
     time,
   };
 }
