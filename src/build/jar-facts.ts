@@ -1,7 +1,5 @@
 // What a build must know about a jar before dexing it, read once for each content.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { cachedFolder } from '../core/cache.js';
+import { cachedValue } from '../core/cache.js';
 import { hashValue } from '../core/hash.js';
 import { withZip, type Zip } from '../core/zip.js';
 import { isIgnoredClass } from './class-file.js';
@@ -38,12 +36,11 @@ const NO_FACTS = { innerJars: [], holds: [], uses: [], isJUnit: false, hasProces
 export async function factsOf(jar: Jar): Promise<JarFacts> {
   if (jar.path.endsWith('.dex')) return { ...NO_FACTS, format: 'dex' };
   const key = hashValue([REVISION, jar.key, jar.holdsTests, jar.folder === undefined]);
-  const folder = await cachedFolder('jar-facts', key, async (draft) => {
+  return cachedValue('jar-facts', key, async () => {
     const facts = await withZip(jar.path, jar.label, (zip) => examine(zip, jar));
     checkUnchanged(jar);
-    writeFileSync(join(draft, 'facts.json'), JSON.stringify(facts));
+    return facts;
   });
-  return JSON.parse(readFileSync(join(folder, 'facts.json'), 'utf8')) as JarFacts;
 }
 
 export async function factsOfAll(jars: Jar[]): Promise<(JarFacts & { jar: Jar })[]> {

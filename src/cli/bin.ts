@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { Script } from 'node:vm';
-import { cachePath, writeFileAtomically } from '../core/cache.js';
+import { readCached, writeCached } from '../core/cache.js';
 import { packageFile } from '../core/package-root.js';
 
 type Cli = typeof import('./main.js');
@@ -13,27 +13,20 @@ type Bundle = (module: { exports: unknown }, require: (name: string) => unknown,
 const words = process.argv.slice(2);
 const mainFile = packageFile('dist', 'cli.cjs');
 const requireOfNode = createRequire(mainFile);
-// Each command compiles other functions. V8 itself rejects the cache of another version or other flags.
+// Each command compiles other functions. V8 rejects the cache of another version or other flags, but would run
+// a damaged one.
 const cacheName = `${process.env.ARTRUN_BUILD_ID}-${process.version}-${/^[a-z]*/.exec(words[0] ?? '')?.[0]}`;
 const loaded = new Map<string, unknown>();
 const uncached = new Map<string, Script>();
-
-function readCache(cacheFile: string): Buffer | undefined {
-  try {
-    return readFileSync(cacheFile);
-  } catch {
-    return undefined;
-  }
-}
 
 /** A relative name is one of the bundles in dist/. */
 function load(name: string): unknown {
   if (!name.startsWith('./')) return requireOfNode(name);
   if (loaded.has(name)) return loaded.get(name);
-  const [filename, cacheFile] = [packageFile('dist', name), cachePath('code', `${cacheName}-${basename(name)}`)];
-  const cachedData = readCache(cacheFile);
+  const [filename, cacheKey] = [packageFile('dist', name), `${cacheName}-${basename(name)}`];
+  const cachedData = readCached('code', cacheKey);
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
-  if (cachedData === undefined || script.cachedDataRejected) uncached.set(cacheFile, script);
+  if (cachedData === undefined || script.cachedDataRejected) uncached.set(cacheKey, script);
   const bundle = { exports: {} };
   (script.runInThisContext() as Bundle)(bundle, load, mainFile);
   loaded.set(name, bundle.exports);
@@ -41,15 +34,10 @@ function load(name: string): unknown {
 }
 
 function finish(status: number): void {
-  try {
-    if (status <= 1 && words[0] !== 'clean') {
-      for (const [cacheFile, script] of uncached) writeFileAtomically(cacheFile, script.createCachedData());
-    }
-  } catch {
-    // Without a cache the next start is only slower.
+  if (status <= 1 && words[0] !== 'clean') {
+    for (const [cacheKey, script] of uncached) writeCached('code', cacheKey, script.createCachedData());
   }
-  // A pipe may not have taken all the output yet.
-  process.stdout.write('', () => process.stderr.write('', () => process.exit(status)));
+  process.exit(status);
 }
 
 void (load('./cli.cjs') as Cli).main(words).then(finish);

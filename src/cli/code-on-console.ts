@@ -1,5 +1,6 @@
 import type { BuildRequest } from '../build/request.js';
 import type { Console } from '../report/terminal/console.js';
+import { visibleMessage } from '../report/visible-text.js';
 import { loadCode, type Code } from '../run/code.js';
 import type { RunEvent } from '../events/events.js';
 import { traceFor } from './commands/test.js';
@@ -14,8 +15,8 @@ export async function codeOnConsole(
   outputs: string[],
 ): Promise<Code> {
   const emit = (event: RunEvent): void => {
-    if (event.type === 'progress' && console.isLive) console.status([event.message]);
-    else if (event.type === 'progress') console.error(event.message);
+    if (event.type === 'progress' && console.isLive) console.status([visibleMessage(event.message)]);
+    else if (event.type === 'progress') console.error(visibleMessage(event.message));
   };
   try {
     return await loadCode(options, purpose, {

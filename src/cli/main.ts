@@ -1,20 +1,30 @@
 // The command line: runs its command, and turns any error into text and an exit status.
 import { ExitStatus, UserError } from '../core/errors.js';
-import { defuseWorkflowCommands } from '../report/workflow-text.js';
 import { errorText } from './error-text.js';
+import { flushOutput, outputLost, printMessage, watchOutput } from './output.js';
 import { parseCommandLine } from './parse.js';
 
 export async function main(words: string[]): Promise<number> {
-  // A reader that has gone, as after `| head`, is no error of ours.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-  try {
-    const chosen = parseCommandLine(words);
-    if (chosen === undefined) return await (await import('./help.js')).answerWithHelp(words);
-    const run = await chosen.command.load();
-    return await run(chosen.argv);
-  } catch (error) {
-    const text = errorText(error);
-    process.stderr.write(`${process.env.GITHUB_ACTIONS ? defuseWorkflowCommands(text) : text}\n`);
-    return error instanceof UserError ? error.status : ExitStatus.failed;
-  }
+  watchOutput();
+  // A command that lost output has stopped is not at fault, and the cause is told below.
+  const status = await runCommand(words).catch((error: unknown) =>
+    error === outputLost.reason ? ExitStatus.usage : report(error),
+  );
+  await flushOutput();
+  if (!outputLost.aborted) return status;
+  report(outputLost.reason);
+  await flushOutput();
+  return ExitStatus.usage;
+}
+
+async function runCommand(words: string[]): Promise<number> {
+  const chosen = parseCommandLine(words);
+  if (chosen === undefined) return (await import('./help.js')).answerWithHelp(words);
+  const run = await chosen.command.load();
+  return run(chosen.argv);
+}
+
+function report(error: unknown): number {
+  printMessage(errorText(error));
+  return error instanceof UserError ? error.status : ExitStatus.failed;
 }

@@ -1,129 +1,94 @@
-// The host's cache. An entry is a folder that appears by atomic rename, so concurrent or killed runs leave no half.
-import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+// The host's cache, which is never the truth: an entry that is missing or damaged counts as absent and is made again,
+// and one that cannot be stored costs only time.
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { renamePatiently } from './atomic-file.js';
+import { cachePath, ifPossible, markUsed } from './cache/disk.js';
+import { evict, trimCacheHourly } from './cache/eviction.js';
+import { filesOf, matchesManifest, readSealed, writeManifest, writeSealed } from './cache/integrity.js';
+import { announceUse, hasRoom, javaCanName, makeFolderInCache, makeFolderOutsideCache } from './cache/scratch.js';
 import { codeOf } from './errors.js';
 
-const MAX_CACHE_BYTES = 2 * 1024 ** 3;
-const HOUR_MS = 3_600_000;
-const BLOCK_BYTES = 4096;
+export { writeFileAtomically } from './atomic-file.js';
+export { cacheRoot } from './cache/disk.js';
+export { makeScratchFolder } from './cache/scratch.js';
 
-export function cacheRoot(): string {
-  const { ARTRUN_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  return resolve(ARTRUN_CACHE_DIR || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), '.cache'), 'artrun'));
+/** Part of each entry's name, so that versions that lay entries out differently can share a cache. */
+const LAYOUT = 2;
+
+type Fill = (folder: string) => Promise<void> | void;
+
+/** Where this process keeps the entries that the cache would not take. */
+const unstored = new Map<string, string>();
+
+export function readCached(kind: string, key: string): Buffer | undefined {
+  const entry = entryPath(kind, key);
+  const content = readSealed(entry);
+  if (content !== undefined) markUsed(entry);
+  return content;
 }
 
-/** ARTRUN_CACHE_DIR may hold the user's files too, so everything that artrun may delete is in one subfolder. */
-export function cachePath(...segments: string[]): string {
-  return join(cacheRoot(), 'entries', ...segments);
+export function writeCached(kind: string, key: string, content: string | Uint8Array): void {
+  ifPossible(() => writeSealed(entryPath(kind, key), content));
+  trimCacheHourly();
 }
 
-/** The folder of the entry `kind/key`. If there is none, `fill` writes its files into an empty folder first. */
-export async function cachedFolder(
-  kind: string,
-  key: string,
-  fill: (folder: string) => Promise<void> | void,
-): Promise<string> {
-  const entry = cachePath(kind, key);
-  if (markUsed(entry)) return entry;
-  const draft = makeScratchFolder();
+/** For a value that JSON can spell. */
+export async function cachedValue<T>(kind: string, key: string, compute: () => Promise<T>): Promise<T> {
+  const stored = readCached(kind, key);
+  if (stored !== undefined) return JSON.parse(stored.toString()) as T;
+  const value = await compute();
+  writeCached(kind, key, JSON.stringify(value));
+  return value;
+}
+
+/**
+ * A folder with just what `fill` wrote into an empty one, now or in an earlier run. It appears by atomic rename, so
+ * concurrent runs see no half. `fill` is called again if the cache's disk fills up under it.
+ */
+export async function cachedFolder(kind: string, key: string, fill: Fill): Promise<string> {
+  const entry = entryPath(kind, key);
+  announceUse();
+  markUsed(entry);
+  let place = [entry, unstored.get(entry)].find((candidate) => candidate !== undefined && matchesManifest(candidate));
+  place ??= (await makeInCache(entry, fill)) ?? (await filled(makeFolderOutsideCache(), fill));
+  if (place !== entry) unstored.set(entry, place);
+  return javaCanName(filesOf(place));
+}
+
+function entryPath(kind: string, key: string): string {
+  return cachePath(kind, `${key}.${LAYOUT}`);
+}
+
+/** Returns the entry, or its draft if that cannot be moved, or undefined if the cache holds neither. */
+async function makeInCache(entry: string, fill: Fill): Promise<string | undefined> {
+  const draft = makeFolderInCache();
+  if (draft === undefined) return undefined;
   try {
-    await fill(draft);
-    mkdirSync(dirname(entry), { recursive: true });
-    try {
-      renameSync(draft, entry);
-    } catch (error) {
-      if (!markUsed(entry)) throw error; // Otherwise another run made the same entry first.
-    }
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
+    await filled(draft, fill);
+  } catch (error) {
+    // A tool reports a full disk in its own words.
+    const isOutOfRoom = !hasRoom() || codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT';
+    evict(draft);
+    if (isOutOfRoom) return undefined;
+    throw error;
   }
+  // Another run may have made the same entry meanwhile, and be reading it.
+  if (existsSync(entry) && !matchesManifest(entry)) evict(entry);
+  markUsed(draft);
+  ifPossible(() => {
+    mkdirSync(dirname(entry), { recursive: true });
+    if (!existsSync(entry)) renamePatiently(draft, entry);
+  });
+  if (!matchesManifest(entry)) return matchesManifest(draft) ? draft : undefined;
+  evict(draft);
   trimCacheHourly();
   return entry;
 }
 
-/** An empty folder that the caller removes; if the caller is killed, trimming does. */
-export function makeScratchFolder(): string {
-  const folder = cachePath('scratch', randomUUID());
-  mkdirSync(folder, { recursive: true });
-  return folder;
-}
-
-/** Replaces a file so that a reader sees the old content or the new, never a part. */
-export function writeFileAtomically(path: string, content: string | Uint8Array): void {
-  mkdirSync(dirname(path), { recursive: true });
-  const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, content);
-  renameSync(draft, path);
-}
-
-function markUsed(entry: string): boolean {
-  try {
-    const now = new Date();
-    utimesSync(entry, now, now);
-    return true;
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return false;
-    throw error;
-  }
-}
-
-function trimCacheHourly(): void {
-  const stamp = cachePath('trimmed');
-  if (Date.now() - (statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) < HOUR_MS) return;
-  writeFileSync(stamp, '');
-  trimCache(MAX_CACHE_BYTES);
-}
-
-/** Evicts the least recently used entries, sparing those of the last hour, which a live run may be reading. */
-export function trimCache(maxBytes: number): void {
-  const entries = childrenOf(cachePath()).flatMap((kind) =>
-    childrenOf(kind).map((path) => ({
-      path,
-      usedAt: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0,
-      isScratch: kind === cachePath('scratch'),
-    })),
-  );
-  let keptBytes = 0;
-  for (const { path, usedAt, isScratch } of entries.sort((a, b) => b.usedAt - a.usedAt)) {
-    keptBytes += sizeOf(path);
-    const age = Date.now() - usedAt;
-    if (isScratch ? age > 24 * HOUR_MS : keptBytes > maxBytes && age > HOUR_MS) evict(path);
-  }
-}
-
-/** Empties the cache, and returns the number of bytes that this freed. */
-export function clearCache(): number {
-  const bytes = sizeOf(cachePath());
-  for (const entry of childrenOf(cachePath()).flatMap(childrenOf)) evict(entry);
-  rmSync(cachePath(), { recursive: true, force: true });
-  return bytes;
-}
-
-/** Moves the entry aside first, so that being killed half-way leaves no entry with files missing. */
-function evict(entry: string): void {
-  const bin = makeScratchFolder();
-  try {
-    renameSync(entry, join(bin, 'entry'));
-  } catch (error) {
-    if (codeOf(error) !== 'ENOENT') throw error;
-  }
-  rmSync(bin, { recursive: true, force: true });
-}
-
-function childrenOf(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return [];
-    throw error;
-  }
-}
-
-function sizeOf(path: string): number {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats === undefined) return 0;
-  if (!stats.isDirectory()) return Math.max(stats.size, BLOCK_BYTES);
-  return childrenOf(path).reduce((sum, child) => sum + sizeOf(child), 0);
+async function filled(draft: string, fill: Fill): Promise<string> {
+  mkdirSync(filesOf(draft));
+  await fill(javaCanName(filesOf(draft)));
+  writeManifest(draft);
+  return draft;
 }

@@ -1,8 +1,9 @@
 // Content hashes, which name everything in the host's cache and the device's.
 import { createHash, type Hash } from 'node:crypto';
-import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { cachePath, writeFileAtomically } from './cache.js';
+import { readCached, writeCached } from './cache.js';
+import { blocksOf } from './file-blocks.js';
 
 const HASH_LENGTH = 32;
 /** Below this size, hashing a file again is as quick as looking its hash up. */
@@ -27,21 +28,16 @@ export function hashValue(value: unknown): string {
 export function hashFile(path: string): string {
   const { size, ino, mtimeMs, ctimeMs } = statSync(path);
   if (size < MIN_REMEMBERED_BYTES || Date.now() - ctimeMs < SETTLED_MS) return hashContent(path);
-  const memo = cachePath('hashes', hashValue([resolve(path), size, ino, mtimeMs, ctimeMs]));
-  if (existsSync(memo)) return readFileSync(memo, 'latin1');
+  const key = hashValue([resolve(path), size, ino, mtimeMs, ctimeMs]);
+  const remembered = readCached('hashes', key)?.toString();
+  if (remembered !== undefined) return remembered;
   const hash = hashContent(path);
-  writeFileAtomically(memo, hash);
+  writeCached('hashes', key, hash);
   return hash;
 }
 
 function hashContent(path: string): string {
   const hash = startHash();
-  const block = Buffer.allocUnsafe(256 * 1024);
-  const file = openSync(path, 'r');
-  try {
-    for (let length; (length = readSync(file, block)) > 0;) hash.update(block.subarray(0, length));
-  } finally {
-    closeSync(file);
-  }
+  for (const block of blocksOf(path)) hash.update(block);
   return finishHash(hash);
 }

@@ -18,6 +18,11 @@ export function visibleOutput(text: string): string {
   return visibleText(stripVTControlCharacters(text));
 }
 
+/** An error or a note. A carriage return of its own would let the rest of its line hide the start. */
+export function visibleMessage(text: string): string {
+  return visibleText(text).replace(/\r(?!\n)/g, unicodeEscape);
+}
+
 export function cutText(text: string, maxCharacters: number): string {
   if (text.length <= maxCharacters) return text;
   const kept = text.slice(0, maxCharacters).replace(/[\ud800-\udbff]$/, '');

@@ -1,9 +1,7 @@
 // From a source tree to jars, remembering the last compilation of each tree.
-import { readFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
-import { cachePath, writeFileAtomically } from '../../core/cache.js';
+import { readCached, writeCached } from '../../core/cache.js';
 import { hashFile, hashValue } from '../../core/hash.js';
-import { isFile } from '../files.js';
 import { packClasses, packEntries } from '../inputs/folder-jars.js';
 import { filesOf, isUpToDate, recompile, type Compile } from './incremental-javac.js';
 import type { Jar } from '../jar.js';
@@ -42,14 +40,15 @@ async function compileJava(build: Build, d8: D8, tree: SourceTree, classPath: Ja
   };
 
   const labels = [...new Set(classPath.map(({ label }) => label))];
-  const memoFile = cachePath('compiled', hashValue([REVISION, process.versions.v8, build.src, labels]));
+  const memoKey = hashValue([REVISION, process.versions.v8, build.src, labels]);
   const setupKey = hashValue([jdk, level, platform.map(hashFile), classPath.map(({ key }) => key)]);
-  const memo = isFile(memoFile) ? (deserialize(readFileSync(memoFile)) as Memo) : undefined;
+  const stored = readCached('compiled', memoKey);
+  const memo = stored && (deserialize(stored) as Memo);
   let units = memo?.setupKey === setupKey ? memo.units : undefined;
   if (units === undefined || !isUpToDate(tree.java, units)) {
     // An annotation processor may read any source, and write anything.
     units = units && !hasProcessors ? await recompile(tree.java, units, compile) : await compile(tree.java, new Map());
-    writeFileAtomically(memoFile, serialize({ setupKey, units } satisfies Memo));
+    writeCached('compiled', memoKey, serialize({ setupKey, units } satisfies Memo));
   }
 
   const role = { label: tree.label, holdsTests: true };

@@ -1,6 +1,7 @@
 // Puts a class path together into one archive that behaves like it.
-import { mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { renamePatiently } from '../../core/atomic-file.js';
 import type { CodeArchive } from '../../core/code-archive.js';
 import { codeOf, UserError } from '../../core/errors.js';
 import { withZip, type Zip } from '../../core/zip.js';
@@ -27,7 +28,7 @@ export async function writeMergedArchive(archives: CodeArchive[], output: string
   try {
     mkdirSync(dirname(output), { recursive: true });
     await writeZip(draft, entries, { compress: true });
-    renameSync(draft, output);
+    renamePatiently(draft, output);
   } catch (error) {
     if (isFolder(dirname(draft))) rmSync(draft, { force: true });
     if (codeOf(error) === undefined) throw error;

@@ -1,11 +1,11 @@
 // Fetches libraries with their dependencies through mvn, so that the user's mirrors and credentials apply.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { cachePath, writeFileAtomically } from '../../core/cache.js';
+import { readCached, writeCached } from '../../core/cache.js';
 import { UserError } from '../../core/errors.js';
 import { hashValue } from '../../core/hash.js';
-import { isFile, stampOf, withScratchFolder } from '../files.js';
+import { stampOf, withScratchFolder } from '../files.js';
 import { BUILD_CLASSPATH, mavenErrors, readClassPathFile, runMaven } from './maven.js';
 import type { BuildRequest } from '../request.js';
 import { findMaven } from '../tools/tools.js';
@@ -39,9 +39,10 @@ export async function resolveDependencies(request: BuildRequest, texts: string[]
   if (texts.length === 0) return [];
   const coordinates = texts.map(parseCoordinate);
   const settings = [stampOf(join(homedir(), '.m2', 'settings.xml')), process.env.MAVEN_OPTS, process.env.MAVEN_ARGS];
-  const memo = cachePath('resolutions', hashValue([coordinates, settings]));
-  if (isFile(memo)) {
-    const { paths, stamps, expiresAt = Infinity } = JSON.parse(readFileSync(memo, 'utf8')) as Resolution;
+  const key = hashValue([coordinates, settings]);
+  const memo = readCached('resolutions', key);
+  if (memo !== undefined) {
+    const { paths, stamps, expiresAt = Infinity } = JSON.parse(memo.toString()) as Resolution;
     if (Date.now() < expiresAt && stamps.every(([path, stamp]) => stampOf(path) === stamp)) return paths;
   }
   const names = coordinates.map(({ artifactId, version }) => `${artifactId} ${version}`).join(', ');
@@ -54,7 +55,7 @@ export async function resolveDependencies(request: BuildRequest, texts: string[]
     if (!(error instanceof UserError && coordinates.some(({ groupId }) => GOOGLES_GROUPS.test(groupId)))) throw error;
     return resolve([GOOGLES_REPOSITORY]);
   });
-  writeFileAtomically(memo, JSON.stringify(remember(coordinates, paths)));
+  writeCached('resolutions', key, JSON.stringify(remember(coordinates, paths)));
   return paths;
 }
 

@@ -7,6 +7,7 @@ import { megabytes } from '../../core/words.js';
 import { openConsole } from '../../report/terminal/console.js';
 import { shortPath } from '../../report/terminal/problem.js';
 import { codeOnConsole } from '../code-on-console.js';
+import { printMessage } from '../output.js';
 import { readSettings, type Arguments } from '../settings.js';
 
 export async function buildCommand(argv: Arguments): Promise<number> {
@@ -20,6 +21,6 @@ export async function buildCommand(argv: Arguments): Promise<number> {
     output,
   ]);
   await writeMergedArchive(archives, output);
-  console.out(`wrote ${shortPath(output)} (${megabytes(statSync(output).size)})`);
+  printMessage(`wrote ${shortPath(output)} (${megabytes(statSync(output).size)})`, process.stdout);
   return 0;
 }

@@ -4,12 +4,13 @@ import type { Crash } from '../../events/crash.js';
 import { readCrashes } from '../../crash/read/read.js';
 import { openConsole } from '../../report/terminal/console.js';
 import { problemLines } from '../../report/terminal/problem.js';
+import { printMessage } from '../output.js';
 import { readSettings, type Arguments } from '../settings.js';
 
 export async function crashCommand(argv: Arguments): Promise<number> {
   const { options } = await readSettings(argv);
   const console = await openConsole();
-  const warn = (message: string): void => console.error(`warning: ${message}`);
+  const warn = (message: string): void => printMessage(`warning: ${message}`);
   const file = argv.file as string | undefined;
   let source = file === '-' ? 'the input' : file;
   let crashes: Crash[];

@@ -2,6 +2,7 @@ import { listDevices } from '../../adb/device-list.js';
 import { ExitStatus } from '../../core/errors.js';
 import { noDevice, unknownSerial } from '../../device/choose.js';
 import { openConsole } from '../../report/terminal/console.js';
+import { visibleMessage } from '../../report/visible-text.js';
 import { gapOf, type Finding } from '../doctor/finding.js';
 import { checkDevice } from '../doctor/device-checks.js';
 import { checkHost } from '../doctor/host-checks.js';
@@ -15,10 +16,10 @@ export async function doctorCommand(argv: Arguments): Promise<number> {
   const { bold, green, yellow } = console.colors;
   const print = (heading: string, findings: Finding[]): void => {
     const lines = findings.flatMap(({ subject, state, gap }) => [
-      `  ${gap ? yellow('gap') : green('ok ')}  ${subject}: ${state}`,
-      ...(gap ? [`         prevents: ${gap.prevents}`, `         to mend: ${gap.mend}`] : []),
+      `  ${gap ? yellow('gap') : green('ok ')}  ${visibleMessage(`${subject}: ${state}`)}`,
+      ...(gap ? [`         prevents: ${gap.prevents}`, `         to mend: ${gap.mend}`].map(visibleMessage) : []),
     ]);
-    console.out([bold(heading), ...lines].join('\n'));
+    console.out([bold(visibleMessage(heading)), ...lines].join('\n'));
   };
   print('This machine', await checkHost());
 

@@ -1,4 +1,5 @@
 import { initProject, type InitOptions } from '../init/init.js';
+import { printMessage } from '../output.js';
 import type { Arguments } from '../settings.js';
 
 export async function initCommand(argv: Arguments): Promise<number> {
@@ -8,6 +9,6 @@ export async function initCommand(argv: Arguments): Promise<number> {
     force: argv.force === true,
     ide: (argv.ide ?? []) as InitOptions['ide'],
   });
-  process.stdout.write([...written.map((path) => `wrote ${path}`), ...notes, ''].join('\n'));
+  for (const line of [...written.map((path) => `wrote ${path}`), ...notes]) printMessage(line, process.stdout);
   return 0;
 }

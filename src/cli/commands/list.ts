@@ -5,6 +5,7 @@ import { oneLine } from '../../report/terminal/problem.js';
 import { countTests, History } from '../../run/history.js';
 import { selectTests } from '../../run/select.js';
 import { codeOnConsole } from '../code-on-console.js';
+import { printMessage } from '../output.js';
 import { readSettings, type Arguments } from '../settings.js';
 
 export async function listCommand(argv: Arguments): Promise<number> {
@@ -12,7 +13,7 @@ export async function listCommand(argv: Arguments): Promise<number> {
   const console = await openConsole();
   const { archives } = await codeOnConsole(options, options.runner === 'console' ? 'console' : 'test', console, []);
   const { units, notices } = await selectTests(archives, options, new History(projectFolder));
-  for (const notice of notices) console.error(`note: ${notice}`);
+  for (const notice of notices) printMessage(`note: ${notice}`);
   const tests = units.reduce((sum, unit) => sum + countTests(unit), 0);
   const classes = units.flatMap(listedClasses);
   if (argv.json) {

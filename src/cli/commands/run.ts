@@ -6,6 +6,7 @@ import { unlockRunFolder } from '../../report/saved/run-lock.js';
 import { openConsole } from '../../report/terminal/console.js';
 import { coloredLogEntry } from '../../report/terminal/log-line.js';
 import { problemLines } from '../../report/terminal/problem.js';
+import { visibleMessage } from '../../report/visible-text.js';
 import type { Debugger } from '../../execute/art/debugger.js';
 import type { RunEvent } from '../../events/events.js';
 import { runProgram } from '../../run/program-run.js';
@@ -70,9 +71,9 @@ export async function runOnConsole(
 ): Promise<number> {
   const console = await openConsole(process.stderr);
   const emit = (event: RunEvent): void => {
-    if (event.type === 'progress' && options.verbose) console.error(event.message);
-    else if (event.type === 'progress') console.status([event.message]);
-    else if (event.type === 'notice') console.error(`note: ${event.message}`);
+    if (event.type === 'progress' && options.verbose) console.error(visibleMessage(event.message));
+    else if (event.type === 'progress') console.status([visibleMessage(event.message)]);
+    else if (event.type === 'notice') console.error(`note: ${visibleMessage(event.message)}`);
     else if (event.type === 'live-log') console.error(coloredLogEntry(event.entry, console.colors));
   };
   const saveReport = (text: string): string => {

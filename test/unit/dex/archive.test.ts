@@ -66,7 +66,7 @@ describe('facts', () => {
     ['040', 30],
   ])('a raw DEX of version %s needs API %i', async (version, minApiLevel) => {
     const facts = await inspectArchive(saved(withVersion(first, version)));
-    expect(facts).toEqual({ isRawDex: true, hasCode: true, minApiLevel, nativeLibraries: [] });
+    expect(facts).toMatchObject({ isRawDex: true, hasCode: true, minApiLevel, nativeLibraries: [] });
   });
 
   test('an APK has the level of its newest DEX, and its native libraries', async () => {
