@@ -4,7 +4,7 @@ import { formatLogEntry } from '../../core/log-entry.js';
 import type { Attempt, TestResult } from '../../events/events.js';
 import { isFailing } from '../../events/totals.js';
 import { describeAttempt } from '../describe-attempt.js';
-import { isAssertionFailure, plainCasesXml, seconds, type Suite, suiteName } from './junit-suite.js';
+import { caseClassName, isAssertionFailure, plainCasesXml, seconds, type Suite, suiteName } from './junit-suite.js';
 import { isSilentPass } from '../../events/plain-pass.js';
 import { visibleOutput, visibleText } from '../visible-text.js';
 
@@ -29,7 +29,10 @@ export function builtSuiteXml(suite: Suite): string {
       continue;
     }
     for (const result of run) {
-      const testCase = builder.testCase().className(visibleText(result.className)).name(visibleText(result.name));
+      const testCase = builder
+        .testCase()
+        .className(visibleText(caseClassName(suite)))
+        .name(visibleText(result.name));
       addOutcome(testCase.build(element).att({ time: seconds(result.durationMs), ...group }), result);
     }
   }

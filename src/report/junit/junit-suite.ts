@@ -28,6 +28,11 @@ export function suiteName({ className, group }: Suite): string {
   return group === undefined ? className : `${className}(${group})`;
 }
 
+/** Jenkins tells cases apart by this and their name alone, and takes what precedes the last dot for the package. */
+export function caseClassName({ className, group }: Suite): string {
+  return group === undefined ? className : `${className}(${group.replaceAll('.', '_')})`;
+}
+
 export function countAttributes({ tests, failures, errors, skipped, durationMs }: Counts): string {
   return `time="${seconds(durationMs)}" tests="${tests}" failures="${failures}" errors="${errors}" skipped="${skipped}"`;
 }
@@ -39,7 +44,7 @@ export function plainSuiteXml(suite: Suite): string {
 
 /** The first line is not indented. */
 export function plainCasesXml(suite: Suite, passes: TestResult[]): string {
-  const start = `<testcase classname="${escaped(suite.className)}" name="`;
+  const start = `<testcase classname="${escaped(caseClassName(suite))}" name="`;
   const end = `"${groupAttribute(suite)}/>`;
   return passes
     .map(({ name, durationMs }) => `${start}${escaped(name)}" time="${seconds(durationMs)}${end}`)

@@ -113,14 +113,18 @@ test('the fast path for plain passes writes what the library does', async () => 
   expect(await read(300)).toEqual(built);
 });
 
-test('devices and repetitions get a suite each, and the same names', async () => {
-  const results = ['one', 'two'].flatMap((device) => [1, 2].map((repetition) => pass('a', { device, repetition })));
+test('devices and repetitions get a suite each, and class names that Jenkins tells apart', async () => {
+  const results = ['one', '10.0.0.2:5555'].flatMap((device) =>
+    [1, 2].map((repetition) => pass('a', { device, repetition })),
+  );
   const { root } = await report(results, { eachDevice: true });
   expect(root.testsuite).toMatchObject(
-    ['one, repetition 1', 'one, repetition 2', 'two, repetition 1', 'two, repetition 2'].map((group) => ({
-      name: `com.example.MathTest(${group})`,
-      testcase: [{ classname: 'com.example.MathTest', name: 'a', group }],
-    })),
+    ['one, repetition 1', 'one, repetition 2', '10.0.0.2:5555, repetition 1', '10.0.0.2:5555, repetition 2'].map(
+      (group) => ({
+        name: `com.example.MathTest(${group})`,
+        testcase: [{ classname: `com.example.MathTest(${group.replace('10.0.0.2', '10_0_0_2')})`, name: 'a', group }],
+      }),
+    ),
   );
   expect((await report([pass('a', { device: 'one' }), pass('b', { device: 'two' })])).root.testsuite).toHaveLength(1);
 });
