@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { isInside } from '../../build/files.js';
+import { codeOf, messageOf } from '../../core/errors.js';
 import { sleep } from '../../core/time.js';
 import { withZip } from '../../core/zip.js';
 import { RootWatcher } from './root-watcher.js';
@@ -13,6 +14,12 @@ const ARCHIVE_PATIENCE_MS = 10_000;
 const ARCHIVE = /\.(apk|jar|aar|zip|dex)$/i;
 const HIDDEN_OR_BACKUP = /(^|[\\/])(\.|#[^\\/]*#$|node_modules($|[\\/]))|(~|___jb_\w+___)$/;
 const DEX_SIZE_OFFSET = 32;
+const ADVICE = new Map([
+  ['ENOSPC', 'raise the limit with: sudo sysctl fs.inotify.max_user_watches=524288'],
+  ['EMFILE', 'raise ulimit -n, and on Linux fs.inotify.max_user_instances'],
+]);
+
+const warnOnStderr = (message: string): void => void process.stderr.write(`warning: ${message}\n`);
 
 /** Watches a run's inputs. */
 export class Changes {
@@ -20,10 +27,12 @@ export class Changes {
   readonly #onChange: () => void;
   readonly #roots = new Map<string, RootWatcher>();
   readonly #changed = new Set<string>();
+  readonly #onProblem: (message: string) => void;
+  readonly #problems = new Set<string>();
   #lastChangeAt = 0;
 
-  constructor(outputs: string[], onChange: () => void) {
-    [this.#outputs, this.#onChange] = [outputs, onChange];
+  constructor(outputs: string[], onChange: () => void, onProblem = warnOnStderr) {
+    [this.#outputs, this.#onChange, this.#onProblem] = [outputs, onChange, onProblem];
   }
 
   /** `since` is the time at which the run that reads them began. */
@@ -32,7 +41,8 @@ export class Changes {
       const isIgnored = (path: string): boolean =>
         HIDDEN_OR_BACKUP.test(relative(root, path)) ||
         this.#outputs.some((output) => isInside(output, path) && !isInside(output, root));
-      if (!this.#roots.has(root)) this.#roots.set(root, new RootWatcher(root, since, isIgnored, this.#note));
+      const listener = { isIgnored, onChange: this.#note, onError: this.#warn };
+      if (!this.#roots.has(root)) this.#roots.set(root, new RootWatcher(root, since, listener));
     }
   }
 
@@ -58,6 +68,15 @@ export class Changes {
   get #quietMs(): number {
     return performance.now() - this.#lastChangeAt;
   }
+
+  readonly #warn = (error: unknown): void => {
+    const code = codeOf(error) ?? messageOf(error);
+    // A folder that vanishes while it is being looked at is a change like any other.
+    if (code === 'ENOENT' || this.#problems.has(code)) return;
+    this.#problems.add(code);
+    const advice = ADVICE.get(code);
+    this.#onProblem(`some files cannot be watched (${code}), so edits may go unnoticed${advice ? `; ${advice}` : ''}`);
+  };
 
   readonly #note = (path: string): void => {
     this.#changed.add(path);
