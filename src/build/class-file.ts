@@ -36,7 +36,7 @@ function decodeName(bytes: Buffer): string {
   });
 }
 
-/** Android has neither modules nor multi-release jars. */
+/** Android has no modules, and loads no class from `META-INF`. */
 export function isIgnoredClass(name: string): boolean {
   return name.endsWith('.class') && (name.startsWith('META-INF/') || /(^|\/)module-info\.class$/.test(name));
 }

@@ -5,6 +5,7 @@ import { hashFile } from '../core/hash.js';
 import { withZip } from '../core/zip.js';
 import { isIgnoredClass, pathOfClass } from './class-file.js';
 import { changedWhileBuilding } from './files.js';
+import { oldestVariants } from './multi-release.js';
 import { writeZip, type ZipEntries } from './zip-writer.js';
 
 export interface Jar {
@@ -22,6 +23,7 @@ export interface Jar {
 export type JarRole = Pick<Jar, 'label' | 'holdsTests' | 'folder'>;
 
 export const DEX_ENTRY = /^classes(\d*)\.dex$/;
+const MANIFEST = 'META-INF/MANIFEST.MF';
 const SIGNATURE = /^META-INF\/([^/]+\.(SF|RSA|DSA|EC)|SIG-[^/]*)$/i;
 
 export function isSignature(name: string): boolean {
@@ -48,9 +50,10 @@ export async function readJar(jar: Jar): Promise<{ classes: ZipEntries; resource
   const classes: ZipEntries = new Map();
   const resources: ZipEntries = new Map();
   await withZip(jar.path, jar.label, async (zip) => {
-    for (const name of zip.names) {
+    const manifest = zip.has(MANIFEST) ? (await zip.read(MANIFEST)).toString() : '';
+    for (const [name, entry] of oldestVariants(zip.names, manifest)) {
       if (isIgnoredClass(name) || isSignature(name) || DEX_ENTRY.test(name)) continue;
-      const content = await zip.read(name);
+      const content = await zip.read(entry);
       (name.endsWith('.class') && pathOfClass(content) === name ? classes : resources).set(name, content);
     }
   });

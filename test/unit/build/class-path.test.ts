@@ -135,3 +135,24 @@ test('merges archives and raw DEX into one that is the same each time', async ()
   await expect(writeMergedArchive(inputs, folder)).rejects.toThrow('is a folder');
   await expect(writeMergedArchive(inputs, join(raw, 'x.jar'))).rejects.toThrow('cannot write');
 });
+
+test('a multi-release jar gives the oldest variant of each class and resource', async () => {
+  const newer = readFiles(await compile({ 'A.java': 'package p; class A { class Inner {} }' }, []));
+  const versioned = (release, files) =>
+    Object.fromEntries(
+      Object.entries(files).map(([name, content]) => [`META-INF/versions/${release}/${name}`, content]),
+    );
+  const files = {
+    ...only('A'),
+    ...versioned(11, { ...newer, 'p/B.class': 'never read', 'only.txt': '11' }),
+    ...versioned(9, { ...only('B'), 'only.txt': '9', 'module-info.class': 'x' }),
+  };
+  const folder = project({
+    'multi.jar': await zipFiles({ 'META-INF/MANIFEST.MF': 'Multi-Release: true\r\n', ...files }),
+    'plain.jar': await zipFiles(files),
+  });
+  const { archives } = await build({ classpath: [join(folder, 'multi.jar')] });
+  expect(await classesIn(archives)).toEqual(['p.A', 'p.B']);
+  expect(String((await entriesOf(archives[0].path)).get('only.txt'))).toBe('9');
+  expect(await classesIn((await build({ classpath: [join(folder, 'plain.jar')] })).archives)).toEqual(['p.A']);
+});
