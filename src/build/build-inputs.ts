@@ -40,6 +40,7 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
   const tree = await readSourceTree(build);
   const given = expandClassPath(build.classpath, build.outputs);
   const projects = await buildProjects(build);
+  const tests = projects.flatMap((project) => project.tests ?? []);
   const entries = [
     ...given.paths.map((path) => ({ path, holdsTests: true })),
     ...projects.flatMap(({ entries }) => entries),
@@ -52,7 +53,7 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
   const junitUsed = [...tree.java, ...tree.kotlin].flatMap(({ text }) => partsUsedBy(text));
   const kotlin = await kotlinLibraries(build, tree, jars, junitUsed);
   jars.push(...(await openEntries(kotlin.paths.map(asLibrary))));
-  jars = withoutRepeats(await withJUnit(build, jars, [...junitUsed, ...kotlin.uses]));
+  jars = withoutRepeats(await withJUnit(build, jars, [...junitUsed, ...kotlin.uses], tests));
   const withClasses = (): Jar[] => jars.filter((jar) => !dexed.has(jar));
   if (build.src.length > 0) jars.unshift(...(await compileSources(build, await findD8(build), tree, withClasses())));
 
@@ -71,6 +72,7 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
     archives,
     jvmClassPath: hasDexOnly ? undefined : [...new Set(jars.map(({ folder, path }) => folder ?? path))],
     watchPaths: [...new Set([...build.src, ...given.watchPaths, ...projects.flatMap(({ watchPaths }) => watchPaths)])],
+    tests,
   };
 }
 

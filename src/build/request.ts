@@ -1,5 +1,6 @@
 // What a build is asked for, and what it gives back.
 import type { CodeArchive } from '../core/code-archive.js';
+import type { TestSettings } from './inputs/test-settings.js';
 import type { WarmCompiler } from './tools/warm-compiler.js';
 
 export interface BuildRequest {
@@ -14,6 +15,9 @@ export interface BuildRequest {
   /** Not built, and not among the resulting archives. */
   apk: string[];
   variant: string;
+  mavenProfile?: string[];
+  /** False to leave Surefire's and Gradle's test settings unread. */
+  buildSettings?: boolean;
   junitVersion?: string;
   minApi: number;
   purpose: 'test' | 'console' | 'main';
@@ -33,6 +37,8 @@ export interface BuiltInputs {
   jvmClassPath: string[] | undefined;
   /** Files and folders whose change calls for a rebuild; never what the build itself writes. */
   watchPaths: string[];
+  /** How the Maven and Gradle projects among the inputs run their tests. */
+  tests: TestSettings[];
 }
 
 export type Build = BuildRequest & { compiler: WarmCompiler };
@@ -46,5 +52,6 @@ export interface ClassPathEntry {
 /** What a Maven or Gradle build has made. */
 export interface BuiltProject {
   entries: ClassPathEntry[];
+  tests?: TestSettings[];
   watchPaths: string[];
 }

@@ -1,4 +1,5 @@
 // Every option, once. The flags, their help, the config's keys and its JSON Schema all come from this table.
+import type { BuildChoices } from '../run/build-settings.js';
 import type { RunOptions } from '../run/options.js';
 
 export interface CommandOptions {
@@ -11,7 +12,7 @@ export interface CommandOptions {
   main?: string;
 }
 
-export type Options = RunOptions & CommandOptions;
+export type Options = RunOptions & BuildChoices & CommandOptions;
 
 export type Group = 'Inputs' | 'Selection' | 'VM' | 'Device' | 'Schedule' | 'Output' | 'Debugging';
 
@@ -58,6 +59,10 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   dependency: list('Inputs', 'A Maven library as G:A:V, with its dependencies'),
   gradle: list('Inputs', 'A Gradle module, as a folder or as :path', { path: 'gradle' }),
   maven: list('Inputs', "A Maven project's folder", { path: 'plain' }),
+  mavenProfile: list('Inputs', 'A Maven profile to activate, or !ID to deactivate one', { alias: 'P' }),
+  buildSettings: flag('Inputs', "Take Surefire's or Gradle's test settings and files; --no-build-settings does not", {
+    default: true,
+  }),
   variant: text('Inputs', 'The Android build variant for --gradle', { default: 'debug' }),
   junitVersion: text('Inputs', 'The version of any JUnit that has to be added'),
   minApi: whole('Inputs', "d8's --min-api; by default 26, or the device's level if lower", { range: [21, 99] }),

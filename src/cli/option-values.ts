@@ -2,6 +2,7 @@
 import { delimiter, resolve, sep } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { nearest } from '../core/nearest.js';
+import type { Chosen } from '../run/build-settings.js';
 import { OPTIONS, type OptionKey, type Options, type OptionSpec } from './option-table.js';
 
 export interface Origin {
@@ -29,9 +30,9 @@ export function checkedOptions(given: Record<string, unknown>, origin: Origin): 
   return options;
 }
 
-export function withDefaults(options: Partial<Options>): Options {
+export function withDefaults(options: Partial<Options>): Options & Chosen {
   const defaults = Object.entries(OPTIONS).map(([key, spec]) => [key, spec.list ? [] : spec.default]);
-  return { ...Object.fromEntries(defaults), ...options } as Options;
+  return { ...Object.fromEntries(defaults), ...options, chosen: Object.keys(options) } as Options & Chosen;
 }
 
 function checkedValue(value: unknown, spec: OptionSpec, name: string, folder: string): unknown {

@@ -4,6 +4,7 @@ import type { Deployment } from './deploy.js';
 import type { VmOptions } from './options.js';
 import { bitsOf } from './probe.js';
 import type { DeviceSession } from './session.js';
+import { withWorkFolder } from './work-folder.js';
 
 export interface VmCommand {
   /** `NAME=value`. */
@@ -52,13 +53,14 @@ export function vmCommand(
     throw new DeviceError(`${session.device.serial} has no ${name}`, 'leave out --launcher, or use another device');
   }
   const work = session.workFolder;
-  const ownLibraries = options.define.findLast((property) => property.startsWith(LIBRARY_PATH));
+  const [define, env] = [withWorkFolder(options.define, work), withWorkFolder(options.env, work)];
+  const ownLibraries = define.findLast((property) => property.startsWith(LIBRARY_PATH));
   const libraryPath = [...(ownLibraries ? [ownLibraries.slice(LIBRARY_PATH.length)] : []), ...deployment.libraryPath];
   const flags = [
     heapFlag(options),
     ...(options.mode ? MODE_FLAGS[options.mode] : []),
     ...(options.checkJni ? ['-Xcheck:jni'] : []),
-    ...propertyFlags([`java.io.tmpdir=${work}`, `user.home=${work}`, ...options.define]),
+    ...propertyFlags([`java.io.tmpdir=${work}`, `user.home=${work}`, ...define]),
     ...(libraryPath.length > 0 ? [`-D${LIBRARY_PATH}${libraryPath.join(':')}`] : []),
     ...(start.flags ?? []),
     ...options.vmArg,
@@ -67,7 +69,7 @@ export function vmCommand(
   const main = [`dev.artrun.runner.${start.main}`, start.folder, String(parseSize(options.stackSize))];
   const isDalvikvm = options.launcher === 'dalvikvm';
   return {
-    environment: [`HOME=${work}`, `TMPDIR=${work}`, ...(isDalvikvm ? [] : [`CLASSPATH=${classPath}`]), ...options.env],
+    environment: [`HOME=${work}`, `TMPDIR=${work}`, ...(isDalvikvm ? [] : [`CLASSPATH=${classPath}`]), ...env],
     // app_process wants a folder's name before the class, and ignores it.
     words: [
       launcher,

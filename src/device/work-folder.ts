@@ -5,3 +5,10 @@ export function workFolderSettings(folder: string): { properties: string[]; envi
     environment: [`HOME=${folder}`, `TMPDIR=${folder}`],
   };
 }
+
+/** Stands for the working folder in a property or a variable, until the place of the run is known. */
+export const WORK_FOLDER = '{artrun:work}';
+
+export function withWorkFolder(words: string[], folder: string): string[] {
+  return words.map((word) => word.replaceAll(WORK_FOLDER, () => folder));
+}

@@ -6,4 +6,6 @@ export interface ClassOrigin {
   dex: DexFile;
   readAnnotations: (offset: number) => AnnotationSet;
   holdsTests: boolean;
+  /** That of its archive. */
+  label: string;
 }

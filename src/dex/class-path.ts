@@ -23,7 +23,8 @@ export class ClassPath {
     this.#contents = contents;
     for (const { archive, dexFiles } of contents) {
       for (const dex of dexFiles) {
-        const origin = { dex, readAnnotations: annotationSetReader(dex), holdsTests: archive.holdsTests };
+        const { holdsTests, label } = archive;
+        const origin = { dex, readAnnotations: annotationSetReader(dex), holdsTests, label };
         for (let index = 0; index < dex.header.classes.count; index++) {
           const type = new DexClass(origin, index);
           if (!this.#classes.has(type.name)) this.#classes.set(type.name, type);

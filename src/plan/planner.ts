@@ -1,5 +1,6 @@
 // Makes a plan: reads the archives, selects tests, groups them into units, and checks that those can run.
 import { UserError } from '../core/errors.js';
+import type { TestRule } from '../core/test-rule.js';
 import { ClassPath } from '../dex/class-path.js';
 import type { MaybeReadArchive } from '../dex/read-archive.js';
 import { firstFew, unique } from './collections.js';
@@ -9,9 +10,9 @@ import { memoize } from './memoize.js';
 import { usesPlatform, type Plan, type PlanRequest, type Unit } from './plan.js';
 import { canHideApiGuardian } from './runners/api-guardian.js';
 import { readPlatformSetup } from './runners/platform-setup.js';
-import { parseProperties } from './runners/properties.js';
+import { parseProperties } from '../core/properties.js';
 import { LAUNCHER, Requirements } from './runners/requirements.js';
-import { Selector } from './selection/select.js';
+import { selectAsBuild } from './selection/build-rules.js';
 import { Expansion } from './suites/expansion.js';
 import type { Suite } from './suites/suite.js';
 import { isMissing } from './test-tree.js';
@@ -19,7 +20,10 @@ import { UnitBuilder, type Group } from './units.js';
 
 type Configuration = [key: string, value: string][];
 
-export async function makePlan(archives: MaybeReadArchive[], request: PlanRequest): Promise<Plan> {
+export async function makePlan(
+  archives: MaybeReadArchive[],
+  request: PlanRequest & { testRules?: TestRule[] },
+): Promise<Plan> {
   const classPath = await ClassPath.open(archives);
   const context = createContext(classPath, await readPlatformSetup(classPath, request.propertyNames));
   const catalog = new Catalog(context);
@@ -29,7 +33,7 @@ export async function makePlan(archives: MaybeReadArchive[], request: PlanReques
   const configurationOf = memoize((suite: Suite) => readConfiguration(context, suite));
   const units: Unit[] = [];
   const declined: Unit[] = [];
-  for (const group of builder.group(new Selector(catalog, expansion).select(request.selection))) {
+  for (const group of builder.group(selectAsBuild(catalog, expansion, request.selection, request.testRules ?? []))) {
     const configurations = await Promise.all(configuringSuitesOf(group).map(configurationOf));
     const unit = builder.build(group, [...new Map(configurations.flat())]);
     units.push(unit);

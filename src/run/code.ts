@@ -2,6 +2,7 @@
 import type { BuildRequest } from '../build/request.js';
 import { UserError } from '../core/errors.js';
 import { givenArchive, inspectArchives, type InspectedArchive } from '../device/payload.js';
+import type { Foldable, FromBuild } from './build-settings.js';
 import type { RunEnvironment } from './environment.js';
 import type { InputOptions } from './options.js';
 
@@ -22,12 +23,13 @@ export function hasInputs(options: InputOptions): boolean {
   return options.apk.length > 0 || needsBuild(options);
 }
 
-export async function loadCode(
-  options: InputOptions,
+/** Its `options` are the given ones with the test settings of a Maven or Gradle build, for the rest of the run. */
+export async function loadCode<Options extends Foldable>(
+  options: Options,
   purpose: BuildRequest['purpose'],
   environment: Pick<RunEnvironment, 'emit' | 'signal' | 'trace' | 'outputs' | 'watch'>,
   deviceApiLevel = DEFAULT_MIN_API,
-): Promise<Code> {
+): Promise<Code & { options: Options & FromBuild }> {
   if (!hasInputs(options)) {
     throw new UserError(
       'there is no code to work on',
@@ -35,7 +37,7 @@ export async function loadCode(
     );
   }
   const given = [...new Set(options.apk)].map(givenArchive);
-  if (!needsBuild(options)) return { archives: await inspectArchives(given), jvmClassPath: undefined };
+  if (!needsBuild(options)) return { archives: await inspectArchives(given), jvmClassPath: undefined, options };
 
   const { buildInputs } = await import('../build/build-inputs.js');
   const built = await buildInputs({
@@ -54,5 +56,13 @@ export async function loadCode(
     built.archives.filter((archive) => archive.holdsTests === holds),
   );
   const archives = given.length === 0 ? built.archives : [...(own ?? []), ...given, ...(libraries ?? [])];
-  return { archives: await inspectArchives(archives), jvmClassPath: built.jvmClassPath };
+  const code = { archives: await inspectArchives(archives), jvmClassPath: built.jvmClassPath };
+  if (built.tests.length === 0) return { ...code, options };
+
+  const { listProjectFiles } = await import('../build/inputs/project-files.js');
+  const { withBuildSettings } = await import('./build-settings.js');
+  const listed = listProjectFiles(built.tests, environment.outputs);
+  const folded = withBuildSettings(options, built.tests, listed.files);
+  for (const message of [...folded.notices, ...listed.notices]) environment.emit({ type: 'notice', message });
+  return { ...code, options: folded.options };
 }

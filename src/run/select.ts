@@ -7,6 +7,7 @@ import { loadPlan } from '../plan/cached-plan.js';
 import { usesPlatform, type Plan, type PlanRequest } from '../plan/plan.js';
 import { shardUnits } from '../plan/shard.js';
 import type { Shard } from '../events/events.js';
+import type { FromBuild } from './build-settings.js';
 import { countTests, type History } from './history.js';
 import { onlyFailed } from './last-failed.js';
 import type { SelectionOptions } from './options.js';
@@ -19,12 +20,12 @@ export function parseShard(text: string): Shard {
 
 export async function selectTests(
   archives: CodeArchive[],
-  options: SelectionOptions & { define: string[] },
+  options: SelectionOptions & FromBuild & { define: string[] },
   history: History,
   beforePlanning?: () => Promise<void>,
 ): Promise<Plan> {
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
-  const request: PlanRequest = {
+  const request: PlanRequest & Pick<FromBuild, 'testRules'> = {
     selection: {
       suites: options.suite,
       classes: options.class,
@@ -36,6 +37,7 @@ export async function selectTests(
     runner: options.runner,
     propertyNames: options.define.map((property) => property.split('=', 1).join('')),
     replay: options.replay,
+    testRules: options.testRules,
   };
   const plan = await loadPlan(archives, request, beforePlanning);
   const units = shard ? shardUnits(plan.units, shard.index, shard.count) : plan.units;

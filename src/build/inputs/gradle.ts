@@ -5,6 +5,7 @@ import { UserError } from '../../core/errors.js';
 import { packageFile } from '../../core/package-root.js';
 import { foldersUpFrom, isFile, isFolder, isInside, labelOf, withScratchFolder } from '../files.js';
 import { androidTasks, androidWatchPaths, findApks, isAndroidModule } from './gradle-android.js';
+import { testTaskSettings, type GradleModule, type TestTask } from './gradle-test-task.js';
 import { findJdk, javaEnvironment } from '../tools/jdk.js';
 import type { BuildRequest, BuiltProject } from '../request.js';
 import { runTool } from '../tools/run-tool.js';
@@ -15,11 +16,11 @@ const SETTINGS = ['settings.gradle', 'settings.gradle.kts'];
 const ROOT_FILES = [...SETTINGS, 'build.gradle', 'build.gradle.kts', 'gradle.properties', 'gradle/libs.versions.toml'];
 
 /** What templates/gradle/inputs.gradle writes for each JVM project. */
-interface ProjectInputs {
+interface ProjectInputs extends GradleModule {
   own: string[];
-  classPath: string[];
   sources: string[];
   buildFolders: string[];
+  test: TestTask | null;
 }
 
 export async function buildGradle(request: BuildRequest, given: string): Promise<BuiltProject> {
@@ -46,7 +47,7 @@ export async function buildGradle(request: BuildRequest, given: string): Promise
     await run(androidTasks(request));
     project = { entries: findApks(request, module), watchPaths: androidWatchPaths(root, module) };
   } else {
-    project = await withScratchFolder((scratch) => buildJvmModule(request, module, scratch, run));
+    project = await withScratchFolder((scratch) => buildJvmModule(request, { root, module }, scratch, run));
   }
   return {
     ...project,
@@ -76,8 +77,8 @@ function gradleFor(module: string): string[] {
 }
 
 async function buildJvmModule(
-  { purpose }: BuildRequest,
-  module: string,
+  { purpose, buildSettings = true }: BuildRequest,
+  { root, module }: { root: string; module: string },
   scratch: string,
   run: (args: string[]) => Promise<void>,
 ): Promise<BuiltProject> {
@@ -85,6 +86,7 @@ async function buildJvmModule(
     ...['--init-script', packageFile('templates', 'gradle', 'inputs.gradle')],
     // The task looks at other projects while it runs, which the configuration cache forbids.
     ...['-Dorg.gradle.configuration-cache=false', '-Dorg.gradle.unsafe.configuration-cache=false'],
+    ...(purpose !== 'main' && buildSettings ? ['-Partrun.settings=true'] : []),
     ...[`-Partrun.output=${scratch}`, `-Partrun.sourceSet=${purpose === 'main' ? 'main' : 'test'}`, 'artrunInputs'],
   ]);
   const projects = readdirSync(scratch)
@@ -98,6 +100,7 @@ async function buildJvmModule(
   }
   const entries = [
     ...projects.flatMap(({ own }) => own.map((path) => ({ path, holdsTests: true }))),
+    ...projects.flatMap(({ test }) => (test?.testFolders ?? []).map((path) => ({ path, holdsTests: true }))),
     ...projects.flatMap(({ classPath }) => classPath.map((path) => ({ path, holdsTests: false }))),
   ];
   const exists = (path: string): boolean => isFile(path) || isFolder(path);
@@ -105,6 +108,7 @@ async function buildJvmModule(
   const isSource = (path: string): boolean => !outputs.some((built) => isInside(built, path) || isInside(path, built));
   return {
     entries: entries.filter(({ path }) => exists(path)),
+    tests: projects.flatMap((project) => (project.test ? testTaskSettings(project.test, project, root) : [])),
     watchPaths: [...new Set(projects.flatMap(({ sources }) => sources))].filter(exists).filter(isSource),
   };
 }

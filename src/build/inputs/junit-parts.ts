@@ -13,6 +13,8 @@ export const JUNIT_PARTS = {
   opentest4j: part('org.opentest4j:opentest4j', 'org/opentest4j/AssertionFailedError'),
   apiguardian: part('org.apiguardian:apiguardian-api', 'org/apiguardian/api/API'),
   junit4: part('junit:junit', 'org/junit/runner/JUnitCore'),
+  testng: part('org.testng:testng', 'org/testng/TestNG'),
+  testngEngine: part('org.junit.support:testng-engine', 'org/junit/support/testng/engine/TestNGTestEngine'),
   hamcrest: part('org.hamcrest:hamcrest', 'org/hamcrest/Matchers'),
   hamcrestCore: part('org.hamcrest:hamcrest-core', 'org/hamcrest/Matcher'),
 };
@@ -35,17 +37,18 @@ const USES: [JUnitPart, RegExp][] = [
   ['launcher', /org[./]junit[./]platform[./](launcher|engine)[./]/],
   ['commons', /org[./]junit[./]platform[./]commons[./]/],
   ['junit4', /org[./]junit[./]([A-Z*]|runners?[./]|rules[./]|experimental[./]|function[./])|junit[./]framework[./]/],
+  ['testng', /org[./]testng[./]/],
   ['hamcrestCore', /org[./]hamcrest[./]/],
   ['hamcrest', /org[./]hamcrest[./](Matchers|\*|(beans|collection|comparator|io|number|object|text|xml)[./])/],
 ];
 
 export function partsUsedBy(code: string): JUnitPart[] {
-  if (!code.includes('junit') && !code.includes('hamcrest')) return [];
+  if (!['junit', 'hamcrest', 'testng'].some((word) => code.includes(word))) return [];
   return USES.filter(([, pattern]) => pattern.test(code)).map(([name]) => name);
 }
 
 const TEST_MARK =
-  /Lorg\/junit\/(Test|runner\/RunWith|jupiter\/api\/(Test|TestFactory|TestTemplate|RepeatedTest)|jupiter\/params\/ParameterizedTest|platform\/suite\/api\/Suite);|junit\/framework\/TestCase/;
+  /Lorg\/junit\/(Test|runner\/RunWith|jupiter\/api\/(Test|TestFactory|TestTemplate|RepeatedTest)|jupiter\/params\/ParameterizedTest|platform\/suite\/api\/Suite);|junit\/framework\/TestCase|Lorg\/testng\/annotations\/Test;/;
 
 export function looksLikeTest(classFile: string): boolean {
   return TEST_MARK.test(classFile);

@@ -1,107 +1,113 @@
-// --maven: compiles a project's tests with Maven, and asks it for their class path.
-import { readFileSync, realpathSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
-import { decodeBuffer } from 'encoding-sniffer';
-import { XMLParser } from 'fast-xml-parser';
+// --maven: compiles a project's tests with Maven, and asks it for their class path and for Surefire's settings.
+import { realpathSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { UserError } from '../../core/errors.js';
-import { foldersUpFrom, isFile, isFolder, isInside, labelOf, withScratchFolder } from '../files.js';
-import { BUILD_CLASSPATH, mavenErrors, readClassPathFile, runMaven } from './maven.js';
-import type { BuildRequest, BuiltProject } from '../request.js';
+import { isFile, isFolder, isInside, labelOf, withScratchFolder } from '../files.js';
+import { BUILD_CLASSPATH, mavenErrors, runMaven, splitClassPath } from './maven.js';
+import { resolveDependencies } from './maven-resolver.js';
+import { outermostAggregator, reactorOf, readModels, writtenModel, type Model } from './pom.js';
+import type { BuildRequest, BuiltProject, ClassPathEntry } from '../request.js';
+import { surefireRuns, type MavenModule } from './surefire.js';
+import { userProperties } from './surefire-parameters.js';
 import { findMaven } from '../tools/tools.js';
 import { wrapperCommand } from './wrapper.js';
 
 const EFFECTIVE_POM = 'org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom';
-
-interface Model {
-  groupId: string;
-  artifactId: string;
-  modules?: { module?: string[] };
-  profiles?: { profile?: Pick<Model, 'modules'>[] };
-  build: {
-    directory: string;
-    outputDirectory: string;
-    testOutputDirectory: string;
-    sourceDirectory: string;
-    testSourceDirectory: string;
-    resources?: { resource?: { directory: string }[] };
-    testResources?: { testResource?: { directory: string }[] };
-  };
-}
+/** A file for each module would need a placeholder in its name, which some releases of Maven 4 choke on. */
+const CLASS_PATH_PROPERTY = 'artrun.classPath';
 
 export async function buildMaven(request: BuildRequest, given: string): Promise<BuiltProject> {
   const givenPom = isFolder(given) ? join(given, 'pom.xml') : given;
   if (!isFile(givenPom)) throw new UserError(`no pom.xml in ${labelOf(given)}`, 'name the folder of a Maven project');
   const pom = realpathSync(givenPom);
-  const rootPom = outermostAggregator(pom);
-  const forTests = request.purpose !== 'main';
+  const profiles = (request.mavenProfile ?? []).flatMap((list) => list.split(','));
+  const rootPom = outermostAggregator(pom, profiles);
+  const root = dirname(rootPom);
+  const selected = reactorOf(pom, profiles);
+  const choice = [
+    ...['-f', rootPom, ...(profiles.length > 0 ? ['--activate-profiles', profiles.join(',')] : [])],
+    ...(rootPom === pom ? [] : ['--projects', selected.map((it) => relative(root, it)).join(','), '--also-make']),
+  ];
   request.onProgress(`building ${labelOf(given)} with Maven`);
+  const models = await compile(request, given, root, choice);
 
+  const poms = reactorOf(rootPom, 'all');
+  const folderOf = folderFinder(poms);
+  const fromUser = userProperties(root);
+  const modules = models
+    .map((model) => {
+      const libraries = splitClassPath(model.properties?.[CLASS_PATH_PROPERTY] ?? '');
+      return { model, root, folder: folderOf(model), libraries, userProperties: fromUser };
+    })
+    .filter(({ folder }) => rootPom === pom || selected.some((it) => dirname(it) === folder));
+  const usesSurefire = request.purpose !== 'main' && request.buildSettings !== false;
+  const { entries, tests } = usesSurefire ? await asSurefireRuns(request, modules) : asCompiled(request, modules);
+  return {
+    entries: entries.filter(({ path }) => isFolder(path) || isFile(path)),
+    tests,
+    watchPaths: [...poms, ...models.flatMap(sourceFolders)],
+  };
+}
+
+/** Returns the effective POMs, as they are after the plugins have set their properties. */
+function compile(request: BuildRequest, given: string, root: string, choice: string[]): Promise<Model[]> {
+  const forTests = request.purpose !== 'main';
   return withScratchFolder(async (scratch) => {
     const modelFile = join(scratch, 'effective.xml');
-    const selected = reactorOf(pom, false).map((module) => relative(dirname(rootPom), module));
     const args = [
-      ...['-f', rootPom, ...(rootPom === pom ? [] : ['--projects', selected.join(','), '--also-make'])],
-      ...[forTests ? 'test-compile' : 'compile', BUILD_CLASSPATH, EFFECTIVE_POM],
+      ...[...choice, forTests ? 'test-compile' : 'compile', BUILD_CLASSPATH, EFFECTIVE_POM],
       `-DincludeScope=${forTests ? 'test' : 'runtime'}`,
-      `-Dmdep.outputFile=${join(scratch, '${project.groupId}@${project.artifactId}')}`,
+      `-Dmdep.outputProperty=${CLASS_PATH_PROPERTY}`,
       `-Doutput=${modelFile}`,
     ];
-    const [mvn = '', ...before] = wrapperCommand(dirname(rootPom), 'mvnw', '.cmd') ?? [findMaven('for --maven')];
-    const { ok, output } = await runMaven(request, mvn, [...before, ...args], dirname(rootPom));
+    const [mvn = '', ...before] = wrapperCommand(root, 'mvnw', '.cmd') ?? [findMaven('for --maven')];
+    const { ok, output } = await runMaven(request, mvn, [...before, ...args], root);
     if (!ok) throw new UserError(`Maven could not build ${labelOf(given)}:\n${mavenErrors(output)}`);
-
-    const models = readModels(modelFile);
-    const own = models.filter(({ build }) => rootPom === pom || isInside(dirname(pom), build.testSourceDirectory));
-    const libraries = own.flatMap((model) => readClassPathFile(join(scratch, `${model.groupId}@${model.artifactId}`)));
-    const entries = [
-      ...(forTests ? own.map(({ build }) => ({ path: build.testOutputDirectory, holdsTests: true })) : []),
-      ...own.map(({ build }) => ({ path: build.outputDirectory, holdsTests: !forTests })),
-      ...libraries.map((path) => ({ path, holdsTests: false })),
-    ];
-    return {
-      entries: entries.filter(({ path }) => isFolder(path) || isFile(path)),
-      watchPaths: [...reactorOf(rootPom, true), ...models.flatMap(sourceFolders)],
-    };
+    // Maven 3 only warns, and other tests would run than the user asked for.
+    const unknown = [...output.matchAll(/The requested profile "(.*?)" could not be activated/g)].find(([, id = '']) =>
+      request.mavenProfile?.some((list) => list.split(',').includes(id)),
+    );
+    if (unknown) throw new UserError(`${labelOf(given)} has no profile ${unknown[1]}`, 'see: mvn help:all-profiles');
+    return readModels(modelFile);
   });
 }
 
-function readModels(path: string): Model[] {
-  const lists = ['project', 'module', 'profile', 'resource', 'testResource'];
-  const parser = new XMLParser({ parseTagValue: false, isArray: (name) => lists.includes(name) });
-  const root = parser.parse(decodeBuffer(readFileSync(path), { defaultEncoding: 'utf-8' })) as {
-    project?: Model[];
-    projects?: { project: Model[] };
+type Inputs = Pick<BuiltProject, 'entries' | 'tests'>;
+
+function asCompiled({ purpose }: BuildRequest, modules: MavenModule[]): Inputs {
+  const testFolders = purpose === 'main' ? [] : modules.map(({ model }) => model.build.testOutputDirectory);
+  const entries = [
+    ...testFolders.map((path) => ({ path, holdsTests: true })),
+    ...modules.map(({ model }) => ({ path: model.build.outputDirectory, holdsTests: purpose === 'main' })),
+    ...modules.flatMap(({ libraries }) => libraries.map(asLibrary)),
+  ];
+  return { entries };
+}
+
+async function asSurefireRuns(request: BuildRequest, modules: MavenModule[]): Promise<Inputs> {
+  const runs = modules.flatMap(surefireRuns);
+  const engines = await resolveDependencies(request, [...new Set(runs.flatMap(({ engines }) => engines))]);
+  const entries = [
+    ...runs.map(({ testFolder }) => ({ path: testFolder, holdsTests: true })),
+    ...runs.flatMap(({ classPath }) => classPath.slice(0, 1).map(asLibrary)),
+    ...[...runs.flatMap(({ classPath }) => classPath.slice(1)), ...engines].map(asLibrary),
+  ];
+  return { entries, tests: runs.map(({ settings }) => settings) };
+}
+
+function asLibrary(path: string): ClassPathEntry {
+  return { path, holdsTests: false };
+}
+
+/** An effective POM does not say where it came from. */
+function folderFinder(poms: string[]): (model: Model) => string {
+  const written = poms.map((pom) => ({ folder: dirname(pom), artifactId: writtenModel(pom)?.artifactId }));
+  written.sort((a, b) => b.folder.length - a.folder.length);
+  return ({ artifactId, build }) => {
+    const namesakes = written.filter((it) => it.artifactId === artifactId);
+    const around = (namesakes.length > 0 ? namesakes : written).find(({ folder }) => isInside(folder, build.directory));
+    return (around ?? namesakes[0])?.folder ?? dirname(build.directory);
   };
-  return root.projects?.project ?? root.project ?? [];
-}
-
-/** The POM, and those of its modules at any depth. */
-function reactorOf(pom: string, withProfiles: boolean): string[] {
-  const poms = new Set([pom]);
-  for (const parent of poms) {
-    for (const module of modulesOf(parent, withProfiles)) {
-      const path = resolve(dirname(parent), module);
-      const child = isFolder(path) ? join(path, 'pom.xml') : path;
-      if (isFile(child)) poms.add(realpathSync(child));
-    }
-  }
-  return [...poms];
-}
-
-function modulesOf(pom: string, withProfiles: boolean): string[] {
-  try {
-    const [model] = readModels(pom);
-    const holders = [model, ...(withProfiles ? (model?.profiles?.profile ?? []) : [])];
-    return holders.flatMap((holder) => holder?.modules?.module ?? []);
-  } catch {
-    return []; // Maven will say what is wrong with it, and where.
-  }
-}
-
-/** A module finds its siblings only when it is built from the top. */
-function outermostAggregator(pom: string): string {
-  const above = foldersUpFrom(dirname(dirname(pom))).map((folder) => join(folder, 'pom.xml'));
-  return above.findLast((candidate) => isFile(candidate) && reactorOf(candidate, false).includes(pom)) ?? pom;
 }
 
 function sourceFolders({ build }: Model): string[] {

@@ -13,9 +13,11 @@ export async function runMaven(request: BuildRequest, mvn: string, args: string[
 }
 
 export function readClassPathFile(path: string): string[] {
-  return readFileSync(path, 'utf8')
-    .split(delimiter)
-    .filter((entry) => entry !== '' && !entry.endsWith('.pom'));
+  return splitClassPath(readFileSync(path, 'utf8'));
+}
+
+export function splitClassPath(text: string): string[] {
+  return text.split(delimiter).filter((entry) => entry !== '' && !entry.endsWith('.pom'));
 }
 
 /** Maven's account of the failure, without its progress before and its advice on flags after. */

@@ -1,7 +1,7 @@
 // What the archives and the -D flags tell the JUnit Platform, beyond any one class.
 import type { ClassPath } from '../../dex/class-path.js';
 import { innermostName } from '../junit-names.js';
-import { parseProperties } from './properties.js';
+import { parseProperties } from '../../core/properties.js';
 
 export const ENGINE_SERVICE = 'org.junit.platform.engine.TestEngine';
 const PROPERTIES_FILE = 'junit-platform.properties';

@@ -7,10 +7,10 @@ const ESCAPES = new Map([
   ['f', '\f'],
 ]);
 
-export function parseProperties(content: Buffer): [key: string, value: string][] {
+export function parseProperties(content: Buffer, encoding: BufferEncoding = 'latin1'): [key: string, value: string][] {
   const entries: [string, string][] = [];
   let pending = '';
-  for (const raw of `${content.toString('latin1')}\n`.split(/\r\n?|\n/)) {
+  for (const raw of `${content.toString(encoding)}\n`.split(/\r\n?|\n/)) {
     const line = raw.trimStart();
     if (pending === '' && /^([#!]|$)/.test(line)) continue;
     const continues = line.replaceAll('\\\\', '').endsWith('\\');

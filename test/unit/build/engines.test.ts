@@ -1,0 +1,34 @@
+// What is added to a class path for engines other than Jupiter. Nothing is dexed here, since they are large.
+import { expect, test } from 'vitest';
+import { compile, mavenJars } from '../../../scripts/support/toolchain.js';
+import { openEntries } from '../../../src/build/inputs/class-path.js';
+import { withJUnit } from '../../../src/build/inputs/junit.js';
+import { ruleFor } from '../../../src/build/inputs/test-settings.js';
+import './support.js';
+
+async function addedFor(source, libraries, rules = []) {
+  const jars = await mavenJars(libraries);
+  const own = { path: await compile({ 'SomeTest.java': source }, jars), holdsTests: true };
+  const given = await openEntries([own, ...jars.map((path) => ({ path, holdsTests: false }))]);
+  const tests = rules.map((rule) => ({ rule: ruleFor([], rule) }));
+  const all = await withJUnit({ purpose: 'test', onProgress: () => {} }, given, [], tests);
+  return all
+    .slice(given.length)
+    .map(({ label }) => label.replace('.jar', ''))
+    .filter((label) => /junit|testng/.test(label))
+    .sort();
+}
+
+test("any engine gets the launcher of its Platform's release", async () => {
+  expect(await addedFor('class SomeTest {}', ['net.jqwik:jqwik:1.8.5'])).toEqual(['junit-platform-launcher-1.10.2']);
+});
+
+test('TestNG tests get their engine and a Platform, unless the build would not run them', async () => {
+  const source = 'public class SomeTest { @org.testng.annotations.Test public void t() {} }';
+  const libraries = ['org.testng:testng:7.5.1'];
+  expect(await addedFor(source, libraries, [{ engines: ['testng'] }])).toEqual([
+    ...['commons', 'engine', 'launcher'].map((name) => `junit-platform-${name}-1.14.1`),
+    'testng-engine-1.0.6',
+  ]);
+  expect(await addedFor(source, libraries, [{ excludeEngines: ['testng'] }])).toEqual([]);
+});
