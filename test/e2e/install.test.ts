@@ -71,11 +71,22 @@ test('from `npm pack`: the main job, the typed API and --virtual', async () => {
   expect([virtual.exitCode, virtual.stdout]).toEqual([0, expect.stringMatching(/^4 passed/)]);
 });
 
-test('from a git URL: the main job', async () => {
+async function gitUrl() {
   const repository = copyOfCheckout();
   const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
   for (const words of [['init'], ['add', '.'], ['commit', '-m', 'Add artrun']]) {
     await execa('git', [...author, ...words], { cwd: repository });
   }
-  await expectMainJob(await install(`git+${pathToFileURL(repository).href}`));
+  return `git+${pathToFileURL(repository).href}`;
+}
+
+test('from a git URL: the main job', async () => {
+  await expectMainJob(await install(await gitUrl()));
 });
+
+test('from a git URL with --global: the main job', async () => {
+  const [prefix, cwd] = [project(), project({ 'tests.apk': readFileSync(await smallApk()) })];
+  await npm(cwd, 'install', '--global', '--prefix', prefix, await gitUrl());
+  const artrun = (words, options) => execa(join(prefix, 'bin/artrun'), words, { cwd, reject: false, ...options });
+  await expectMainJob({ cwd, artrun });
+}, 600_000);
