@@ -1,3 +1,4 @@
+import { DeviceError } from '../core/errors.js';
 import { askServer } from './server.js';
 
 export interface ListedDevice {
@@ -14,6 +15,16 @@ const LINE = new RegExp(`^(.+?)\\s+(${STATES})(?= |$)(.*)`);
 
 export async function listDevices(): Promise<ListedDevice[]> {
   return parseDeviceList(await askServer('host:devices-l'));
+}
+
+/** adb also knows a device by its host alone, `usb:PATH`, `model:NAME` and more, so its server is asked about those. */
+export async function serialOf(name: string, listed: ListedDevice[]): Promise<string> {
+  if (listed.some(({ serial }) => serial === name)) return name;
+  return askServer(`host-serial:${name}:get-serialno`).catch((error: unknown) => {
+    if (!(error instanceof DeviceError)) throw error;
+    if (!error.message.includes('more than one')) return name;
+    throw new DeviceError(`${name} fits several devices`, `attached: ${listed.map(({ serial }) => serial).join(', ')}`);
+  });
 }
 
 export function parseDeviceList(text: string): ListedDevice[] {

@@ -21,9 +21,20 @@ export function serverAddress(environment: NodeJS.ProcessEnv = process.env): Ser
     return { host: host || '127.0.0.1', port: port ? portIn(port, 'ANDROID_ADB_SERVER_PORT') : DEFAULT_PORT };
   const path = /^local(?:filesystem)?:(.+)$/.exec(socket)?.[1];
   if (path !== undefined) return { path };
+  const abstract = /^localabstract:(.+)$/.exec(socket)?.[1];
+  if (abstract !== undefined) return abstractSocket(abstract);
   const tcp = /^tcp:(?:\[?(.*?)\]?:)?([^:]+)$/.exec(socket);
   if (!tcp) throw new UserError(`ADB_SERVER_SOCKET is ${socket}`, 'write it as tcp:HOST:PORT');
   return { host: tcp[1] || '127.0.0.1', port: portIn(tcp[2] ?? '', 'ADB_SERVER_SOCKET') };
+}
+
+/** Node 20 pads the name with zeros, which makes it another name than adb's. */
+function abstractSocket(name: string): ServerAddress {
+  if (parseInt(process.versions.node, 10) >= 22) return { path: `\0${name}` };
+  throw new UserError(
+    `ADB_SERVER_SOCKET is localabstract:${name}, which Node ${process.versions.node} cannot reach`,
+    'use Node 22 or later, or start the server on localfilesystem:PATH or tcp:PORT',
+  );
 }
 
 function portIn(text: string, variable: string): number {
@@ -33,7 +44,7 @@ function portIn(text: string, variable: string): number {
 }
 
 export function describeServer(address: ServerAddress = serverAddress()): string {
-  return 'path' in address ? address.path : `${address.host}:${address.port}`;
+  return 'path' in address ? address.path.replace('\0', 'localabstract:') : `${address.host}:${address.port}`;
 }
 
 async function connect(mayStartServer: boolean): Promise<Connection> {

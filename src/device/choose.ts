@@ -1,5 +1,5 @@
 // Which of the attached devices a command uses.
-import { listDevices, type ListedDevice } from '../adb/device-list.js';
+import { listDevices, serialOf, type ListedDevice } from '../adb/device-list.js';
 import { runShell } from '../adb/shell.js';
 import { DeviceError } from '../core/errors.js';
 import { sleep } from '../core/time.js';
@@ -24,7 +24,7 @@ export async function chooseDevices(
     const listed = await listDevices();
     const isLast = Date.now() >= deadline;
     try {
-      const chosen = pickDevices(listed, choice);
+      const chosen = await pickDevices(listed, choice);
       for (const { serial } of chosen.ready) await requireBooted(serial);
       if (chosen.leftOut.length === 0 || isLast) return chosen;
     } catch (error) {
@@ -39,9 +39,16 @@ export async function chooseDevices(
 
 class SeveralDevicesError extends DeviceError {}
 
-export function pickDevices(listed: ListedDevice[], { serial, allDevices }: DeviceChoice): ChosenDevices {
+/** The serials of the devices that the flags or `ANDROID_SERIAL` name. A name that fits none stays as it is. */
+export async function namedSerials(listed: ListedDevice[], { serial, allDevices }: DeviceChoice): Promise<string[]> {
   const fromEnvironment = allDevices ? undefined : process.env.ANDROID_SERIAL;
-  const named = serial.length > 0 ? [...new Set(serial)] : fromEnvironment ? [fromEnvironment] : [];
+  const names = serial.length > 0 ? serial : fromEnvironment ? [fromEnvironment] : [];
+  return [...new Set(await Promise.all(names.map((name) => serialOf(name, listed))))];
+}
+
+async function pickDevices(listed: ListedDevice[], choice: DeviceChoice): Promise<ChosenDevices> {
+  const { allDevices } = choice;
+  const named = await namedSerials(listed, choice);
   if (named.length > 0) return { ready: named.map((name) => namedDevice(listed, name)), leftOut: [] };
 
   const ready = listed.filter((device) => device.state === 'device');

@@ -205,4 +205,22 @@ describe.runIf(hasVirtualDevice)('with several devices', () => {
     expect(new Set(all.results.map(({ device }) => device))).toEqual(new Set(names));
     expect(all.status).toBe(0);
   });
+
+  test('a device is found by the other names that adb takes, and a server by a local socket', async () => {
+    const kind = parseInt(process.versions.node) >= 22 ? 'localabstract' : 'localfilesystem';
+    const socket = `${kind}:${join(project(), 'adb')}`;
+    const env = { ADB_SERVER_SOCKET: socket };
+    const server = execa(inject('adb'), ['-L', socket, 'server', 'nodaemon'], { env: FINDS_NO_DEVICES, reject: false });
+    onTestFinished(() => (server.kill(), server.then(() => {})));
+    await expect
+      .poll(() => readFileSync('/proc/net/unix', 'utf8'), { timeout: 20_000 })
+      .toContain(socket.split(':')[1]);
+    await adb(['connect', first.serial], env);
+    await adb(['wait-for-device'], env);
+    const byHost = await startRun([], ['--class', 'Nap0Test'], { env: { ...env, ANDROID_SERIAL: '127.0.0.1' } }).ended;
+    expect([byHost.status, byHost.results[0]?.device], byHost.text).toEqual([0, first.serial]);
+    await adb(['connect', second.serial], env);
+    const ambiguous = await startRun(['127.0.0.1'], [], { env }).ended;
+    expect([ambiguous.status, ambiguous.text]).toEqual([3, expect.stringContaining('127.0.0.1 fits several devices')]);
+  });
 });

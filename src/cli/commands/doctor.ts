@@ -1,6 +1,6 @@
 import { listDevices } from '../../adb/device-list.js';
 import { ExitStatus } from '../../core/errors.js';
-import { noDevice, unknownSerial } from '../../device/choose.js';
+import { namedSerials, noDevice, unknownSerial } from '../../device/choose.js';
 import { openConsole } from '../../report/terminal/console.js';
 import { visibleMessage } from '../../report/visible-text.js';
 import { gapOf, type Finding } from '../doctor/finding.js';
@@ -24,7 +24,7 @@ export async function doctorCommand(argv: Arguments): Promise<number> {
   print('This machine', await checkHost());
 
   const attached = await listDevices().catch(() => []);
-  const named = options.serial.length > 0 ? options.serial : [process.env.ANDROID_SERIAL ?? ''].filter(Boolean);
+  const named = await namedSerials(attached, { ...options, allDevices: false });
   if (named.length + attached.length === 0) print('Devices', [gapOf('device', 'running any test', noDevice())]);
   let isAnyUsable = false;
   for (const serial of new Set(named.length > 0 ? named : attached.map((device) => device.serial))) {
