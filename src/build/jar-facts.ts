@@ -14,7 +14,7 @@ import {
 } from './inputs/junit-parts.js';
 
 /** Raise it when the facts of the same jar would differ. */
-const REVISION = 2;
+const REVISION = 3;
 
 export interface JarFacts {
   format: 'classes' | 'dex' | 'aar';

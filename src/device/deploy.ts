@@ -7,6 +7,7 @@ import { megabytes } from '../core/words.js';
 import { compileInBackground, compileNow, planCompilation, type Compilation, type Filter } from './compile.js';
 import { addEntry, claimEntries, entryPath, trimDeviceCache, type CacheEntry } from './device-cache.js';
 import { ownArchives, type InspectedArchive, type Payload } from './payload.js';
+import { fileEntries, isReplaced, unpackFiles, withResourceRoots } from './project-files.js';
 import type { DeviceSession } from './session.js';
 
 const PARALLEL_PUSHES = 4;
@@ -34,10 +35,13 @@ export interface Deployment {
 
 export async function deploy(session: DeviceSession, request: DeployRequest): Promise<Deployment> {
   const { abi } = request;
-  const archives = [...ownArchives(request.payload), ...request.payload.archives];
-  const withLibraries = archives.filter((archive) => archive.nativeLibraries.some((library) => library.abi === abi));
+  const { projectFiles } = request.payload;
+  const given = [...ownArchives(request.payload), ...request.payload.archives];
+  const archives = projectFiles ? given.filter((archive) => !isReplaced(archive, projectFiles)) : given;
+  const tars = projectFiles ? fileEntries(projectFiles) : [];
+  const withLibraries = given.filter((archive) => archive.nativeLibraries.some((library) => library.abi === abi));
   const libraries = withLibraries.map((archive) => libraryEntry(archive, abi));
-  const entries = new Map([...archives.map(codeEntry), ...libraries].map((entry) => [entry.name, entry]));
+  const entries = new Map([...archives.map(codeEntry), ...libraries, ...tars].map((entry) => [entry.name, entry]));
   const filesIn = (folderOf: FolderOf): { path: string; hasCode: boolean }[] =>
     archives.map((archive) => ({ path: `${folderOf(archive.hash)}/${fileNameOf(archive)}`, hasCode: archive.hasCode }));
   const compilationsIn = (folderOf: FolderOf): Compilation[] => {
@@ -54,18 +58,26 @@ export async function deploy(session: DeviceSession, request: DeployRequest): Pr
   const { present, folderOf } = claim;
   const [files, compilations] = [filesIn(folderOf), compilationsIn(folderOf)];
   const missing = [...entries.values()].filter((entry) => !present.has(entry.name));
-  const pushed = request.payload.archives.filter((archive) => !present.has(archive.hash));
+  const pushed = request.payload.archives.filter(({ hash }) => entries.has(hash) && !present.has(hash));
   if (pushed.length > 0) {
     const size = megabytes(pushed.reduce((sum, archive) => sum + statSync(archive.path).size, 0));
     const labels = [...new Set(pushed.map((archive) => archive.label))];
     const what = labels.length > 3 ? `${labels.length} archives` : labels.join(', ');
     request.onProgress(`pushing ${what} (${size}) to ${session.device.serial}`);
   }
+  const newBytes = tars.reduce((sum, { name, bytes }) => sum + (present.has(name) ? 0 : bytes), 0);
+  if (newBytes > 0)
+    request.onProgress(`pushing the project's files (${megabytes(newBytes)}) to ${session.device.serial}`);
   const unpushed = missing.values();
   const pushAll = async (): Promise<void> => {
     for (const entry of unpushed) await addEntry(session, claim, entry);
   };
   await Promise.all(Array.from({ length: PARALLEL_PUSHES }, pushAll));
+  if (tars.length > 0)
+    await unpackFiles(
+      session,
+      tars.map(({ name }) => folderOf(name)),
+    );
 
   const compilation = compilations.at(-1);
   if (compilation?.filter === 'speed' && !present.has(compilation.name)) {
@@ -77,8 +89,9 @@ export async function deploy(session: DeviceSession, request: DeployRequest): Pr
   const uncompiled = compilations.filter(({ name }) => !present.has(name) && claim.isKept(name));
   // Beside the run, since it takes several commands. A device that is lost meanwhile shows elsewhere.
   const trimming = missing.length > 0 ? trimDeviceCache(session).catch(() => {}) : undefined;
+  const classPath = files.map(({ path }, index) => compiled[index] ?? path);
   return {
-    classPath: files.map(({ path }, index) => compiled[index] ?? path),
+    classPath: projectFiles ? withResourceRoots(classPath, archives, projectFiles, session.workFolder) : classPath,
     libraryPath: libraries.map((entry) => folderOf(entry.name)),
     isCompiled: compiled.length === files.length,
     finish: async (preparesNextRun) => {

@@ -6,6 +6,7 @@ import type { CodeArchive } from '../core/code-archive.js';
 import { DeviceError, UserError } from '../core/errors.js';
 import { hashFile } from '../core/hash.js';
 import { packageFile } from '../core/package-root.js';
+import type { ProjectFiles } from '../core/project-files.js';
 import { inspectArchive, type InspectedArchive } from '../dex/archive.js';
 import { bitsOf, type DeviceFacts } from './probe.js';
 
@@ -14,6 +15,8 @@ export type { InspectedArchive };
 export interface Payload {
   /** In class path order. */
   archives: InspectedArchive[];
+  /** Those of a Maven or Gradle project. */
+  projectFiles?: ProjectFiles;
   /** What the tests' JUnit needs, if it needs more than the DEX format does. */
   junit?: { name: string; minApiLevel: number; hidesApiGuardian: boolean };
 }

@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import { UserError } from '../core/errors.js';
 import { finishHash, hashFile, hashValue, startHash } from '../core/hash.js';
 import type { ProjectFile, ProjectFiles } from '../core/project-files.js';
-import { addEntry, cannotWrite, entryPath, type CacheEntry } from './device-cache.js';
+import { cannotWrite, type CacheEntry } from './device-cache.js';
 import type { InspectedArchive } from './payload.js';
 import type { DeviceSession } from './session.js';
 import { TAR_END, tarFile, tarFolder } from './tar.js';
@@ -31,16 +31,10 @@ export function fileEntries({ files, folders }: ProjectFiles): FileEntry[] {
   return [entryOf(folders, []), ...groups.filter((group) => group.length > 0).map((group) => entryOf([], group))];
 }
 
-/** The entries must be in the cache. One that is damaged there is sent again. */
-export async function unpackFiles(session: DeviceSession, entries: CacheEntry[]): Promise<void> {
-  const unpack = (): Promise<string> => {
-    const tars = entries.map(({ name }) => `tar -xof ${entryPath(name)}/${TAR}`);
-    return session.ask(`(cd ${session.workFolder} && ${tars.join(' && ')} && echo unpacked)`, UNPACK_TIMEOUT_MS);
-  };
-  if ((await unpack()).endsWith('unpacked\n')) return;
-  await session.ask(`rm -rf ${entries.map(({ name }) => entryPath(name)).join(' ')}`);
-  for (const entry of entries) await addEntry(session, entry);
-  const answer = await unpack();
+/** `folders` are where the entries are on the device. */
+export async function unpackFiles(session: DeviceSession, folders: string[]): Promise<void> {
+  const tars = folders.map((folder) => `tar -xof ${folder}/${TAR}`).join(' && ');
+  const answer = await session.ask(`(cd ${session.workFolder} && ${tars} && echo unpacked)`, UNPACK_TIMEOUT_MS);
   if (!answer.endsWith('unpacked\n')) throw cannotWrite(session, answer.trim().slice(0, 500));
 }
 
