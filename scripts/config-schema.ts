@@ -1,16 +1,18 @@
 // The JSON Schema of artrun.config.json, from the table of options.
+import { DURATION } from '../src/cli/duration.js';
 import { OPTIONS, type OptionSpec } from '../src/cli/option-table.js';
 import { packageFile } from '../src/core/package-root.js';
 
 export const SCHEMA_FILE = packageFile('artrun.schema.json');
 
-function schemaOf({ type, list, describe, default: initial, choices, range, form }: OptionSpec): object {
+function schemaOf({ type, list, describe, default: initial, choices, range, form, duration }: OptionSpec): object {
   const limits = { enum: choices, minimum: range?.[0], maximum: range?.[1], pattern: form?.[0] };
   const value = { type, ...(type === 'string' && { minLength: 1 }), ...limits };
+  const other = list ? { type: 'array', items: value } : duration && { type: 'string', pattern: DURATION };
   return {
     description: describe,
     default: initial,
-    ...(list ? { anyOf: [{ type: 'array', items: value }, value] } : value),
+    ...(other ? { anyOf: [other, value] } : value),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { BuildRequest } from '../build/request.js';
 import type { Console } from '../report/terminal/console.js';
 import { visibleMessage } from '../report/visible-text.js';
+import type { FromBuild } from '../run/build-settings.js';
 import { loadCode, type Code } from '../run/code.js';
 import type { RunEvent } from '../events/events.js';
 import { traceFor } from './commands/test.js';
@@ -13,10 +14,11 @@ export async function codeOnConsole(
   purpose: BuildRequest['purpose'],
   console: Console,
   outputs: string[],
-): Promise<Code> {
+): Promise<Code & { options: Options & FromBuild }> {
   const emit = (event: RunEvent): void => {
     if (event.type === 'progress' && console.isLive) console.status([visibleMessage(event.message)]);
     else if (event.type === 'progress') console.error(visibleMessage(event.message));
+    else if (event.type === 'notice') console.error(`note: ${visibleMessage(event.message)}`);
   };
   try {
     return await loadCode(options, purpose, {

@@ -23,11 +23,12 @@ const repeatable = (describe: string): FlagSpec => ({ type: 'string', array: tru
 
 export const COMMANDS: CommandSpec[] = [
   {
-    usage: 'test',
+    usage: 'test [pattern..]',
     describe: 'Run JUnit tests on a device',
     options: [...keysOf('Inputs', 'Selection', 'VM', 'Device', 'Schedule', 'Output')],
     takesRest: true,
     examples: [
+      ['test ParserTest', 'Run one class of the Maven or Gradle build in this folder'],
       ['test --apk tests.apk --suite SpecV1', "Run one of an APK's suites"],
       ['test --maven . --junit results.xml', "Run a Maven library's tests on ART"],
       ['test --src src --class ParserTest#empty --watch', 'Rerun one test at each save'],
@@ -59,7 +60,7 @@ export const COMMANDS: CommandSpec[] = [
     load: async () => (await import('./commands/run.js')).runCommand,
   },
   {
-    usage: 'list',
+    usage: 'list [pattern..]',
     describe: 'List the tests and their runners, without a device',
     options: [...keysOf('Inputs', 'Selection'), 'define', 'verbose'],
     own: { json },

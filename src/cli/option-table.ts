@@ -20,6 +20,8 @@ export interface OptionSpec {
   group: Group;
   describe: string;
   type: 'string' | 'boolean' | 'integer' | 'number';
+  /** A number of seconds, or text such as `2m`. */
+  duration?: true;
   /** Repeatable. */
   list?: true;
   alias?: string;
@@ -50,7 +52,7 @@ const flag = (group: Group, describe: string, extra?: Extra): OptionSpec =>
 const whole = (group: Group, describe: string, extra: Extra): OptionSpec =>
   text(group, describe, { type: 'integer', ...extra });
 const duration = (group: Group, describe: string, seconds: number): OptionSpec =>
-  text(group, describe, { type: 'number', default: seconds, range: SECONDS });
+  text(group, describe, { type: 'number', duration: true, default: seconds, range: SECONDS });
 
 export const OPTIONS: Record<keyof Options, OptionSpec> = {
   apk: list('Inputs', 'An APK, a .dex or a jar of DEX; the test APK first', { path: 'plain' }),
@@ -69,7 +71,7 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
 
   suite: list('Selection', "A suite's simple or full name, or the start of test classes' names"),
   class: list('Selection', "A class's simple or full name, or Name#method"),
-  filter: list('Selection', "Only tests that match a pattern of Gradle's --tests"),
+  filter: list('Selection', "Only tests that match a pattern of Gradle's --tests", { alias: 'tests' }),
   exclude: list('Selection', 'No tests that match such a pattern'),
   tag: list('Selection', 'Only tests with a tag, tag expression or JUnit 4 category'),
   excludeTag: list('Selection', 'No tests with such a tag'),
@@ -100,12 +102,12 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
 
   serial: list('Device', "A device's serial", { alias: 's' }),
   allDevices: flag('Device', 'Use every attached device'),
-  waitForDevice: duration('Device', 'Seconds to wait for the device to boot', 0),
+  waitForDevice: duration('Device', 'How long to wait for the device to boot, such as 90s or 2m', 0),
   virtual: flag('Device', 'Use the virtual device, and build it first if need be (Debian 12)'),
   yes: flag('Device', 'Let --virtual install system packages without asking'),
 
-  timeout: duration('Schedule', 'Seconds for each test; 0 for no limit', 120),
-  globalTimeout: duration('Schedule', 'Seconds for the whole run; 0 for no limit', 0),
+  timeout: duration('Schedule', 'The time for each test, such as 5s or 2m; 0 for no limit', 120),
+  globalTimeout: duration('Schedule', 'The time for the whole run; 0 for no limit', 0),
   failFast: flag('Schedule', 'Stop at the first failure'),
   isolate: text('Schedule', 'Start a VM for each class or test', {
     choices: ['none', 'class', 'test'],

@@ -3,6 +3,7 @@ import { delimiter, resolve, sep } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { nearest } from '../core/nearest.js';
 import type { Chosen } from '../run/build-settings.js';
+import { secondsIn } from './duration.js';
 import { OPTIONS, type OptionKey, type Options, type OptionSpec } from './option-table.js';
 
 export interface Origin {
@@ -40,8 +41,15 @@ function checkedValue(value: unknown, spec: OptionSpec, name: string, folder: st
     throw new UserError(`${name} cannot be ${JSON.stringify(value)}`, `give ${expected}`);
   };
   if (spec.type === 'boolean') return typeof value === 'boolean' ? value : refuse('true or false');
+  const [min, max] = spec.range ?? [0, Infinity];
+  if (spec.duration) {
+    const seconds = typeof value === 'string' ? secondsIn(value) : value;
+    const isRight = typeof seconds === 'number' && seconds >= min && seconds <= max;
+    return isRight
+      ? seconds
+      : refuse(`a number from ${min} to ${max} of seconds, or a time such as 500ms, 5s, 2m or 1h`);
+  }
   if (spec.type !== 'string') {
-    const [min, max] = spec.range ?? [0, Infinity];
     const isRight =
       typeof value === 'number' && value >= min && value <= max && (spec.type === 'number' || Number.isInteger(value));
     return isRight ? value : refuse(`a ${spec.type === 'integer' ? 'whole ' : ''}number from ${min} to ${max}`);

@@ -6,6 +6,7 @@ import { nearest } from '../core/nearest.js';
 import { COMMANDS, type CommandSpec } from './command-table.js';
 import { flagsOf, nameOf } from './flags.js';
 import type { Arguments } from './settings.js';
+import { filterFor } from './test-words.js';
 
 const HELP_COMMANDS = ['help', 'completion', '--get-yargs-completions'];
 const HELP_FLAGS = ['--help', '-h', '--version'];
@@ -45,6 +46,7 @@ export function parseCommandLine([name, ...words]: string[]): { command: Command
   const advice = command.options.includes('main') ? "put the program's arguments after --" : help;
   if (extra !== undefined) throw new UserError(`unexpected argument: ${extra}`, advice);
   if (bracket === '<' && positionals.length === 0) throw new UserError(`no ${key} are given`, help);
+  if (key === 'pattern' && positionals.length > 0) argv.filter = [argv.filter ?? [], positionals.map(filterFor)].flat();
   return { command, argv: { ...argv, ...(key && { [key]: many ? positionals : positionals[0] }), '--': rest } };
 }
 
@@ -55,7 +57,8 @@ export function parseCommandLine([name, ...words]: string[]): { command: Command
 function withValuesJoined(words: string[], flags: Record<string, FlagSpec>): { joined: string[]; rest: string[] } {
   const valued = new Map<string, string>();
   for (const [flag, { type, alias }] of Object.entries(flags)) {
-    if (type === 'string') valued.set(`--${flag}`, flag).set(`-${String(alias ?? `-${flag}`)}`, flag);
+    const names = type === 'string' ? [flag, alias ?? []].flat() : [];
+    for (const name of names) valued.set(`${name.length > 1 ? '--' : '-'}${name}`, flag);
   }
   const joined: string[] = [];
   for (let index = 0; index < words.length; index++) {

@@ -6,13 +6,15 @@ import { countTests, History } from '../../run/history.js';
 import { selectTests } from '../../run/select.js';
 import { codeOnConsole } from '../code-on-console.js';
 import { printMessage } from '../output.js';
+import { withFolderProject } from '../folder-project.js';
 import { readSettings, type Arguments } from '../settings.js';
 
 export async function listCommand(argv: Arguments): Promise<number> {
-  const { options, projectFolder } = await readSettings(argv);
+  const { options: given, projectFolder } = await readSettings(argv);
   const console = await openConsole();
-  const { archives } = await codeOnConsole(options, options.runner === 'console' ? 'console' : 'test', console, []);
-  const { units, notices } = await selectTests(archives, options, new History(projectFolder));
+  const options = await withFolderProject(given, process.cwd(), (note) => console.error(`note: ${oneLine(note)}`));
+  const code = await codeOnConsole(options, options.runner === 'console' ? 'console' : 'test', console, []);
+  const { units, notices } = await selectTests(code.archives, code.options, new History(projectFolder));
   for (const notice of notices) printMessage(`note: ${notice}`);
   const tests = units.reduce((sum, unit) => sum + countTests(unit), 0);
   const classes = units.flatMap(listedClasses);

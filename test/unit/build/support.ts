@@ -1,9 +1,8 @@
 // Small projects on disk, and builds of them whose messages and commands are recorded.
-import { existsSync, mkdtempSync, realpathSync, renameSync, rmSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
-import which from 'which';
 import { afterAll, afterEach, vi } from 'vitest';
 import { readFiles, writeFiles } from '../../../scripts/support/toolchain.js';
 import { buildInputs } from '../../../src/build/build-inputs.js';
@@ -13,8 +12,10 @@ import { hashValue } from '../../../src/core/hash.js';
 import { packageFile } from '../../../src/core/package-root.js';
 import { withZip } from '../../../src/core/zip.js';
 import { ClassPath } from '../../../src/dex/class-path.js';
+import { DEVELOPMENT_CACHE } from '../../support/conda.js';
 
-const DEVELOPMENT_CACHE = join(homedir(), '.cache', 'artrun-development');
+export { condaPackage } from '../../support/conda.js';
+
 // JUnit's DEX is kept between test runs, but never across a change to the code that made it.
 const code = hashValue([readFiles(packageFile('src', 'build')), readFiles(packageFile('src', 'java', 'tool-server'))]);
 process.env.ARTRUN_CACHE_DIR = join(DEVELOPMENT_CACHE, 'build-tests', code);
@@ -68,17 +69,6 @@ export function entriesOf(path) {
 export async function runOnJvm({ jvmClassPath }, ...args) {
   const options = ['-XX:TieredStopAtLevel=1', '-cp', jvmClassPath.join(delimiter)];
   return (await execa((await findJdk()).java, [...options, ...args])).stdout;
-}
-
-/** The folder of a conda-forge package, installed on first use; undefined where micromamba is missing. */
-export async function condaPackage(name, version) {
-  const prefix = join(DEVELOPMENT_CACHE, `${name}-${version}`);
-  if (existsSync(prefix)) return prefix;
-  if (which.sync('micromamba', { nothrow: true }) === null) return undefined;
-  const draft = `${prefix}.${process.pid}`;
-  await execa('micromamba', ['create', '-y', '--no-deps', '-p', draft, '-c', 'conda-forge', `${name}=${version}`]);
-  renameSync(draft, prefix);
-  return prefix;
 }
 
 export function putOnPath(folder) {
