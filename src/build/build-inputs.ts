@@ -14,6 +14,7 @@ import type { Build, BuildRequest, BuiltInputs, BuiltProject, ClassPathEntry } f
 import { findD8 } from './tools/d8.js';
 import { readSourceTree } from './inputs/sources.js';
 import { WarmCompiler } from './tools/warm-compiler.js';
+import { transformClassPath } from './transform/transform.js';
 import { warmUp } from './compile/warm-up.js';
 
 export type { BuildRequest, BuiltInputs } from './request.js';
@@ -57,10 +58,13 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
   const withClasses = (): Jar[] => jars.filter((jar) => !dexed.has(jar));
   if (build.src.length > 0) jars.unshift(...(await compileSources(build, await findD8(build), tree, withClasses())));
 
-  const classPath = withClasses();
+  const classPath = await transformClassPath(build, withClasses());
+  // DEX inputs keep their places among the transformed jars, and what the transforms added comes last.
+  const waiting = [...classPath];
+  const onDevice = [...jars.map((jar) => (dexed.has(jar) ? jar : (waiting.shift() ?? jar))), ...waiting];
   const archives: CodeArchive[] = [];
   let dexer: Dexer | undefined;
-  for (const jar of jars) {
+  for (const jar of onDevice) {
     build.signal?.throwIfAborted();
     const archive = dexed.has(jar)
       ? { path: jar.path, hash: jar.key, label: jar.label, holdsTests: jar.holdsTests }

@@ -24,6 +24,8 @@ export interface BuildRequest {
   /** What the command itself writes, which is no input even if it lies in a folder of them. */
   outputs?: string[];
   onProgress(message: string): void;
+  /** What was added or swapped, whether or not the result came from the cache. */
+  onNotice?(message: string): void;
   onCommand?(commandLine: string): void;
   signal?: AbortSignal;
   /** Kept by the caller between builds. Without it, the build starts and ends its own, if it needs one. */

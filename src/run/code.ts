@@ -48,6 +48,7 @@ export async function loadCode<Options extends Foldable>(
     signal: environment.signal,
     compiler: environment.watch?.compiler,
     onProgress: (message) => environment.emit({ type: 'progress', message }),
+    onNotice: (message) => environment.emit({ type: 'notice', message }),
     onCommand: environment.trace,
   });
   environment.watch?.onPaths(built.watchPaths);

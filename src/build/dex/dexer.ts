@@ -97,12 +97,20 @@ export class Dexer {
     const [program, ...words] = this.#d8.command;
     const { ok, output } = await runTool(this.#build, program, [...words, `@${argumentFile}`], { env });
     if (ok) return;
-    const isTooNew = /Unsupported class file (major )?version/i.test(output);
-    throw new UserError(
-      `d8 could not turn ${label} into DEX:\n${output}`,
-      isTooNew ? "compile for an older Java (--release 17), or install the SDK's newest build-tools" : undefined,
-    );
+    // After its message, d8 prints the stack of its own failure.
+    const message = output.replace(/\s*^(Compilation failed|Exception in thread "main")[^]*/m, '') || output;
+    throw new UserError(`d8 could not turn ${label} into DEX:\n${message}`, hintFor(output));
   }
+}
+
+function hintFor(output: string): string | undefined {
+  if (/Unsupported class file (major )?version/i.test(output)) {
+    return "compile for an older Java (--release 17), or install the SDK's newest build-tools";
+  }
+  if (/cannot be represented in dex|characters in SimpleName/i.test(output)) {
+    return "rename it: artrun escapes such names only in tests, since an app's build refuses them too";
+  }
+  return undefined;
 }
 
 function isUsers(jar: Jar): boolean {

@@ -13,6 +13,8 @@ import { runTool } from './run-tool.js';
 
 export type Row = (string | Buffer)[];
 
+export type Tool = 'javac' | 'd8' | 'class';
+
 export interface Reply {
   ok: boolean;
   output: string;
@@ -70,7 +72,7 @@ export class ToolServer {
   }
 
   /** One request at a time. */
-  async ask(tool: 'javac' | 'd8', details: string[], rows: Row[]): Promise<Reply> {
+  async ask(tool: Tool, details: string[], rows: Row[]): Promise<Reply> {
     const replyFile = join(this.#folder, 'reply');
     this.#process.stdin.write(encode([[tool, replyFile, ...details], ...rows]));
     for (let line; !(line = await this.#lines.next()).done;) {

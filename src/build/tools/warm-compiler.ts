@@ -1,6 +1,6 @@
-// A resident JVM for javac and d8. It starts when first needed, and again if it has died.
+// A resident JVM for javac, d8 and the transforms. It starts when first needed, and again if it has died.
 import type { Jdk } from './jdk.js';
-import { ToolServer, type Reply, type Row } from './tool-server.js';
+import { ToolServer, type Reply, type Row, type Tool } from './tool-server.js';
 
 export class WarmCompiler {
   #server: ToolServer | undefined;
@@ -14,7 +14,7 @@ export class WarmCompiler {
   }
 
   /** An aborted request is left to finish, since that is quicker than warming up another JVM. */
-  run(jdk: Jdk, tool: 'javac' | 'd8', details: string[], rows: Row[], signal?: AbortSignal): Promise<Reply> {
+  run(jdk: Jdk, tool: Tool, details: string[], rows: Row[], signal?: AbortSignal): Promise<Reply> {
     this.#hasBeenAsked = true;
     const reply = this.#queue.then(async () => {
       signal?.throwIfAborted();

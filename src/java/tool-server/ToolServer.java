@@ -17,10 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.UnaryOperator;
 import java.util.jar.JarFile;
 
 /**
- * Runs javac and d8 on request in one JVM, which ends when its standard input closes.
+ * Runs javac, d8 and artrun's own transforms on request in one JVM, which ends when its standard input closes.
  *
  * <p>A message is a list of rows, each a list of byte strings; lists and strings start with their length. Requests
  * arrive on standard input. A reply goes to a file, announced by a line on standard output, since the JVM may print
@@ -32,6 +33,7 @@ public final class ToolServer {
   private static final long STACK_BYTES = 64L << 20;
 
   private final Map<String, Method> d8ByVersion = new HashMap<>();
+  private final Map<String, ClassLoader> loaders = new HashMap<>();
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final PrintStream signals = System.out;
 
@@ -62,6 +64,9 @@ public final class ToolServer {
     try {
       if (header.get(0).equals("javac")) {
         outcome = new Compilation(request.get(2), request.get(3)).run(texts(request.get(1)), reply) ? "ok" : "failed";
+      } else if (header.get(0).equals("class")) {
+        reply.addAll(transformer(header.get(2), header.get(3)).apply(request.subList(1, request.size())));
+        outcome = "ok";
       } else {
         Method d8 = d8(header.get(2), header.get(3));
         d8.invoke(null, (Object) texts(request.get(1)).toArray(new String[0]));
@@ -80,6 +85,18 @@ public final class ToolServer {
     }
     signals.println("artrun-replied");
     signals.flush();
+  }
+
+  /** A class that turns a request's rows into a reply's. The jars of its class path never change. */
+  @SuppressWarnings("unchecked")
+  private UnaryOperator<List<List<byte[]>>> transformer(String classPath, String name)
+      throws IOException, ReflectiveOperationException {
+    if (!loaders.containsKey(classPath)) {
+      List<URL> jars = new ArrayList<>();
+      for (String jar : classPath.split(File.pathSeparator)) jars.add(new File(jar).toURI().toURL());
+      loaders.put(classPath, new URLClassLoader(jars.toArray(new URL[0])));
+    }
+    return (UnaryOperator<List<List<byte[]>>>) loaders.get(classPath).loadClass(name).getConstructor().newInstance();
   }
 
   private Method d8(String jar, String version) throws IOException, ReflectiveOperationException {

@@ -1,0 +1,49 @@
+// Java APIs that test libraries use, that some or all Android versions lack, and that d8 does not supply.
+import type { Redirect } from './rules.js';
+
+const HELP = 'dev/artrun/help';
+
+function type(name: string, until?: number): Redirect {
+  const [from, simpleName] = [name.replaceAll('.', '/'), name.slice(name.lastIndexOf('.') + 1)];
+  return { kind: 'type', from, to: `${HELP}/${simpleName}`, gives: simpleName, needs: ['backports'], until };
+}
+
+/** `owners` and `descriptor` are regular expressions, the second for the start of a descriptor after its `(`. */
+function method(gives: string, owners: string, descriptor: string, until: number): Redirect {
+  const from = String.raw`java/${owners}\.${/\.(\w+)/.exec(gives)?.[1]}\(${descriptor}.*`;
+  return { kind: 'call', from, to: `${HELP}/Backports`, gives, needs: ['backports'], until };
+}
+
+export const BACKPORTS: Redirect[] = [
+  type('java.lang.ClassValue', 34),
+  type('java.lang.invoke.SwitchPoint'),
+  method('Collection.toArray(IntFunction)', String.raw`util/(concurrent/)?\w+`, 'Ljava/util/function/IntFunction;', 33),
+  method('Collectors.toUnmodifiableList', 'util/stream/Collectors', '', 33),
+  method('ConcurrentHashMap.keySet', 'util/concurrent/ConcurrentHashMap', String.raw`\).*KeySetView`, 28),
+  method('Enumeration.asIterator', 'util/Enumeration', '', 33),
+  method('InputStream.readAllBytes', String.raw`io/\w*InputStream`, '', 33),
+  method('Stream.toList', 'util/stream/Stream', '', 34),
+  method('Type.getTypeName', String.raw`lang/reflect/\w*Type\w*`, '', 28),
+  method('URLDecoder.decode', 'net/URLDecoder', 'Ljava/lang/String;Ljava/nio/charset/Charset;', 33),
+];
+
+const ANNOTATED: Pick<Redirect, 'gives' | 'needs'> = { gives: 'AnnotatedType', needs: ['annotated-types'] };
+
+export const ANNOTATED_TYPES: Redirect[] = [
+  {
+    kind: 'call',
+    from: String.raw`java/lang/(Class|reflect/(Parameter|Executable|Method|Constructor))\.getAnnotated(Type|ReturnType|Superclass|Interfaces)\(.*`,
+    to: `${HELP}/AnnotatedTypes`,
+    ...ANNOTATED,
+  },
+  { kind: 'type', from: String.raw`java/lang/reflect/(Annotated\w*Type\w*)`, to: `${HELP}/$1`, ...ANNOTATED },
+];
+
+/** Android has only the property listeners of this package. */
+export const JAVA_BEANS: Redirect = {
+  kind: 'type',
+  from: String.raw`java/beans/(Introspect\w+|BeanInfo|\w+Descriptor)`,
+  to: 'com/googlecode/openbeans/$1',
+  gives: 'OpenBeans for java.beans',
+  needs: ['beans'],
+};

@@ -1,0 +1,34 @@
+// Compiles the Java that artrun ships as source, since it is built against libraries that only a run has.
+import { hashFile, hashValue } from '../../core/hash.js';
+import { packageFile } from '../../core/package-root.js';
+import { filesOf } from '../compile/incremental-javac.js';
+import { runJavac } from '../compile/javac.js';
+import { listFiles } from '../files.js';
+import { readSource } from '../inputs/sources.js';
+import { cachedJar, type Jar } from '../jar.js';
+import type { Build } from '../request.js';
+import { findJdk } from '../tools/jdk.js';
+
+/** `folder` is under src/java. */
+function sourcesIn(folder: string): string[] {
+  return [...listFiles(packageFile('src', 'java', folder)).values()];
+}
+
+/** Stands for the folder's sources. */
+export function keyOfOwnJava(folder: string): string {
+  return hashValue(sourcesIn(folder).map(hashFile));
+}
+
+export function compileOwnJava(build: Build, folder: string, label: string, classPath: Jar[]): Promise<Jar> {
+  const key = hashValue([keyOfOwnJava(folder), classPath.map((jar) => jar.key)]);
+  return cachedJar(key, { label, holdsTests: false }, async () => {
+    const sources = await Promise.all(sourcesIn(folder).map((path) => readSource(path, false)));
+    const setup = {
+      jdk: await findJdk(),
+      level: 8,
+      classPath: classPath.map(({ path }) => path),
+      hasProcessors: false,
+    };
+    return filesOf((await runJavac(build, setup, sources, new Map())).values());
+  });
+}

@@ -1,0 +1,6 @@
+package dev.artrun.help;
+
+/** As in java.lang.reflect. */
+public interface AnnotatedTypeVariable extends AnnotatedType {
+  AnnotatedType[] getAnnotatedBounds();
+}

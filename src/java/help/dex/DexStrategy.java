@@ -1,0 +1,82 @@
+package dev.artrun.help;
+
+import com.android.dx.cf.direct.DirectClassFile;
+import com.android.dx.cf.direct.StdAttributeFactory;
+import com.android.dx.command.dexer.DxContext;
+import com.android.dx.dex.DexOptions;
+import com.android.dx.dex.cf.CfOptions;
+import com.android.dx.dex.cf.CfTranslator;
+import com.android.dx.dex.file.DexFile;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * A ClassLoadingStrategy for Byte Buddy, which turns its class files into DEX with dx, as byte-buddy-android does. Unlike
+ * that one it defines them in the given loader, so that they can extend what is not public, and it is a proxy, so that
+ * it fits a copy of Byte Buddy in any package.
+ */
+public final class DexStrategy {
+  private static final int DEFAULT_METHODS_API = 24;
+  /** ART unmaps a DEX file whose object is collected before its classes are all defined. */
+  private static final List<Object> OPEN_FILES = new CopyOnWriteArrayList<>();
+
+  private DexStrategy() {}
+
+  public static Object insteadOf(Object strategy, Class<?> strategyType) {
+    return Proxy.newProxyInstance(strategyType.getClassLoader(), new Class<?>[] {strategyType}, (proxy, method, arguments) ->
+        method.getName().equals("load") ? load((ClassLoader) arguments[0], (Map<?, ?>) arguments[1]) : method.invoke(DexStrategy.class, arguments));
+  }
+
+  /** From each TypeDescription to its class file, and then to its class. */
+  private static Map<Object, Class<?>> load(ClassLoader wanted, Map<?, ?> types) throws IOException, ReflectiveOperationException {
+    boolean isBoot = wanted == null || wanted == Object.class.getClassLoader();
+    ClassLoader loader = isBoot ? DexStrategy.class.getClassLoader() : wanted;
+    Map<Object, String> paths = new LinkedHashMap<>();
+    DexOptions options = new DexOptions();
+    options.minSdkVersion = DEFAULT_METHODS_API;
+    DexFile dex = new DexFile(options);
+    for (Map.Entry<?, ?> type : types.entrySet()) {
+      String path = (String) type.getKey().getClass().getMethod("getInternalName").invoke(type.getKey());
+      paths.put(type.getKey(), path);
+      DirectClassFile classFile = new DirectClassFile((byte[]) type.getValue(), path + ".class", false);
+      classFile.setAttributeFactory(StdAttributeFactory.THE_ONE);
+      synchronized (DexStrategy.class) {
+        dex.add(CfTranslator.translate(new DxContext(), classFile, null, new CfOptions(), options, dex));
+      }
+    }
+    Object file = open(dex);
+    Method define = file.getClass().getMethod("loadClass", String.class, ClassLoader.class);
+    Map<Object, Class<?>> classes = new LinkedHashMap<>();
+    for (Map.Entry<Object, String> type : paths.entrySet()) {
+      Class<?> defined = (Class<?>) define.invoke(file, type.getValue(), loader);
+      if (defined == null) throw new NoClassDefFoundError("ART could not define the generated class " + type.getValue());
+      classes.put(type.getKey(), defined);
+    }
+    return classes;
+  }
+
+  /** Through a file, since that is the one way that every Android version offers for a loader that exists already. */
+  private static Object open(DexFile dex) throws IOException, ReflectiveOperationException {
+    File path = File.createTempFile("artrun-generated", ".dex");
+    try {
+      try (OutputStream output = new FileOutputStream(path)) {
+        dex.writeTo(output, null, false);
+      }
+      // Android 14 refuses to load code that can be written to.
+      path.setReadOnly();
+      Object file = Class.forName("dalvik.system.DexFile").getConstructor(String.class).newInstance(path.getPath());
+      OPEN_FILES.add(file);
+      return file;
+    } finally {
+      path.delete();
+    }
+  }
+}
