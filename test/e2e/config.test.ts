@@ -50,6 +50,12 @@ test.each([
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(message)]);
 });
 
+test('bytes that are not UTF-8 are refused in a value, and harmless in a comment', async () => {
+  const list = (text) => artrun(['list'], { cwd: project({ 'artrun.config.json': Buffer.from(text, 'latin1') }) });
+  expect((await list('{ "define": ["city=Köln"] }')).stderr).toMatch(/"define" has a character that is not UTF-8/);
+  expect((await list('{ /* Köln */ "apk": "a.apk" }')).stderr).toMatch(/no such file: .*a\.apk/);
+});
+
 test('after `init`, the commands of its job run the tests', async () => {
   const cwd = project({ 'src/demo/ATest.java': junit4Class('ATest', { t: '' }), '.git/HEAD': '' });
   const init = await artrun(['init', '--from', 'git+https://example.com/artrun.git#v1', '--ide', 'vscode'], { cwd });

@@ -28,7 +28,8 @@ const SOURCE = /\.(java|kt)$/;
 /** Hidden files, editors' backups, and what a javac run by hand has left. */
 const CLUTTER = /^\.|^#.*#$|~$|___jb_(tmp|old)___$|^node_modules$|\.class$/;
 
-export async function readSourceTree({ src, outputs = [] }: BuildRequest): Promise<SourceTree> {
+export async function readSourceTree(request: BuildRequest): Promise<SourceTree> {
+  const { src, outputs = [] } = request;
   const written = new Set([...outputs, cacheRoot()]);
   const isLooseByPath = new Map<string, boolean>();
   const resources: Jar[] = [];
@@ -51,6 +52,9 @@ export async function readSourceTree({ src, outputs = [] }: BuildRequest): Promi
   for (const [path, isLoose] of isLooseByPath) {
     if (basename(path) !== 'module-info.java') sources.push(await readSource(path, isLoose));
   }
+  const garbled = sources.find(({ text }) => text.includes('\uFFFD'));
+  if (garbled)
+    request.onProgress(`${labelOf(garbled.path)} reads as having U+FFFD in it: save it as UTF-8 if it is not`);
   const label = src.map(labelOf).join(', ');
   if (src.length > 0 && sources.length === 0 && resources.length === 0) {
     throw new UserError(`no .java or .kt file in ${label}`, 'check the path; compiled classes go with --classpath');

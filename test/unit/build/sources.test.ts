@@ -146,3 +146,8 @@ test('names beyond ASCII work in the C locale', async () => {
     'Thé',
   ]);
 });
+
+test('a source that is not UTF-8 is named', async () => {
+  const folder = project({ 'Text.java': Buffer.from('class Text { String word = "café"; }', 'latin1') });
+  expect((await build({ src: [folder] })).messages).toContainEqual(expect.stringMatching(/Text\.java .* as UTF-8/));
+});
