@@ -1,4 +1,5 @@
 // Every option, once. The flags, their help, the config's keys and its JSON Schema all come from this table.
+import { ApiLevel } from '../core/api-levels.js';
 import type { BuildChoices } from '../run/build-settings.js';
 import type { RunOptions } from '../run/options.js';
 
@@ -67,7 +68,9 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   }),
   variant: text('Inputs', 'The Android build variant for --gradle', { default: 'debug' }),
   junitVersion: text('Inputs', 'The version of any JUnit that has to be added'),
-  minApi: whole('Inputs', "d8's --min-api; by default 26, or the device's level if lower", { range: [21, 99] }),
+  minApi: whole('Inputs', `d8's --min-api; by default ${ApiLevel.junit5}, or the device's level if lower`, {
+    range: [ApiLevel.oldestForD8, 99],
+  }),
 
   suite: list('Selection', "A suite's simple or full name, or the start of test classes' names"),
   class: list('Selection', "A class's simple or full name, or Name#method"),

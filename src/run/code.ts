@@ -1,5 +1,6 @@
 // From a command's inputs to the archives of the class path.
 import type { BuildRequest } from '../build/request.js';
+import { ApiLevel } from '../core/api-levels.js';
 import { UserError } from '../core/errors.js';
 import { givenArchive, inspectArchives, type InspectedArchive } from '../device/payload.js';
 import type { Foldable, FromBuild } from './build-settings.js';
@@ -7,7 +8,7 @@ import type { RunEnvironment } from './environment.js';
 import type { InputOptions } from './options.js';
 
 /** What JUnit 5 needs, and so the most that DEX for it gains from. */
-export const DEFAULT_MIN_API = 26;
+export const DEFAULT_MIN_API: number = ApiLevel.junit5;
 
 export interface Code {
   archives: InspectedArchive[];

@@ -1,4 +1,5 @@
 // The units that a command's selection, shard and history leave.
+import { ApiLevel } from '../core/api-levels.js';
 import type { CodeArchive } from '../core/code-archive.js';
 import { UserError } from '../core/errors.js';
 import { count } from '../core/words.js';
@@ -55,7 +56,7 @@ export async function selectTests(
 export function junitNeeds({ units, junit }: Plan): Payload['junit'] {
   const { isJUnit6, hidesApiGuardian } = junit;
   if (isJUnit6 && units.some((unit) => !unit.skipReason && unit.framework === 'platform')) {
-    return { name: 'JUnit 6', minApiLevel: 35, hidesApiGuardian };
+    return { name: 'JUnit 6', minApiLevel: ApiLevel.junit6, hidesApiGuardian };
   }
-  return units.some(usesPlatform) ? { name: 'JUnit 5', minApiLevel: 26, hidesApiGuardian } : undefined;
+  return units.some(usesPlatform) ? { name: 'JUnit 5', minApiLevel: ApiLevel.junit5, hidesApiGuardian } : undefined;
 }
