@@ -1,13 +1,13 @@
 // The package's API.
 import { EventEmitter, on } from 'node:events';
-import { Interrupted } from './cli/interrupt.js';
 import type { Options } from './cli/option-table.js';
 import { checkedOptions, withDefaults } from './cli/option-values.js';
-import { Reporters } from './cli/reporters.js';
 import { runAndSave } from './cli/saved-test-run.js';
 import { flagWords, RERUN_KEYS } from './cli/settings.js';
 import { withDevice } from './cli/with-device.js';
+import { interruption } from './core/stop.js';
 import type { RunEvent } from './events/events.js';
+import { sinkOf } from './report/reporter.js';
 
 export { ExitStatus, UserError } from './core/errors.js';
 export type { Failure } from './core/failure.js';
@@ -37,17 +37,16 @@ export async function* runTests({
 }: TestOptions): AsyncGenerator<RunEvent, void> {
   const options = withDefaults(checkedOptions(given, { folder: cwd, nameOf: (key) => `"${key}"` }));
   const controller = new AbortController();
-  const interrupt = (): void => controller.abort(new Interrupted());
+  const interrupt = (): void => controller.abort(interruption());
   if (signal?.aborted) interrupt();
   signal?.addEventListener('abort', interrupt);
 
   const emitter = new EventEmitter();
   const events = on(emitter, 'event', { close: ['end'] }) as AsyncIterable<[RunEvent]>;
-  const reporters = new Reporters();
-  reporters.add({ onEvent: (event) => void emitter.emit('event', event), close: () => {} });
+  const sink = sinkOf({ onEvent: (event) => void emitter.emit('event', event), close: () => {} });
   const rerun = ['artrun', 'test', ...flagWords(given, RERUN_KEYS)];
   const surroundings = { signal: controller.signal, projectFolder: cwd, rerun, trace: () => {} };
-  const running = withDevice(options, (chosen) => runAndSave(chosen, reporters, surroundings), controller.signal);
+  const running = withDevice(options, (chosen) => runAndSave(chosen, [sink], surroundings), controller.signal);
   const ended = running.catch(() => {}).finally(() => emitter.emit('end'));
   try {
     for await (const [event] of events) yield event;

@@ -4,7 +4,7 @@ import { visibleMessage } from '../report/visible-text.js';
 import type { FromBuild } from '../run/build-settings.js';
 import { loadCode, type Code } from '../run/code.js';
 import type { RunEvent } from '../events/events.js';
-import { traceFor } from './commands/test.js';
+import { traceFor } from './test-on-console.js';
 import { interruptSignal } from './interrupt.js';
 import type { Options } from './option-table.js';
 

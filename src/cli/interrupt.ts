@@ -1,11 +1,6 @@
-import { ExitStatus, UserError } from '../core/errors.js';
+import { ExitStatus } from '../core/errors.js';
+import { interruption } from '../core/stop.js';
 import { outputLost } from './output.js';
-
-export class Interrupted extends UserError {
-  constructor() {
-    super('interrupted', undefined, ExitStatus.interrupted);
-  }
-}
 
 /** A terminal and npm both pass Ctrl-C on, so a signal this soon after the first is the same one. */
 const ECHO_MS = 500;
@@ -20,7 +15,7 @@ export function interruptSignal(): AbortSignal {
   const onSignal = (): void => {
     if (!controller.signal.aborted) {
       firstAt = Date.now();
-      controller.abort(new Interrupted());
+      controller.abort(interruption());
     } else if (Date.now() - firstAt > ECHO_MS) process.exit(ExitStatus.interrupted);
   };
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(name, onSignal);

@@ -9,7 +9,6 @@ import { filesOf, matchesManifest, readSealed, writeManifest, writeSealed } from
 import { announceUse, hasRoom, javaCanName, makeFolderInCache, makeFolderOutsideCache } from './cache/scratch.js';
 import { codeOf } from './errors.js';
 
-export { writeFileAtomically } from './atomic-file.js';
 export { cacheRoot } from './cache/disk.js';
 export { makeScratchFolder } from './cache/scratch.js';
 

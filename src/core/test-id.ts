@@ -1,4 +1,4 @@
-// A test's identity, which never depends on its display name.
+// A test's name, which does not depend on the selection, the attempt or the VM.
 
 export interface TestId {
   /** The binary name, such as `com.example.Outer$Inner`. */
@@ -30,3 +30,6 @@ export function withoutCaseIndex(name: string): string {
 export function methodName(name: string): string {
   return withoutCaseIndex(name).replace(/\([^()]*\)$/, '');
 }
+
+/** The names of results that stand for a class: its set-up, its tear-down, and tests that only its run could name. */
+export const CLASS_RESULTS = { setUp: 'initializationError', tearDown: 'executionError', rest: 'remainingTests' };

@@ -34,3 +34,9 @@ export function deferred<T = void>(): Deferred<T> {
   let resolve!: (value: T) => void;
   return { promise: new Promise<T>((settle) => (resolve = settle)), resolve };
 }
+
+/** Like `Promise.all`, but throws only once all have settled, so that nothing is left running. */
+export async function allSettled(promises: Promise<unknown>[]): Promise<void> {
+  const failure = (await Promise.allSettled(promises)).find((result) => result.status === 'rejected');
+  if (failure) throw failure.reason;
+}

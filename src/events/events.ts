@@ -39,6 +39,8 @@ export interface TestResult extends TestId, Attempt {
    * and set-up and `executionError` for its tear-down, or of the VM outside any class.
    */
   scope?: 'class' | 'run';
+  /** The class or suite that made this test, if selecting the test's own class would not run it. */
+  unit?: string;
   /** The failed attempts before this one. A test that has some and passed is flaky. */
   earlierAttempts?: Attempt[];
   /** Under `--repeat`, counted from 1. */
@@ -74,7 +76,7 @@ export interface RunStarted {
   /** Whether each test has a result for each device. */
   eachDevice: boolean;
   failOnFlaky: boolean;
-  /** The words of a command that, followed by `--class Name#method`, reruns a test. */
+  /** The words of a command that, followed by `--class Name#method`, reruns a test. Values of `--env` and `-D` are hidden. */
   rerun: string[];
 }
 

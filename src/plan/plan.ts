@@ -1,4 +1,5 @@
 // What a run will do, worked out from the DEX alone. A plan is plain JSON, so that it can be cached.
+import type { TestId } from '../core/test-id.js';
 import type { RunnerName } from '../events/events.js';
 
 export interface Selection {
@@ -56,6 +57,14 @@ export interface Unit {
   opaque: boolean;
   /** True if the selection leaves out some of its tests. Otherwise JUnit runs whatever it finds in `roots`. */
   partial: boolean;
+  /** Present if it is partial and its unseen tests are selected: all runs but these. An empty name is a whole class. */
+  leftOut?: TestId[];
+  /** What narrows its unseen tests. Only the run can apply it. */
+  unseenSelection?: Pick<Selection, 'filters' | 'excludes' | 'tags' | 'excludeTags'>;
+  /** It may hold what the selection asks for, and only the run can tell. */
+  speculative?: boolean;
+  /** A filter of the project's own may take planned tests away from JUnit. */
+  filtered?: boolean;
   /** Set if it needs Instrumentation. Its tests are then skipped without a VM. */
   skipReason?: string;
   /** Marked `@RunWith(AndroidJUnit4)`, and run as plain JUnit 4. */
@@ -66,6 +75,21 @@ export interface Unit {
   suiteHooks?: { before: MethodRef[]; after: MethodRef[] };
   /** Present if `runner` is `spec`, whose units have exactly one class. */
   spec?: SpecPlan;
+}
+
+/** What a unit needs of an executor, beyond a VM. */
+export type Need = 'instrumentation';
+
+export function needOf({ skipReason }: Unit): Need | undefined {
+  return skipReason === undefined ? undefined : 'instrumentation';
+}
+
+export function classNamesOf({ name, classes }: Unit): string[] {
+  return [name, ...classes.map(({ className }) => className)];
+}
+
+export function countTests(unit: Unit): number {
+  return unit.classes.reduce((sum, { tests }) => sum + tests.length, 0);
 }
 
 export function usesPlatform({ runner, framework, skipReason }: Unit): boolean {
@@ -82,6 +106,8 @@ export interface PlannedClass {
    * selected ones too. Those that come before a selected one run unreported. For `spec`, in JUnit's order.
    */
   allTests?: string[];
+  /** Those of `tests` that the DEX does not show. The user named them, and a runner may give them any class. */
+  unseen?: string[];
 }
 
 /** A method without parameters. */

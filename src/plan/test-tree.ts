@@ -10,6 +10,8 @@ export interface TestTree {
   /** In JUnit's order within each class, as far as the DEX tells it. Never empty. */
   tests: Test[];
   opaque: boolean;
+  /** It is opaque, and may have tests that are not named after the methods that the DEX shows. */
+  hidesNames: boolean;
   plainJUnit4: boolean;
   tagsOf: (test: Test) => string[];
   /** How `spec` runs the class, or why it cannot. */
@@ -60,6 +62,7 @@ export function missingTree(name: string, framework: Unit['framework']): TestTre
     framework,
     tests: [{ testClass: { name, path: [], state: 'independent' }, name: UNSEEN }],
     opaque: true,
+    hidesNames: false,
     plainJUnit4: false,
     tagsOf: () => [],
     planSpec: () => 'a suite lists it, but no archive has it',

@@ -1,12 +1,12 @@
 // Groups the selected tests into units, and gives each its runner.
-import { simpleName } from '../core/test-id.js';
+import { simpleName, type TestId } from '../core/test-id.js';
 import { groupBy, unique } from './collections.js';
 import type { Catalog } from './discovery/catalog.js';
 import { memoize } from './memoize.js';
 import type { MethodRef, PlannedClass, PlanRequest, Unit } from './plan.js';
 import { InstrumentationScan } from './runners/instrumentation.js';
 import type { Expansion } from './suites/expansion.js';
-import { holdersOf, pickOut, type Reach } from './suites/reach.js';
+import { holdersOf, type Reach } from './suites/reach.js';
 import type { Suite } from './suites/suite.js';
 import { UNSEEN, type Test, type TestClass } from './test-tree.js';
 
@@ -60,6 +60,12 @@ export class UnitBuilder {
     const byRoot = groupBy(reaches, (reach) => junit4HolderOf(reach)?.name ?? reach.tree.name);
     const hooks = holders.flatMap((suite) => suite.hooks ?? []);
     const before: MethodRef[] = hooks.flatMap((it) => it.before);
+    const unselected = [...byRoot.values()].flatMap((same) => this.#unselected(same));
+    const partial = unselected.length > 0;
+    const isOpen = reaches.some(({ tests }) => tests.at(-1)?.name === UNSEEN);
+    const unseenSelection =
+      reaches.find((reach) => reach.unseenSelection?.filters.length)?.unseenSelection ??
+      reaches.find((reach) => reach.unseenSelection)?.unseenSelection;
     return {
       name,
       framework,
@@ -68,7 +74,11 @@ export class UnitBuilder {
       classes: classes.map(([, planned]) => planned),
       roots: [...byRoot.keys()],
       opaque: reaches.some(({ tree }) => tree.opaque) || holders.some((suite) => suite.opaque),
-      partial: [...byRoot.values()].some((same) => this.#leavesOutTests(same)),
+      partial,
+      ...(partial && isOpen && { leftOut: leftOutOf(unselected, classes) }),
+      ...(unseenSelection && { unseenSelection }),
+      ...(reaches.some((reach) => reach.speculative) && { speculative: true }),
+      ...(framework === 'platform' && this.#catalog.context.platform.hasOwnFilter && { filtered: true }),
       ...(skipReason !== undefined && { skipReason }),
       ...(reaches.some(({ tree }) => tree.plainJUnit4) && { plainJUnit4: true }),
       ...(configuration.length > 0 && { configuration }),
@@ -92,16 +102,18 @@ export class UnitBuilder {
     return { runner: 'spec', reason: 'it has only plain tests and lifecycle methods', spec };
   }
 
-  /** Whether JUnit would find more under the root that these share. */
-  #leavesOutTests(reaches: Reach[]): boolean {
+  /** What else JUnit would find under the root that these share. */
+  #unselected(reaches: Reach[]): Test[] {
     const holder = reaches.map(junit4HolderOf).find((suite) => suite !== undefined);
     const isWhole = ({ tests, tree }: Reach): boolean =>
       tests.length === tree.tests.length && tests.at(-1) === tree.tests.at(-1);
-    if (!reaches.every((reach) => junit4HolderOf(reach) !== undefined || isWhole(reach))) return true;
-    if (holder === undefined) return false;
+    const own = reaches.filter((reach) => junit4HolderOf(reach) === undefined && !isWhole(reach));
+    const members = holder ? this.#expansion.ofSuite(holder).filter(({ tree }) => tree.framework === 'junit4') : [];
+    if (own.length + members.length === 0) return [];
     const selected = new Set(reaches.flatMap((reach) => reach.tests));
-    const found = this.#expansion.ofSuite(holder).filter(({ tree }) => tree.framework === 'junit4');
-    return pickOut(found, (test) => !selected.has(test)).length > 0;
+    return [...own.map(({ tree }) => tree), ...members].flatMap(({ tests }) =>
+      tests.filter((test) => !selected.has(test)),
+    );
   }
 
   #plannedClasses({ tests, replayable }: Reach): [TestClass, PlannedClass][] {
@@ -114,6 +126,8 @@ export class UnitBuilder {
         ...(sourceFile && { sourceFile }),
         tests: namesOf(selected),
       };
+      const unseen = selected.at(-1)?.method ? [] : namesOf(selected.filter(({ method }) => method === undefined));
+      if (unseen.length > 0) planned.unseen = unseen;
       const all = namesOf(replayableByClass?.get(testClass) ?? []);
       if (testClass.state === 'ordered' && all.length > planned.tests.length) {
         planned.allTests = all;
@@ -139,4 +153,12 @@ function junit4HolderOf(reach: Reach): Suite | undefined {
 function namesOf(tests: Test[]): string[] {
   const names = tests.map((test) => test.name);
   return names.includes(UNSEEN) ? names.filter((name) => name !== UNSEEN) : names;
+}
+
+/** A class's unseen tests can be left out only with the whole class. */
+function leftOutOf(unselected: Test[], planned: [TestClass, PlannedClass][]): TestId[] {
+  const classNames = new Set(planned.map(([{ name }]) => name));
+  return unselected
+    .filter(({ name, testClass }) => name !== UNSEEN || !classNames.has(testClass.name))
+    .map(({ name, testClass }) => ({ className: testClass.name, name }));
 }

@@ -1,5 +1,6 @@
 import type { RunEvent } from '../events/events.js';
-import type { PackedPasses } from '../events/passes.js';
+import { unpack, type PackedPasses } from '../events/passes.js';
+import type { Sink } from '../events/sink.js';
 
 export interface Reporter {
   onEvent(event: RunEvent): void;
@@ -7,4 +8,17 @@ export interface Reporter {
   onPasses?(passes: PackedPasses): void;
   /** Called once at the end, however the run ended: possibly without a `run-finished`, or even a `run-started`. */
   close(): Promise<void> | void;
+}
+
+export function sinkOf(reporter: Reporter): Sink {
+  return {
+    write(events) {
+      for (const event of events) {
+        if (event.type !== 'passes') reporter.onEvent(event);
+        else if (reporter.onPasses) reporter.onPasses(event);
+        else for (const result of unpack(event)) reporter.onEvent({ type: 'test-finished', result });
+      }
+    },
+    close: () => reporter.close(),
+  };
 }

@@ -40,9 +40,9 @@ export class Fleet {
   }
 
   /** Undefined if the run has several devices. */
-  async onlySession(): Promise<DeviceSession | undefined> {
+  async onlyMember(): Promise<Member | undefined> {
     const [member, another] = await this.#members;
-    return another ? undefined : member?.session;
+    return another ? undefined : member;
   }
 
   async suitedTo(payload: Payload): Promise<SuitedMember[]> {

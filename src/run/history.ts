@@ -1,12 +1,13 @@
 // What a project's earlier runs have shown, in `.artrun/history.json`: durations, failures, and the last inputs.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileAtomically } from '../core/cache.js';
+import { writeFileAtomically } from '../core/atomic-file.js';
+import { withFileLock } from '../core/file-lock.js';
 import { fullTestName, withoutCaseIndex, type TestId } from '../core/test-id.js';
-import type { Unit } from '../plan/plan.js';
-import type { RunEvent } from '../events/events.js';
+import { classNamesOf, countTests, type Unit } from '../plan/plan.js';
+import type { Emitted, Sink } from '../events/sink.js';
 import type { RunOptions } from './options.js';
-import { resultsIn, type PackedPasses } from '../events/passes.js';
+import type { TestResult } from '../events/events.js';
 import { isFailing } from '../events/totals.js';
 
 const VERSION = 1;
@@ -26,28 +27,26 @@ interface Saved {
   lastRun?: Partial<RunOptions>;
 }
 
-export class History {
+export class History implements Sink {
   readonly lastRun: Partial<RunOptions> | undefined;
+  readonly failed: TestId[];
   readonly file: string;
-  readonly #isWritable: boolean;
   readonly #durations: Map<string, number>;
-  readonly #failed: Map<string, TestId>;
   readonly #failedNow = new Map<string, TestId>();
+  /** What has had a verdict in this run, so that an earlier failure of it is out of date. */
+  readonly #judged: { className: string; names: string[]; hasPassed: boolean }[] = [];
+  /** The classes with a test that was not run. */
+  readonly #cutShort = new Set<string>();
   readonly #starts = new Map<string, number>();
   readonly #durationsNow = new Map<string, number>();
 
   constructor(projectFolder: string) {
     this.file = join(projectFolder, '.artrun', 'history.json');
     const saved = read(this.file);
-    this.#isWritable = !(saved && saved.version > VERSION);
     const usable = saved?.version === VERSION ? saved : undefined;
     this.#durations = new Map(usable?.durations);
-    this.#failed = new Map(usable?.failed.map((test) => [fullTestName(test), test]));
+    this.failed = usable?.failed ?? [];
     this.lastRun = usable?.lastRun;
-  }
-
-  get failed(): TestId[] {
-    return [...this.#failed.values()];
   }
 
   /** A unit's expected milliseconds: as recorded, else by its number of tests. */
@@ -62,48 +61,75 @@ export class History {
     return (unit) => this.#durations.get(unit.name) ?? size(unit) * perTest;
   }
 
-  observe(event: RunEvent | PackedPasses): void {
-    if (event.type === 'passes' && this.#failed.size === 0) return;
-    for (const { verdict, className, name, scope } of resultsIn(event)) {
-      const test = { className, name: scope ? '' : withoutCaseIndex(name) };
-      if (isFailing(verdict) && scope !== 'run') this.#failedNow.set(fullTestName(test), test);
-      if (verdict !== 'not-run') this.#failed.delete(fullTestName(test));
-      if (verdict === 'passed') this.#failed.delete(`${className}#`);
-    }
-    if (event.type === 'class-started') {
-      this.#starts.set(`${event.lane} ${event.device}`, event.at);
-    } else if (event.type === 'class-finished') {
-      const duration = event.at - (this.#starts.get(`${event.lane} ${event.device}`) ?? event.at);
-      this.#durationsNow.set(event.className, (this.#durationsNow.get(event.className) ?? 0) + duration);
+  write(events: readonly Emitted[]): void {
+    for (const event of events) {
+      if (event.type === 'passes')
+        this.#judged.push({ className: event.className, names: event.names, hasPassed: true });
+      else if (event.type === 'test-finished') this.#noteResult(event.result);
+      else if (event.type === 'class-started') this.#starts.set(`${event.lane} ${event.device}`, event.at);
+      else if (event.type === 'class-finished') {
+        const duration = event.at - (this.#starts.get(`${event.lane} ${event.device}`) ?? event.at);
+        this.#durationsNow.set(event.className, (this.#durationsNow.get(event.className) ?? 0) + duration);
+      }
     }
   }
 
-  /** Only a unit that ran whole, and once, says how long it takes. */
-  save(options: RunOptions, measured: Unit[]): void {
-    for (const { name, partial } of measured) {
-      const duration = this.#durationsNow.get(name);
-      if (duration === undefined || partial) continue;
-      this.#durations.delete(name);
-      this.#durations.set(name, Math.round((duration / options.repeat) * 10) / 10);
-    }
-    const saved: Saved = {
-      version: VERSION,
-      durations: [...this.#durations].slice(-MAX_DURATIONS),
-      failed: [...new Map([...this.#failed, ...this.#failedNow]).values()],
-      lastRun: Object.fromEntries(REMEMBERED_OPTIONS.map((key) => [key, options[key]])),
-    };
+  close(): void {}
+
+  /** Adds this run to the file as it is now, since another may have ended meanwhile. `finished` ran to their ends. */
+  async save(options: RunOptions, finished: Unit[]): Promise<void> {
     try {
-      if (this.#isWritable) writeFileAtomically(this.file, JSON.stringify(saved));
+      await withFileLock(this.file, () => {
+        const saved = read(this.file);
+        if (saved && saved.version > VERSION) return;
+        const whole = finished.filter(({ partial }) => !partial);
+        const merged: Saved = {
+          version: VERSION,
+          durations: this.#mergeDurations(saved?.version === VERSION ? saved.durations : [], whole, options.repeat),
+          failed: this.#mergeFailures(saved?.version === VERSION ? saved.failed : [], whole),
+          lastRun: Object.fromEntries(REMEMBERED_OPTIONS.map((key) => [key, options[key]])),
+        };
+        writeFileAtomically(this.file, JSON.stringify(merged));
+      });
       const ignoreFile = join(this.file, '..', '.gitignore');
       if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, '*\n');
     } catch {
       // A read-only project can still be tested, with --out elsewhere.
     }
   }
-}
 
-export function countTests(unit: Unit): number {
-  return unit.classes.reduce((sum, { tests }) => sum + tests.length, 0);
+  #noteResult({ verdict, className, name, scope, unit }: TestResult): void {
+    const test = { className: unit ?? className, name: scope ? '' : withoutCaseIndex(name) };
+    if (isFailing(verdict) && scope !== 'run') this.#failedNow.set(fullTestName(test), test);
+    if (verdict === 'not-run') this.#cutShort.add(test.className);
+    else this.#judged.push({ className: test.className, names: [test.name], hasPassed: verdict === 'passed' });
+  }
+
+  /** Only a unit that ran whole says how long it takes. */
+  #mergeDurations(earlier: Saved['durations'], whole: Unit[], repetitions: number): Saved['durations'] {
+    const durations = new Map(earlier);
+    for (const { name } of whole) {
+      const duration = this.#durationsNow.get(name);
+      if (duration === undefined) continue;
+      durations.delete(name);
+      durations.set(name, Math.round((duration / repetitions) * 10) / 10);
+    }
+    return [...durations].slice(-MAX_DURATIONS);
+  }
+
+  #mergeFailures(earlier: TestId[], whole: Unit[]): TestId[] {
+    // A class that names its own tests may have had other names before, which no result of this run would clear.
+    const renamed = new Set(whole.filter(({ opaque }) => opaque).flatMap(classNamesOf));
+    const isCurrent = ({ className }: TestId): boolean => !renamed.has(className) || this.#cutShort.has(className);
+    const failed = new Map(earlier.filter(isCurrent).map((test) => [fullTestName(test), test]));
+    const classes = new Set(earlier.map(({ className }) => className));
+    for (const { className, names, hasPassed } of this.#judged.filter(({ className }) => classes.has(className))) {
+      for (const name of hasPassed ? [...names, ''] : names) {
+        failed.delete(fullTestName({ className, name: withoutCaseIndex(name) }));
+      }
+    }
+    return [...new Map([...failed, ...this.#failedNow]).values()];
+  }
 }
 
 /** A damaged history only costs its hints, so it counts as none. */

@@ -1,21 +1,20 @@
 // Narrows or reorders a plan by the tests that failed before. An empty test name stands for a whole class.
-import type { TestId } from '../core/test-id.js';
-import type { Unit } from '../plan/plan.js';
-import { TestSet } from './ledger/test-set.js';
+import { fullTestName, type TestId } from '../core/test-id.js';
+import { classNamesOf, type Unit } from '../plan/plan.js';
 
 export function onlyFailed(units: Unit[], failed: TestId[], replay: boolean): Unit[] {
-  const failures = new TestSet(failed);
+  const failures = new Set(failed.map(fullTestName));
   const failedClasses = new Set(failed.map(({ className }) => className));
-  const planned = new Set(units.flatMap((unit) => [unit.name, ...unit.classes.map(({ className }) => className)]));
+  const planned = new Set(units.flatMap(classNamesOf));
   const hasStrays = failed.some(({ className }) => !planned.has(className));
   return units.flatMap((unit) => {
-    const names = [unit.name, ...unit.classes.map(({ className }) => className)];
-    // The tests of a suite() method belong to classes that the plan does not know.
+    const names = classNamesOf(unit);
+    // Only its run can tell an opaque unit's names, and version 0.1 noted a suite()'s test under the test's own class.
     if (unit.opaque) return hasStrays || names.some((name) => failedClasses.has(name)) ? [unit] : [];
-    if (names.some((className) => failures.has({ className, name: '' }))) return [unit];
+    if (names.some((className) => failures.has(fullTestName({ className, name: '' })))) return [unit];
     const classes = unit.classes.map((each) => ({
       ...each,
-      tests: each.tests.filter((name) => failures.has({ className: each.className, name })),
+      tests: each.tests.filter((name) => failures.has(fullTestName({ className: each.className, name }))),
       allTests: replay && unit.state !== 'independent' ? (each.allTests ?? each.tests) : undefined,
     }));
     return classes.some(({ tests }) => tests.length > 0) ? [{ ...unit, classes, partial: true }] : [];
@@ -23,17 +22,7 @@ export function onlyFailed(units: Unit[], failed: TestId[], replay: boolean): Un
 }
 
 export function failedFirst(units: Unit[], failed: TestId[]): Unit[] {
-  const hasFailed = failedAmong(failed);
-  return [...units.filter(hasFailed), ...units.filter((unit) => !hasFailed(unit))];
-}
-
-/** Several lanes take the longest units first, so there the failed ones count as the longest. */
-export function failedLongest(cost: (unit: Unit) => number, failed: TestId[]): (unit: Unit) => number {
-  const hasFailed = failedAmong(failed);
-  return (unit) => (hasFailed(unit) ? Number.MAX_SAFE_INTEGER : cost(unit));
-}
-
-function failedAmong(failed: TestId[]): (unit: Unit) => boolean {
   const failedClasses = new Set(failed.map(({ className }) => className));
-  return (unit) => failedClasses.has(unit.name) || unit.classes.some(({ className }) => failedClasses.has(className));
+  const hasFailed = (unit: Unit): boolean => classNamesOf(unit).some((className) => failedClasses.has(className));
+  return [...units.filter(hasFailed), ...units.filter((unit) => !hasFailed(unit))];
 }

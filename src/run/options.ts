@@ -1,6 +1,8 @@
 // Every option of a run, with its default applied and its paths absolute.
-import type { DeviceChoice, VmOptions } from '../device/options.js';
 import type { RunnerName } from '../events/events.js';
+import type { LaunchOptions } from '../execute/options.js';
+
+export type { LaunchOptions };
 
 export interface InputOptions {
   apk: string[];
@@ -26,19 +28,6 @@ export interface SelectionOptions {
   /** `I/N`. */
   shard?: string;
   lastFailed: boolean;
-}
-
-export interface LaunchOptions extends VmOptions, DeviceChoice {
-  abi?: string;
-  virtual: boolean;
-  yes: boolean;
-  /** `HOST:DEVICE`. */
-  push: string[];
-  /** `DEVICE:HOST`. */
-  pull: string[];
-  symbols: string[];
-  logcat: boolean;
-  verbose: boolean;
 }
 
 export interface ScheduleOptions {

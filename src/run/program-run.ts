@@ -50,8 +50,7 @@ export async function runProgram(
     const mainClass = await findMainClass(payload.archives, program.main);
     const [member, another] = await unlessAborted(signal, fleet.suitedTo(payload));
     if (!member || another) throw new UserError('a program runs on one device', 'choose it with --serial');
-    const isDebugged = program.debugger !== undefined;
-    const context = { payload, options, pushes, emit, saveCrashReport, isDebugged };
+    const context = { payload, options, pushes, emit, saveCrashReport, debugger: program.debugger };
     const preparing = DeviceTarget.prepare(member.session, member.abi, {
       ...context,
       lanes: 1,
@@ -80,7 +79,6 @@ async function supervise(
   program: Program,
   signal: AbortSignal,
 ): Promise<ProgramResult> {
-  program.debugger?.prepare(target);
   program.onStart();
   let errorTail = '';
   let shell: Shell | undefined = undefined;
@@ -102,7 +100,6 @@ async function supervise(
     },
   });
   shell = vm.process.shell;
-  void program.debugger?.watch(vm);
   const stopFeeding = feed(program.stdin, shell);
   const endWith = (status: number) => (): void => {
     if (imposedStatus !== undefined) return;

@@ -5,11 +5,11 @@ import { UserError } from '../core/errors.js';
 import { count } from '../core/words.js';
 import type { Payload } from '../device/payload.js';
 import { loadPlan } from '../plan/cached-plan.js';
-import { usesPlatform, type Plan, type PlanRequest } from '../plan/plan.js';
+import { countTests, usesPlatform, type Plan, type PlanRequest } from '../plan/plan.js';
 import { shardUnits } from '../plan/shard.js';
 import type { Shard } from '../events/events.js';
 import type { FromBuild } from './build-settings.js';
-import { countTests, type History } from './history.js';
+import type { History } from './history.js';
 import { onlyFailed } from './last-failed.js';
 import type { SelectionOptions } from './options.js';
 

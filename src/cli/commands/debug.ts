@@ -5,11 +5,12 @@ import { Debugger } from '../../execute/art/debugger.js';
 import { History } from '../../run/history.js';
 import { interruptSignal } from '../interrupt.js';
 import { keysOf, OPTIONS, type OptionKey, type Options } from '../option-table.js';
+import { printMessage } from '../output.js';
 import { checkedOptions, withDefaults } from '../option-values.js';
 import { flagWords, readSettings, RERUN_KEYS, type Arguments, type Settings } from '../settings.js';
 import { withDevice } from '../with-device.js';
 import { runOnConsole, withProgramFile } from './run.js';
-import { consoleFor, testOnConsole } from './test.js';
+import { consoleFor, testOnConsole } from '../test-on-console.js';
 
 /** One VM, which may stand at a breakpoint for as long as the user likes. */
 const ONE_PATIENT_VM: Partial<Options> = {
@@ -56,7 +57,7 @@ function withInputs(settings: Settings): Settings {
   const { options, flags, configFile, projectFolder } = settings;
   if (hasInputs(withDefaults(flags))) return settings;
   if (configFile !== undefined && hasInputs(options)) {
-    process.stderr.write(`using the inputs of the config, ${shortPath(configFile)}\n`);
+    printMessage(`using the inputs of the config, ${shortPath(configFile)}`);
     return settings;
   }
   const history = new History(projectFolder);
@@ -72,7 +73,7 @@ function withInputs(settings: Settings): Settings {
       !(selects && TEST_CHOICES.includes(key)),
   );
   const taken = Object.fromEntries(keys.map((key) => [key, lastRun[key]]));
-  process.stderr.write(`using the inputs of the last run: ${hostCommand(flagWords(taken, keys))}\n`);
+  printMessage(`using the inputs of the last run: ${hostCommand(flagWords(taken, keys))}`);
   const rerun = [...settings.rerun, ...flagWords(taken, RERUN_KEYS)];
   return { ...settings, options: { ...options, ...taken }, rerun };
 }

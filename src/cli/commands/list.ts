@@ -1,8 +1,8 @@
 import { count } from '../../core/words.js';
-import type { Unit } from '../../plan/plan.js';
+import { countTests, type Unit } from '../../plan/plan.js';
 import { openConsole } from '../../report/terminal/console.js';
 import { oneLine } from '../../report/terminal/problem.js';
-import { countTests, History } from '../../run/history.js';
+import { History } from '../../run/history.js';
 import { selectTests } from '../../run/select.js';
 import { codeOnConsole } from '../code-on-console.js';
 import { printMessage } from '../output.js';

@@ -1,16 +1,17 @@
+import { Sinks } from '../../events/sink.js';
 import { replayRuns } from '../../report/saved/merge-runs.js';
-import { Reporters } from '../reporters.js';
+import { fileSinks, streamSinks } from '../reporters.js';
 import { readSettings, type Arguments } from '../settings.js';
-import { consoleFor } from './test.js';
+import { consoleFor } from '../test-on-console.js';
 
 export async function reportCommand(argv: Arguments): Promise<number> {
   const { options } = await readSettings(argv);
-  const reporters = new Reporters();
+  const sinks = new Sinks();
   try {
-    await reporters.addStreams(options.reporter, await consoleFor(options), false);
-    await reporters.addFiles(options);
-    return await replayRuns((argv.folders as unknown[]).map(String), reporters.onEvent);
+    sinks.add(...(await streamSinks(options.reporter, await consoleFor(options))));
+    sinks.add(...(await fileSinks(options)));
+    return await replayRuns((argv.folders as unknown[]).map(String), (event) => sinks.write([event]));
   } finally {
-    await reporters.close();
+    await sinks.close();
   }
 }

@@ -14,7 +14,7 @@ import { interruptSignal } from '../interrupt.js';
 import type { Options } from '../option-table.js';
 import { readSettings, type Arguments, type Settings } from '../settings.js';
 import { withDevice } from '../with-device.js';
-import { traceFor } from './test.js';
+import { traceFor } from '../test-on-console.js';
 
 const INPUT_BY_EXTENSION = new Map<string, 'src' | 'apk' | 'classpath'>([
   ['.java', 'src'],

@@ -1,13 +1,14 @@
 // `artrun test --watch`: a run whenever an input changes or a key asks for one.
 import { WarmCompiler } from '../../build/tools/warm-compiler.js';
 import { ExitStatus, UserError } from '../../core/errors.js';
+import { interruption } from '../../core/stop.js';
 import { deferred } from '../../core/time.js';
 import type { Console } from '../../report/terminal/console.js';
 import { shortPath } from '../../report/terminal/problem.js';
+import { visibleMessage } from '../../report/visible-text.js';
 import { hasInputs, needsBuild } from '../../run/code.js';
-import { testOnConsole } from '../commands/test.js';
+import { testOnConsole } from '../test-on-console.js';
 import { errorText } from '../error-text.js';
-import { Interrupted } from '../interrupt.js';
 import type { Options } from '../option-table.js';
 import type { Settings } from '../settings.js';
 import { Changes } from './changes.js';
@@ -27,7 +28,7 @@ export async function watchTests(settings: Settings, console: Console, signal: A
     } else if (request.type === 'all') narrowing = { lastFailed: false };
     else if (request.type === 'failed') narrowing = { ...narrowing, lastFailed: true };
     else if (request.type === 'filter') narrowing = filterBy(request.pattern);
-    run?.abort(new Interrupted());
+    run?.abort(interruption());
     wake.resolve();
   };
   signal.addEventListener('abort', () => onRequest({ type: 'interrupt' }));
@@ -46,7 +47,9 @@ export async function watchTests(settings: Settings, console: Console, signal: A
   try {
     while (exitStatus === undefined) {
       run = new AbortController();
-      await changes.settle(run.signal, (path) => console.error(`waiting until ${shortPath(path)} is written`));
+      await changes.settle(run.signal, (path) =>
+        console.error(visibleMessage(`waiting until ${shortPath(path)} is written`)),
+      );
       if (run.signal.aborted) continue;
       wake = deferred();
       startedAt = Date.now();

@@ -1,17 +1,18 @@
 import { Forward } from '../../adb/forward.js';
 import { within } from '../../core/time.js';
 import { JDWP_READY, jdwpFlags } from '../../device/jdwp.js';
-import type { DeviceTarget, DeviceVm } from './device-target.js';
+import type { DeviceSession } from '../../device/session.js';
+import type { DeviceVm, VmDebugger } from './device-target.js';
 
 const FIRST_DEVICE_PORT = 20_000;
 const DEVICE_PORTS = 10_000;
 const POLL_MS = 50;
 
 /** Makes a VM wait for a debugger, and leads a port of this machine to it. */
-export class Debugger {
+export class Debugger implements VmDebugger {
   readonly #forward = new Forward();
   readonly #onReady: () => void;
-  #target: DeviceTarget | undefined;
+  #session: DeviceSession | undefined;
   #port = 0;
   #isReady = false;
 
@@ -27,11 +28,11 @@ export class Debugger {
     return this.#forward.listen(port);
   }
 
-  prepare(target: DeviceTarget): void {
-    this.#target = target;
+  flagsFor(session: DeviceSession): string[] {
+    this.#session = session;
     // The session's pid is this run's alone. Port 0 would not do: the agent picks anew each time a debugger leaves.
-    this.#port = FIRST_DEVICE_PORT + (target.session.pid % DEVICE_PORTS);
-    target.flags = jdwpFlags(target.session.facts.apiLevel, this.#port);
+    this.#port = FIRST_DEVICE_PORT + (session.pid % DEVICE_PORTS);
+    return jdwpFlags(session.facts.apiLevel, this.#port);
   }
 
   /** Looks for the VM's word that it listens. To try the port instead would take its only session. */
@@ -39,15 +40,15 @@ export class Debugger {
     const ended = vm.exited.then(() => true);
     while (!this.#isReady && !(await within(POLL_MS, ended))) {
       this.read(vm.log.waiting.map(({ message }) => message).join('\n'));
-      this.read((await this.#target?.session.ask(`head -c 4096 ${vm.folder}/stdout`).catch(() => '')) ?? '');
+      this.read((await this.#session?.ask(`head -c 4096 ${vm.folder}/stdout`).catch(() => '')) ?? '');
     }
   }
 
   /** Takes note of text that the VM printed. */
   read(text: string): void {
-    if (this.#isReady || this.#target === undefined || !JDWP_READY.test(text)) return;
+    if (this.#isReady || this.#session === undefined || !JDWP_READY.test(text)) return;
     this.#isReady = true;
-    this.#forward.leadTo(this.#target.session.device, this.#port);
+    this.#forward.leadTo(this.#session.device, this.#port);
     this.#onReady();
   }
 

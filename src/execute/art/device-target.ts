@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import type { AdbDevice } from '../../adb/device.js';
 import { pullFile } from '../../adb/files.js';
 import type { ShellListener } from '../../adb/shell.js';
+import type { DeviceError } from '../../core/errors.js';
 import type { Failure } from '../../core/failure.js';
 import type { LogEntry } from '../../core/log-entry.js';
 import type { Death } from '../../crash/diagnose/death.js';
@@ -13,10 +14,12 @@ import type { Transfer } from '../../device/transfer.js';
 import { vmCommand } from '../../device/vm-command.js';
 import { VmProcess } from '../../device/vm-process.js';
 import type { RunEvent } from '../../events/events.js';
-import type { LaunchOptions } from '../../run/options.js';
+import type { LaunchOptions } from '../options.js';
+import { FULL_DISK } from '../runner/evidence.js';
+import { fullDisk } from '../runner/start-failure.js';
 import { DeviceLog } from './device-log.js';
 import { VmLog } from '../runner/vm-log.js';
-import type { Target, Vm } from '../runner/vm.js';
+import type { Vm, VmHost } from '../runner/vm.js';
 
 export interface TargetContext {
   payload: Payload;
@@ -25,11 +28,17 @@ export interface TargetContext {
   /** Whether to have the code verified after this run, for the next. */
   preparesNextRun: boolean;
   usesConsole: boolean;
-  isDebugged: boolean;
+  debugger: VmDebugger | undefined;
   pushes: Transfer[];
   emit(event: RunEvent): void;
   /** Returns the report's path. */
   saveCrashReport(text: string): string;
+}
+
+export interface VmDebugger {
+  /** The flags that make a VM wait for it. */
+  flagsFor(session: DeviceSession): string[];
+  watch(vm: DeviceVm): Promise<void>;
 }
 
 export interface DeviceVm extends Vm {
@@ -39,18 +48,14 @@ export interface DeviceVm extends Vm {
 }
 
 /** A device with a run's code on it. */
-export class DeviceTarget implements Target {
+export class DeviceTarget implements VmHost {
   readonly session: DeviceSession;
   readonly abi: string;
   readonly hasNativeCode: boolean;
   readonly mayVerifyEarly: boolean;
-  /** Further flags for every VM. */
-  flags: string[] = [];
   readonly #context: TargetContext;
   readonly #deployment: Deployment;
   readonly #log: DeviceLog;
-  /** The first lane's VM. It has had no command, and its connection is paused until it has a listener. */
-  #early: { process: VmProcess; listener: ShellListener } | undefined;
 
   static async prepare(session: DeviceSession, abi: string, context: TargetContext): Promise<DeviceTarget> {
     const { payload, lanes, pushes } = context;
@@ -87,16 +92,8 @@ export class DeviceTarget implements Target {
     return this.session.device.serial;
   }
 
-  /** Starts the VM that the first lane will ask for. */
-  async startVmEarly(): Promise<void> {
-    const listener = { stdout: ignore, stderr: ignore };
-    this.#early = { listener, process: await this.#start(0, 'Main', [], listener) };
-    this.#early.process.shell.socket.pause();
-  }
-
   async startVm(lane: number, onData: (data: Buffer) => void): Promise<DeviceVm> {
-    const early = lane === 0 ? this.#takeEarly(onData) : undefined;
-    return this.#follow(lane, early ?? (await this.#start(lane, 'Main', [], { stdout: onData, stderr: ignore })));
+    return this.#follow(lane, await this.#start(lane, 'Main', [], { stdout: onData, stderr: ignore }));
   }
 
   async startProgram(mainClass: string, programArguments: string[], listener: ShellListener): Promise<DeviceVm> {
@@ -105,36 +102,21 @@ export class DeviceTarget implements Target {
 
   /** Gives up a target that has run nothing, and leaves its session open. */
   async discard(): Promise<void> {
-    await Promise.all([this.#endEarly(), this.#log.close(), this.#deployment.finish(false)]);
+    await Promise.all([this.#log.close(), this.#deployment.finish(false)]);
   }
 
   /** Leaves the device as it was found, but for its cache. */
   async close(): Promise<void> {
-    await this.#endEarly();
     await this.#deployment.finish(this.#context.preparesNextRun).catch(() => {}); // Only the next run's speed is at stake.
     await Promise.all([this.#log.close(), this.session.close()]);
-  }
-
-  #takeEarly(onData: (data: Buffer) => void): VmProcess | undefined {
-    if (!this.#early) return undefined;
-    const { process, listener } = this.#early;
-    this.#early = undefined;
-    listener.stdout = onData;
-    process.shell.socket.resume();
-    return process;
-  }
-
-  async #endEarly(): Promise<void> {
-    const process = this.#takeEarly(ignore);
-    process?.kill();
-    await process?.exited;
   }
 
   #start(lane: number, main: string, mainArguments: string[], listener: ShellListener): Promise<VmProcess> {
     const { session, abi } = this;
     const { options, usesConsole } = this.#context;
     const folder = laneFolder(session, lane);
-    const start = { main, folder, arguments: mainArguments, flags: this.flags, folderOnClassPath: usesConsole };
+    const flags = this.#context.debugger?.flagsFor(session);
+    const start = { main, folder, arguments: mainArguments, flags, folderOnClassPath: usesConsole };
     const command = vmCommand({ session, abi, deployment: this.#deployment }, options, start);
     return VmProcess.start(session, { command, folder, listener, streams: main === 'Main' ? 'runner' : 'program' });
   }
@@ -147,7 +129,7 @@ export class DeviceTarget implements Target {
     void process.pid.then((pid) => {
       if (pid !== undefined) this.#log.watch(lane, pid, (entry) => this.#receive(log, entry));
     });
-    return {
+    const vm: DeviceVm = {
       process,
       folder,
       log,
@@ -156,8 +138,11 @@ export class DeviceTarget implements Target {
       kill: () => process.kill(),
       readFile: (name, onData) => readAll(session.device, `${folder}/${name}`, onData),
       explainDeath: async (death) => this.#explain({ ...death, pid: await process.pid }, startedAfter, log),
-      addHints: (failures, entries) => this.#addHints(failures, entries),
+      withHints: (failures, entries) => this.#withHints(failures, entries),
+      checkDisk: () => checkDisk(session),
     };
+    void this.#context.debugger?.watch(vm);
+    return vm;
   }
 
   #receive(log: VmLog, entry: LogEntry): void {
@@ -179,7 +164,7 @@ export class DeviceTarget implements Target {
     return { crash, ...(report !== undefined && { crashReport: this.#context.saveCrashReport(report) }) };
   }
 
-  async #addHints(failures: Failure[], log: LogEntry[]): Promise<void> {
+  async #withHints(failures: Failure[], log: LogEntry[]): Promise<Failure[]> {
     const { hintForFailure } = await import('../../crash/diagnose/failure-hint.js');
     const { payload, options } = this.#context;
     const { launcher, stackSize, heap } = options;
@@ -193,10 +178,10 @@ export class DeviceTarget implements Target {
       log,
       ...archives,
     };
-    for (const failure of failures) {
+    return failures.map((failure) => {
       const hint = hintForFailure(failure, context);
-      if (hint !== undefined) failure.hint = hint;
-    }
+      return hint === undefined ? failure : { ...failure, hint };
+    });
   }
 }
 
@@ -207,10 +192,17 @@ function laneFolder(session: DeviceSession, lane: number): string {
 }
 
 /** A VM flag may change how classes are verified, so with one the work is not done ahead. */
-function filterFor({ options: { mode, vmArg }, isDebugged }: TargetContext): Filter | undefined {
-  if (isDebugged) return undefined;
+function filterFor({ options: { mode, vmArg }, debugger: attached }: TargetContext): Filter | undefined {
+  if (attached) return undefined;
   if (mode === 'aot') return 'speed';
   return vmArg.length === 0 ? 'verify' : undefined;
+}
+
+/** A device that is lost meanwhile shows elsewhere. */
+async function checkDisk(session: DeviceSession): Promise<DeviceError | undefined> {
+  const probe = `${session.folder}/room`;
+  const answer = await session.ask(`dd if=/dev/zero of=${probe} bs=65536 count=16; rm -f ${probe}`).catch(() => '');
+  return FULL_DISK.test(answer) ? fullDisk(session.device.serial) : undefined;
 }
 
 function readAll(device: AdbDevice, path: string, onData: (data: Buffer) => void): Promise<void> {

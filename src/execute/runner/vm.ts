@@ -1,11 +1,12 @@
-// What supervision needs of a VM, on a device or on the host's JVM.
+// What the runner's worker needs of a VM, on a device or on the host's JVM.
+import type { DeviceError } from '../../core/errors.js';
 import type { Failure } from '../../core/failure.js';
 import type { LogEntry } from '../../core/log-entry.js';
 import type { Crash } from '../../events/crash.js';
 import type { Death } from '../../crash/diagnose/death.js';
 import type { VmLog } from './vm-log.js';
 
-export interface Target {
+export interface VmHost {
   /** The device's serial. */
   name: string;
   hasNativeCode: boolean;
@@ -24,5 +25,7 @@ export interface Vm {
   /** Reads one of the files in the VM's folder. */
   readFile(name: 'journal' | 'stdout' | 'stderr', onData: (data: Buffer) => void): Promise<void>;
   explainDeath(death: Omit<Death, 'pid'>): Promise<{ crash: Crash; crashReport?: string }>;
-  addHints(failures: Failure[], log: LogEntry[]): Promise<void>;
+  withHints(failures: Failure[], log: LogEntry[]): Promise<Failure[]>;
+  /** The error to leave with, if the place's disk is full. */
+  checkDisk(): Promise<DeviceError | undefined>;
 }

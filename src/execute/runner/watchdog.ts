@@ -1,11 +1,13 @@
 import { deferred, within, type Deferred } from '../../core/time.js';
 import type { Attempt } from '../../events/events.js';
-import { Command } from './wire/job.js';
+import { Command } from './wire/commands.js';
 import type { Vm } from './vm.js';
 
 const THREAD_DUMP_TIMEOUT_MS = 1000;
 
 export type Blame = Omit<Attempt, 'durationMs'>;
+
+type Watched = Pick<Vm, 'send' | 'kill' | 'exited'>;
 
 /** How far a VM has come, by its frames. Times are the frames' own. */
 export class Progress {
@@ -24,13 +26,13 @@ export class Progress {
 export class Watchdog {
   /** Set once it has ended the VM. */
   expiry: { blame: Blame; steps: number; time: number } | undefined;
-  readonly #vm: Vm;
+  readonly #vm: Watched;
   readonly #progress: Progress;
   #timer: NodeJS.Timeout | undefined;
   #threads: Deferred<string> | undefined;
   #isOff = false;
 
-  constructor(vm: Vm, progress: Progress) {
+  constructor(vm: Watched, progress: Progress) {
     this.#vm = vm;
     this.#progress = progress;
   }

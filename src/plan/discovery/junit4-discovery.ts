@@ -13,6 +13,10 @@ import { inheritedAnnotation, junit4VersionOf, scanMethods, sorterOf } from './j
 import { isTestCase, type JUnit4Style } from './junit4-style.js';
 import { sortedByHash, sortedByName } from './method-order.js';
 
+/** Runners whose every test is a marked method, or a case of one. */
+const KEEP_TO_METHODS =
+  /^(org\.junit\.runners\.Parameterized|org\.junit\.experimental\.theories\.Theories|junitparams\.|org\.mockito\.|com\.google\.testing\.junit\.testparameterinjector\.)/;
+
 /** For a class that stands alone and is no suite that artrun expands. */
 export function junit4TreeOf(context: DiscoveryContext, type: DexClass, style: JUnit4Style): TestTree | undefined {
   if (!isConcrete(type) || style.kind === 'platform') return undefined;
@@ -29,6 +33,7 @@ export function junit4TreeOf(context: DiscoveryContext, type: DexClass, style: J
     framework: 'junit4',
     tests: [...testsOf(testClass, methods), ...(opaque ? [{ testClass, name: UNSEEN }] : [])],
     opaque,
+    hidesNames: opaque && !(methods.length > 0 && KEEP_TO_METHODS.test(style.runner ?? '')),
     plainJUnit4: style.kind === 'android',
     tagsOf: (test) => categoriesOf(classPath, test).flatMap((name) => [name, simpleName(name), innermostName(name)]),
     planSpec: () => {

@@ -54,6 +54,7 @@ export class JupiterDiscovery {
       framework: 'platform',
       tests,
       opaque,
+      hidesNames: opaque,
       plainJUnit4: false,
       tagsOf: ({ testClass, method }) => [...classTags(testClass), ...this.#tagsOn(method ? [method] : [])],
       planSpec: () => {

@@ -7,12 +7,13 @@ export const ENGINE_SERVICE = 'org.junit.platform.engine.TestEngine';
 const PROPERTIES_FILE = 'junit-platform.properties';
 const DEFAULT_LIFECYCLE = 'junit.jupiter.testinstance.lifecycle.default';
 const DEFAULT_ORDER = 'junit.jupiter.testmethod.order.default';
+const FILTER_SERVICE = 'org.junit.platform.launcher.PostDiscoveryFilter';
 const SERVICES_THAT_SEE_TESTS = [
   'org.junit.jupiter.api.extension.Extension',
   'org.junit.platform.launcher.LauncherDiscoveryListener',
   'org.junit.platform.launcher.LauncherInterceptor',
   'org.junit.platform.launcher.LauncherSessionListener',
-  'org.junit.platform.launcher.PostDiscoveryFilter',
+  FILTER_SERVICE,
   'org.junit.platform.launcher.TestExecutionListener',
 ];
 /** Classes that came with JUnit 6, in the API and in the engine's. */
@@ -25,6 +26,8 @@ export interface PlatformSetup {
   /** `PER_CLASS` if that may be the default. Of a `-D` property only the name is known. */
   defaultLifecycle?: string;
   hasDefaultOrder: boolean;
+  /** A filter that is registered as a service may take tests away after JUnit has found them. */
+  hasOwnFilter: boolean;
 }
 
 export async function readPlatformSetup(classPath: ClassPath, propertyNames: string[]): Promise<PlatformSetup> {
@@ -40,6 +43,7 @@ export async function readPlatformSetup(classPath: ClassPath, propertyNames: str
     defaultLifecycle: propertyNames.includes(DEFAULT_LIFECYCLE)
       ? 'PER_CLASS'
       : settings.get(DEFAULT_LIFECYCLE)?.trim().toUpperCase(),
+    hasOwnFilter: (await providersOf(classPath, FILTER_SERVICE)).length > 0,
     hasDefaultOrder:
       propertyNames.includes(DEFAULT_ORDER) || !(settings.get(DEFAULT_ORDER)?.includes('$Random') ?? true),
   };

@@ -1,21 +1,22 @@
 // Applies the selection flags: --suite and --class add tests, and the others narrow them down.
 import { UserError } from '../../core/errors.js';
 import { nearest } from '../../core/nearest.js';
-import { methodName, simpleName, withoutCaseIndex } from '../../core/test-id.js';
+import { CLASS_RESULTS, methodName, simpleName, withoutCaseIndex } from '../../core/test-id.js';
 import type { DexClass } from '../../dex/dex-class.js';
 import { firstFew, groupBy, unique } from '../collections.js';
 import type { Catalog } from '../discovery/catalog.js';
-import { isInner } from '../discovery/class-kinds.js';
+import { isConcrete, isInner } from '../discovery/class-kinds.js';
+import { isTestCase } from '../discovery/junit4-style.js';
 import { memoize } from '../memoize.js';
 import type { Selection } from '../plan.js';
 import type { Expansion } from '../suites/expansion.js';
-import { holdersOf, onceEach, pickOut, ruleOut, type Reach } from '../suites/reach.js';
+import { onceEach, pickOut, wholeTree, type Reach } from '../suites/reach.js';
 import { UNSEEN, type Test } from '../test-tree.js';
 import { ClassNames } from './class-names.js';
+import { makersOf } from './makers.js';
 import { methodMatcher } from './method-names.js';
+import { narrow } from './narrow.js';
 import { nothingMatched, withoutTests } from './selection-errors.js';
-import { tagFilter } from './tag-expression.js';
-import { TestPatterns } from './test-patterns.js';
 
 export class Selector {
   readonly #catalog: Catalog;
@@ -29,17 +30,8 @@ export class Selector {
   }
 
   select(selection: Selection): Reach[] {
-    const acceptsTags = tagFilter(selection.tags, selection.excludeTags, '--tag or --exclude-tag');
     const candidates = onceEach(this.#candidates(selection));
-    let reaches = candidates;
-    if (acceptsTags) reaches = ruleOut(reaches, (test, { tree }) => acceptsTags(tree.tagsOf(test)));
-    if (selection.excludes.length > 0) {
-      const isExcluded = matcherOf(selection.excludes);
-      reaches = ruleOut(reaches, (test, reach) => !isExcluded(test, reach));
-    }
-    if (selection.filters.length > 0) reaches = pickOut(reaches, matcherOf(selection.filters));
-    // A run can be narrowed only to tests that have names, so the unseen ones cannot run without the rest.
-    reaches = reaches.filter(({ tests, tree }) => tree.tests.length === 1 || tests.some((it) => it.name !== UNSEEN));
+    const reaches = narrow(candidates, selection);
     if (reaches.length === 0) throw nothingMatched(this.#catalog, selection, candidates);
     return reaches;
   }
@@ -50,10 +42,9 @@ export class Selector {
     return [
       ...unique(suites.map((name) => name.trim())).flatMap((name) => this.#bySuiteName(name)),
       ...[...byClass].flatMap(([className, names]) => {
-        const reaches = this.#byName(className);
         const methods = names.filter((name) => name.includes('#')).map((name) => name.slice(name.indexOf('#') + 1));
-        const picked = methods.length === 0 ? [] : this.#byMethods(className, reaches, methods);
-        return methods.length < names.length ? reaches : picked;
+        const picked = methods.length === 0 ? [] : this.#byMethods(className, methods);
+        return methods.length < names.length ? this.#byName(className) : picked;
       }),
     ];
   }
@@ -79,16 +70,22 @@ export class Selector {
 
   #byName(name: string): Reach[] {
     const type = this.#names.resolve(name);
-    if (!this.#isSelectable(type)) throw withoutTests(this.#catalog, type);
+    if (!this.#isSelectable(type)) {
+      const makers =
+        isTestCase(this.#catalog.context.classPath.lineage(type)) && isConcrete(type) && makersOf(this.#catalog, type);
+      if (makers && makers.isSure) return makers.trees.map(wholeTree);
+      throw withoutTests(this.#catalog, type);
+    }
     const reaches = this.#reachesOf(type);
     if (reaches.length === 0) this.#catalog.context.notices.add(`the suite ${type.name} selects no tests`);
     return reaches;
   }
 
-  #byMethods(className: string, reaches: Reach[], methods: string[]): Reach[] {
+  #byMethods(className: string, methods: string[]): Reach[] {
+    const type = this.#names.resolve(className);
+    const reaches = this.#isSelectable(type) ? this.#reachesOf(type) : [];
     const all = reaches.flatMap((reach) => reach.tests);
     const byName = groupBy(all, (test) => test.method?.name);
-    const type = this.#names.resolve(className);
     const picked = new Set<Test>();
     const unseen: Reach[] = [];
     for (const given of methods) {
@@ -98,26 +95,34 @@ export class Selector {
       const own = matches.filter((test) => test.testClass.name === type.name);
       for (const test of own.length > 0 ? own : matches) picked.add(test);
       if (matches.length > 0) continue;
-      // Where the DEX shows none of a class's tests, the user's word for one is all there is.
-      const opaque = reaches.find(({ tree }) => tree.opaque && tree.tests.length === 1);
-      const testClass = opaque?.tests[0]?.testClass;
-      if (opaque === undefined || testClass === undefined || text === '') throw unknownMethod(type, text, all);
-      unseen.push({ ...opaque, tests: [{ testClass, name: withoutCaseIndex(text) }] });
+      if (Object.values(CLASS_RESULTS).includes(withoutCaseIndex(text))) return this.#byName(className);
+      const found = text === '' ? [] : this.#unseenNamed(type, reaches, withoutCaseIndex(text));
+      if (found.length === 0)
+        throw reaches.length > 0 ? unknownMethod(type, text, all) : withoutTests(this.#catalog, type);
+      unseen.push(...found);
     }
     return [...pickOut(reaches, (test) => picked.has(test)), ...unseen];
+  }
+
+  /** Where the DEX does not show a class's tests, the user's word for one is all there is. */
+  #unseenNamed(type: DexClass, reaches: Reach[], name: string): Reach[] {
+    const hiding = reaches.filter(({ tree }) => tree.hidesNames);
+    const own = hiding.find(({ tree }) => tree.name === type.name);
+    const makers = hiding.length === 0 ? makersOf(this.#catalog, type) : undefined;
+    const homes = makers?.trees.map(wholeTree) ?? (own ? [own] : hiding);
+    return homes.flatMap((reach) =>
+      reach.tree.tests.slice(-1).map(({ testClass }) => ({
+        ...reach,
+        tests: [{ testClass: makers ? { ...testClass, name: type.name } : testClass, name }],
+        speculative: makers?.isSure === false,
+      })),
+    );
   }
 
   readonly #reachesOf = memoize((type: DexClass) => this.#expansion.ofClass(type));
 
   readonly #isSelectable = (type: DexClass): boolean =>
     isInner(type) ? this.#reachesOf(type).length > 0 : this.#catalog.isRunnable(type);
-}
-
-/** A suite that runs as one unit can be matched by its own name too. */
-function matcherOf(texts: string[]): (test: Test, reach: Reach) => boolean {
-  const patterns = new TestPatterns(texts);
-  const matchesHolder = memoize((reach: Reach) => holdersOf(reach).some((suite) => patterns.matchesClass(suite.name)));
-  return (test, reach) => matchesHolder(reach) || patterns.matchesTest(test);
 }
 
 function unknownMethod(type: DexClass, text: string, tests: Test[]): UserError {

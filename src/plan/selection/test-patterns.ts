@@ -4,14 +4,18 @@ import { memoize } from '../memoize.js';
 import { UNSEEN, type Test, type TestClass } from '../test-tree.js';
 
 export class TestPatterns {
+  /** Each pattern in every way that it can be meant. */
+  readonly spellings: string[];
   /** Kept apart so that thousands of them cost one look-up. */
   readonly #exact = new Set<string>();
   readonly #wildcards: { parts: string[]; takesSimpleNames: boolean }[] = [];
+  #heads: TestPatterns | undefined;
 
   constructor(patterns: string[]) {
     // A # may stand for the dot before the method, or be part of a Kotlin method's name.
     const spellings = patterns.map((text) => withoutCaseIndex(text.trim())).flatMap((it) => [it, it.replace('#', '.')]);
-    for (const pattern of new Set(spellings)) {
+    this.spellings = [...new Set(spellings)];
+    for (const pattern of this.spellings) {
       if (!pattern.includes('*')) this.#exact.add(pattern);
       else this.#wildcards.push({ parts: pattern.split('*'), takesSimpleNames: /^\p{Lu}/u.test(pattern) });
     }
@@ -26,6 +30,16 @@ export class TestPatterns {
     return (
       this.#matches(testClass.name, `.${name}`) || (isOverload && this.#matches(testClass.name, `.${method.name}`))
     );
+  }
+
+  /** Whether a pattern is this class and then something more, which may be a test that only the run can name. */
+  leadsInto(className: string): boolean {
+    this.#heads ??= new TestPatterns(
+      this.spellings.flatMap((pattern) =>
+        [...pattern.matchAll(/(?<=[^*])\./g)].map(({ index }) => pattern.slice(0, index)),
+      ),
+    );
+    return this.#heads.matchesClass(className);
   }
 
   /** Matching a class takes in its `@Nested` classes. */

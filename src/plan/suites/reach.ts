@@ -1,5 +1,6 @@
 // The ways in which a selection reaches tests, and how a test that is reached in several comes to run once.
 import { groupBy } from '../collections.js';
+import type { Unit } from '../plan.js';
 import type { Test, TestTree } from '../test-tree.js';
 import type { Suite } from './suite.js';
 
@@ -11,6 +12,10 @@ export interface Reach {
   replayable: Test[];
   /** The suites on the way, outermost first. */
   suites: Suite[];
+  /** Only the run can tell whether it has a test that the selection asks for. */
+  speculative?: boolean;
+  /** What is left for the run to apply to its unseen tests. */
+  unseenSelection?: Unit['unseenSelection'];
 }
 
 export function wholeTree(tree: TestTree): Reach {
@@ -48,6 +53,7 @@ export function merge(reaches: Reach[]): Reach[] {
     if (first === undefined || group.length === 1) return group;
     return {
       tree: first.tree,
+      speculative: group.every((reach) => reach.speculative),
       tests: union(first.tree, group, 'tests'),
       replayable: union(first.tree, group, 'replayable'),
       suites: group.reduce((best, reach) => (rankOf(reach) > rankOf(best) ? reach : best)).suites,

@@ -15,9 +15,15 @@ const REDRAW_MS = 100;
 const PLAIN_PROGRESS_MS = 5000;
 const MAX_LANES_SHOWN = 8;
 
+export interface LiveRun {
+  /** As in `run-started`, but with the values that no report may hold. */
+  rerun: string[];
+}
+
 /** Progress on stderr; each failure as it happens, and the summary, on stdout. */
 export class TerminalReporter implements Reporter {
   readonly #console: Console;
+  readonly #live: LiveRun | undefined;
   readonly #totals = emptyTotals();
   readonly #totalsByDevice = new Map<string, Totals>();
   readonly #skipped = new Reasons();
@@ -32,10 +38,11 @@ export class TerminalReporter implements Reporter {
   #results = 0;
   #consoleLine = '';
 
-  /** `showsProgress` is false for a saved run. */
-  constructor(console: Console, showsProgress = true) {
+  /** A saved run has no `live`, and shows no progress. */
+  constructor(console: Console, live?: LiveRun) {
     this.#console = console;
-    if (!showsProgress) return;
+    this.#live = live;
+    if (!live) return;
     this.#timer = setInterval(() => this.#showProgress(), console.isLive ? REDRAW_MS : PLAIN_PROGRESS_MS).unref();
     if (console.isLive) this.#showProgress();
   }
@@ -120,8 +127,9 @@ export class TerminalReporter implements Reporter {
     const flaky = isFlaky(result) ? earlier.at(-1) : undefined;
     const lines = problemLines(title, flaky ?? result, colors, flaky && colors.yellow('FLAKY'));
     if (this.#run && result.scope !== 'run') {
-      const test = result.scope ? result.className : withoutCaseIndex(fullTestName(result));
-      lines.push(colors.dim(`  rerun: ${oneLine(hostCommand([...this.#run.rerun, '--class', test]))}`));
+      const className = result.unit ?? result.className;
+      const test = result.scope ? className : withoutCaseIndex(fullTestName({ className, name: result.name }));
+      lines.push(colors.dim(`  rerun: ${oneLine(hostCommand([...(this.#live ?? this.#run).rerun, '--class', test]))}`));
     }
     this.#console.out(`${lines.join('\n')}\n`);
   }

@@ -1,32 +1,16 @@
 // A real connection cannot be made to damage its bytes, so here a VM is played from a script.
-import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { UserError } from '../../../src/core/errors.js';
-import { Outbox } from '../../../src/run/outbox.js';
-import { resultsIn } from '../../../src/events/passes.js';
-import { Scheduler } from '../../../src/run/scheduler.js';
 import { Frame } from '../../../src/execute/runner/wire/frames.js';
 import { seeded } from '../../fixtures/crash/synthetic.js';
+import { chunkOf, classNode, frame, runScript, specUnit } from '../../fixtures/scripted-vm.js';
 
 const TESTS = ['a', 'b', 'fails', 'c'];
-const UNIT = {
-  ...{ name: 'T', framework: 'platform', runner: 'spec', reason: '', state: 'independent', roots: ['T'] },
-  classes: [{ className: 'T', tests: TESTS }],
-  spec: { beforeAll: [], beforeEach: [], afterEach: [], afterAll: [], inherited: [], disabled: [], expected: [] },
-};
-
-const number = (value) => Buffer.from(Int32Array.of(value).buffer);
-const field = (value) =>
-  typeof value === 'string' ? Buffer.concat([number(value.length), Buffer.from(value)]) : number(value);
-function frame(type, ...fields) {
-  const body = Buffer.concat(fields.map(field));
-  return Buffer.concat([number(type), number(0), ...(fields.length > 0 ? [number(body.length), body] : [])]);
-}
 const FRAMES = Buffer.concat([
-  ...[frame(Frame.ready), frame(Frame.jobStarted), frame(Frame.scopeStarted, 'T', -1, '', '', -1, -1)],
+  ...[frame(Frame.ready), frame(Frame.jobStarted), frame(Frame.started, ...classNode('T'))],
   ...[frame(Frame.nextTest), frame(Frame.nextTest), frame(Frame.nextTest)],
-  frame(Frame.testFinished, 1, '', 1, 'Error', 'message', 'trace', 0, -1, -1),
-  ...[frame(Frame.nextTest), frame(Frame.testPassed), frame(Frame.scopeFinished, 0, '', 0)],
+  frame(Frame.finished, 0, 1, '', 1, 'Error', 'message', 'trace', 0, -1, -1),
+  ...[frame(Frame.nextTest), frame(Frame.passed), frame(Frame.finished, 1, 0, '', 0)],
   ...[frame(Frame.jobFinished), frame(Frame.done)],
 ]);
 
@@ -34,31 +18,19 @@ function chunksOf(frames, random) {
   const chunks = [];
   for (let offset = 0; offset < frames.length;) {
     const data = frames.subarray(offset, offset + 1 + random(60));
-    const checked = Buffer.concat([number(data.length), number(offset), data]);
-    chunks.push(Buffer.concat([number(crc32(checked)), checked]));
+    chunks.push(chunkOf(data, offset));
     offset += data.length;
   }
   return chunks;
 }
 
 async function verdictsFrom(chunks) {
-  const results = [];
-  const outbox = new Outbox((event) => results.push(...resultsIn(event)));
-  const options = { jobs: 1, repeat: 1, retries: 0, timeout: 0, maxRestarts: 0, isolate: 'none', consoleArg: [] };
-  const context = { options, outbox, targetNames: ['fake'], cost: () => 1, now: () => 0, configuration: [] };
-  const scheduler = new Scheduler([UNIT], context);
-  const startVm = async (_, onData) => ({
-    exited: new Promise((exit) => setImmediate(() => exit(chunks.forEach((chunk) => onData(chunk)) ?? 0))),
-    ...{ send() {}, kill() {}, async readFile() {}, async addHints() {} },
-    explainDeath: async () => ({ crash: { diagnosis: { summary: 'it ended' } } }),
+  const { verdicts, reason } = await runScript([specUnit('T', TESTS)], async (vm) => {
+    chunks.forEach(vm.write);
+    vm.exit(0);
   });
-  const refused = await scheduler.work({ name: 'fake', startVm }).then(
-    () => false,
-    (error) => (error instanceof UserError ? true : Promise.reject(error)),
-  );
-  scheduler.abandonRest('left');
-  await outbox.drained();
-  return { refused, verdicts: results.map(({ name, verdict }) => `${name} ${verdict}`) };
+  if (reason !== undefined && !(reason instanceof UserError)) throw reason;
+  return { refused: reason !== undefined, verdicts };
 }
 
 const WHOLE = ['a passed', 'b passed', 'fails failed', 'c passed'];

@@ -1,6 +1,7 @@
 // .artrun/history.json, which outlives an update of artrun.
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { checkedOptions, withDefaults } from '../../../src/cli/option-values.js';
 import { packageFile } from '../../../src/core/package-root.js';
@@ -24,18 +25,18 @@ test('a file of version 1 gives its failures, durations and last run', () => {
   expect(options).toMatchObject({ class: ['MathTest', 'MoodTest'], define: ['mood=sad'] });
 });
 
-test('the same run is still saved as version 1 was', () => {
+test('the same run is still saved as version 1 was', async () => {
   const folder = projectWith(VERSION_1);
   const history = new History(folder);
-  history.save(withDefaults(history.lastRun), []);
+  await history.save(withDefaults(history.lastRun), []);
   expect(JSON.parse(savedIn(folder))).toEqual(JSON.parse(VERSION_1));
 });
 
-test("a later artrun's file is neither read nor replaced", () => {
+test("a later artrun's file is neither read nor replaced", async () => {
   const later = '{"version":2,"failed":"in another form"}';
   const folder = projectWith(later);
   const history = new History(folder);
-  history.save(withDefaults({}), []);
+  await history.save(withDefaults({}), []);
   expect([history.failed, history.lastRun, savedIn(folder)]).toEqual([[], undefined, later]);
 });
 
@@ -45,10 +46,52 @@ test.each([
   '{"durations":[],"failed":[]}',
   '{"version":1,"durations":[["A","slow"]],"failed":[{"className":"A","name":"a"}]}',
   '{"version":1,"durations":[],"failed":[7]}',
-])('the damaged %s counts as empty, and is replaced', (text) => {
+])('the damaged %s counts as empty, and is replaced', async (text) => {
   const folder = projectWith(text);
   const history = new History(folder);
   expect(history.failed).toEqual([]);
-  history.save(withDefaults({}), []);
+  await history.save(withDefaults({}), []);
   expect(JSON.parse(savedIn(folder))).toMatchObject({ version: 1, durations: [], failed: [] });
+});
+
+const failure = (className, name, more) => ({
+  type: 'test-finished',
+  result: { className, name, verdict: 'failed', ...more },
+});
+const ranFor = (className, at) => [
+  { type: 'class-started', className, at: 0 },
+  { type: 'class-finished', className, at },
+];
+
+test('runs that overlap each add their own failures and durations, and clear only what they ran', async () => {
+  const folder = projectWith(VERSION_1);
+  const runs = ['A', 'B', 'C'].map((name) => [name, new History(folder)]);
+  for (const [name, history] of runs) history.write([...ranFor(name, 5), failure(name, 'a')]);
+  runs[0][1].write([{ type: 'passes', className: 'demo.MoodTest', names: ['isHappy'] }]);
+  await Promise.all(runs.map(([name, history]) => history.save(withDefaults({}), [unit(name, ['a'])])));
+  const { failed, durations } = JSON.parse(savedIn(folder));
+  expect(failed.map(({ className }) => className)).toEqual(['demo.BrokenTest', 'A', 'B', 'C']);
+  expect(durations.map(([name]) => name)).toEqual(['demo.MathTest', 'demo.MoodTest', 'A', 'B', 'C']);
+});
+
+test("a run waits for another process's turn at the file, but not for a killed one's", async () => {
+  const folder = projectWith(VERSION_1);
+  const lock = join(folder, '.artrun', 'history.json.lock');
+  mkdirSync(lock);
+  const saving = new History(folder).save(withDefaults({}), []);
+  await setTimeout(50);
+  expect(savedIn(folder)).toBe(VERSION_1);
+  utimesSync(lock, 0, 0);
+  await saving;
+  expect(savedIn(folder)).not.toBe(VERSION_1);
+});
+
+test("a failure is noted under the suite that made it, and a whole run clears a class's former names", async () => {
+  const folder = projectWith(
+    JSON.stringify({ version: 1, durations: [], failed: [{ className: 'Spec', name: 'leaf' }] }),
+  );
+  const history = new History(folder);
+  history.write([failure('Case', 'bad[1]', { unit: 'Suite' })]);
+  await history.save(withDefaults({}), [{ ...unit('Spec', []), opaque: true }]);
+  expect(new History(folder).failed).toEqual([{ className: 'Suite', name: 'bad' }]);
 });

@@ -7,14 +7,14 @@ export const Frame = {
   jobStarted: 2,
   jobFinished: 3,
   nextTest: 4,
-  testPassed: 5,
+  passed: 5,
   done: 6,
   clock: 7,
-  testStarted: 8,
-  testFinished: 9,
-  testNotStarted: 10,
-  scopeStarted: 11,
-  scopeFinished: 12,
+  started: 8,
+  finished: 9,
+  passedOver: 10,
+  windowEnded: 11,
+  blocked: 12,
   classProblem: 13,
   stdout: 14,
   stderr: 15,
@@ -23,6 +23,7 @@ export const Frame = {
   threads: 18,
   exiting: 19,
   aborted: 20,
+  retiring: 21,
 } as const;
 
 const HEADER_BYTES = 8;
@@ -30,8 +31,11 @@ const FIRST_WITH_BODY = Frame.clock;
 const MAX_BODY_BYTES = 512 * 1024 * 1024;
 const VERDICTS = ['passed', 'failed', 'skipped', 'not-run'] as const;
 
+const ROLES = ['wanted', 'unselected', 'past'] as const;
+
 /** A test or a scope as JUnit found it. */
-export interface TestName {
+export interface TestNode {
+  key: string;
   className: string;
   /** Undefined for a class. */
   method?: string;
@@ -39,7 +43,12 @@ export interface TestName {
   /** Such as `[2]`, or empty. */
   indexes: string;
   displayName?: string;
-  uniqueId?: string;
+  isTest: boolean;
+  isContainer: boolean;
+  /** What is `unselected` counts all the same if a wanted test starts inside it. What is `past` has its verdict. */
+  role: (typeof ROLES)[number];
+  /** The entry of the job's `only` that picked it. */
+  pickedBy?: string;
 }
 
 export interface Outcome {
@@ -138,14 +147,20 @@ export class Body {
     return this.optionalText() ?? '';
   }
 
-  testName(): TestName {
+  node(): TestNode {
+    const [kinds, role] = [this.number(), ROLES[this.number()]];
+    if (role === undefined) throw new WireError('an unknown role');
     return {
+      isTest: (kinds & 1) !== 0,
+      isContainer: (kinds & 2) !== 0,
+      role,
+      key: this.text(),
       className: this.text(),
       method: this.optionalText(),
       parameterTypes: this.text(),
       indexes: this.text(),
       displayName: this.optionalText(),
-      uniqueId: this.optionalText(),
+      pickedBy: this.optionalText(),
     };
   }
 

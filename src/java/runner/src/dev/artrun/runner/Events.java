@@ -4,7 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
 
-/** The frames that the runner sends. docs/architecture.md describes them, and src/run/wire/frames.ts reads them. */
+/** The frames that the runner sends. docs/architecture.md describes them, and the host's wire/frames.ts reads them. */
 public final class Events {
   static final int STDOUT = 0;
   static final int STDERR = 1;
@@ -14,14 +14,14 @@ public final class Events {
   private static final int JOB_STARTED = 2;
   private static final int JOB_FINISHED = 3;
   private static final int NEXT_TEST = 4;
-  private static final int TEST_PASSED = 5;
+  private static final int PASSED = 5;
   private static final int DONE = 6;
   private static final int CLOCK = 7;
-  private static final int TEST_STARTED = 8;
-  private static final int TEST_FINISHED = 9;
-  private static final int TEST_NOT_STARTED = 10;
-  private static final int SCOPE_STARTED = 11;
-  private static final int SCOPE_FINISHED = 12;
+  private static final int STARTED = 8;
+  private static final int FINISHED = 9;
+  private static final int PASSED_OVER = 10;
+  private static final int WINDOW_ENDED = 11;
+  private static final int BLOCKED = 12;
   private static final int CLASS_PROBLEM = 13;
   /** One type for each stream. */
   private static final int OUTPUT = 14;
@@ -29,6 +29,9 @@ public final class Events {
   private static final int THREADS = 18;
   private static final int EXITING = 19;
   private static final int ABORTED = 20;
+  private static final int RETIRING = 21;
+  /** The tests of a spec job are not numbered. */
+  private static final int SPEC_TEST = 0;
 
   /** Java code cannot reach a file descriptor in less, so a quicker test is spared the look at native output. */
   private static final long QUICK_TEST_NANOS = 20_000;
@@ -40,7 +43,8 @@ public final class Events {
   private final long origin = System.nanoTime();
   private final Semaphore permissionToGoOn = new Semaphore(0);
   private long lastBoundary;
-  private int openScopes;
+  private int openNodes;
+  private int nodesOfJob;
   private long sentBeforeGap = -1;
   private boolean hasNativeCode;
   private boolean stopsAtFailure;
@@ -64,6 +68,7 @@ public final class Events {
   synchronized void jobStarted(Job job) {
     hasNativeCode = job.has("hasNativeCode");
     stopsAtFailure = job.has("stopAtFailure");
+    openNodes = nodesOfJob = 0;
     boundary(JOB_STARTED);
   }
 
@@ -76,47 +81,74 @@ public final class Events {
     boundary(NEXT_TEST);
   }
 
-  public void testStarted(TestName test) {
-    sendBoundary(TEST_STARTED, test.writeTo(new Payload()));
+  /** Returns the node's number, by which it is finished. An engine may do that in any order. */
+  public int started(TestName node, Selection selection) {
+    if (node.isTest() && selection != null && selection.isBarred(node)) block(node);
+    Payload payload = describe(node, selection);
+    synchronized (this) {
+      sendBoundary(STARTED, payload);
+      // A host that last saw the gap between two classes allows for a slow start, and would miss a freeze for as long.
+      if (openNodes++ == 0 && journal.sent() != sentBeforeGap) journal.flush();
+      return ++nodesOfJob;
+    }
   }
 
-  public void testFinished(Outcome outcome) {
-    if (outcome == Outcome.PASSED) {
-      synchronized (this) {
-        boundary(TEST_PASSED);
-      }
-    } else {
-      sendBoundary(TEST_FINISHED, outcome.writeTo(new Payload()));
-      if (stopsAtFailure && outcome.isFailure()) awaitHost();
+  public void finished(int number, Outcome outcome) {
+    boolean isHeapKeptFull = outcome.isFailure() && Reserve.isHeapKeptFull();
+    if (isHeapKeptFull) send(RETIRING, new Payload());
+    Payload payload = outcome.writeTo(new Payload().number(number));
+    synchronized (this) {
+      if (number != SPEC_TEST && --openNodes == 0) sentBeforeGap = journal.sent();
+      sendBoundary(FINISHED, payload);
+    }
+    // Every later test would fail for want of memory, through no fault of its own.
+    if (isHeapKeptFull) halt();
+    awaitHostAfter(outcome);
+  }
+
+  /** The running test of a spec job has ended, and no other starts at once. */
+  void specTestFinished(Outcome outcome) {
+    if (outcome != Outcome.PASSED) {
+      finished(SPEC_TEST, outcome);
+      return;
+    }
+    synchronized (this) {
+      boundary(PASSED);
     }
   }
 
   /** JUnit will not start this test, since something around it failed or was skipped. */
-  void testNotStarted(TestName test, Outcome outcome) {
-    sendBoundary(TEST_NOT_STARTED, outcome.writeTo(test.writeTo(new Payload())));
-  }
-
-  /** A class starts, or a method or container that generates tests. */
-  public void scopeStarted(TestName scope) {
-    Payload payload = scope.writeTo(new Payload());
-    synchronized (this) {
-      sendBoundary(SCOPE_STARTED, payload);
-      // A host that last saw the gap between two classes allows for a slow start, and would miss a freeze for as long.
-      if (openScopes++ == 0 && journal.sent() != sentBeforeGap) journal.flush();
-    }
-  }
-
-  public void scopeFinished(Outcome outcome) {
-    Payload payload = outcome.writeTo(new Payload());
-    synchronized (this) {
-      if (--openScopes == 0) sentBeforeGap = journal.sent();
-      sendBoundary(SCOPE_FINISHED, payload);
-    }
+  public void passedOver(TestName test, Selection selection, Outcome outcome) {
+    if (!selection.isWanted(test)) return;
+    sendBoundary(PASSED_OVER, outcome.writeTo(describe(test, selection)));
+    awaitHostAfter(outcome);
   }
 
   /** A class failed or was skipped outside any scope of its own. */
   public void classProblem(String className, Outcome outcome) {
-    sendBoundary(CLASS_PROBLEM, outcome.writeTo(new Payload().text(className)));
+    sendBoundary(CLASS_PROBLEM, outcome.writeTo(describe(TestName.ofClass(className), null)));
+    awaitHostAfter(outcome);
+  }
+
+  /** The last of the cases that JUnit was asked for starts, so more may follow it. */
+  public void windowEnded() {
+    send(WINDOW_ENDED, new Payload());
+  }
+
+  /** JUnit is about to run a test that has ended a VM before, and only ending this one can stop it. */
+  private void block(TestName test) {
+    sendBoundary(BLOCKED, new Payload().text(test.method + test.indexes));
+    halt();
+  }
+
+  private void halt() {
+    flush();
+    Runtime.getRuntime().halt(Main.RUNNER_FAILED);
+  }
+
+  private static Payload describe(TestName node, Selection selection) {
+    if (selection == null) return node.writeTo(new Payload(), Selection.Role.WANTED, null);
+    return node.writeTo(new Payload(), selection.roleOf(node), selection.pickerOf(node));
   }
 
   public synchronized void output(int stream, byte[] bytes, int offset, int length) {
@@ -160,7 +192,8 @@ public final class Events {
   }
 
   /** Under --fail-fast the host either ends the VM now, or lets it go on because the failure was only a replay's. */
-  private void awaitHost() {
+  private void awaitHostAfter(Outcome outcome) {
+    if (!stopsAtFailure || !outcome.isFailure()) return;
     flush();
     permissionToGoOn.acquireUninterruptibly();
   }

@@ -1,38 +1,38 @@
 package dev.artrun.runner;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.junit.Ignore;
 import org.junit.runner.Description;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 
-/** Turns JUnit 4's notifications into frames, one test at a time even if a custom runner overlaps them. */
+/** Turns JUnit 4's notifications into frames. A custom runner may overlap tests, even those of one description. */
 final class JUnit4Listener extends RunListener {
   private static final class Running {
-    final TestName name;
+    final Description description;
+    final int number;
     final List<Throwable> failures = new ArrayList<>();
     Outcome skip;
 
-    Running(TestName name) {
-      this.name = name;
+    Running(Description description, int number) {
+      this.description = description;
+      this.number = number;
     }
   }
 
   private final JUnit4Tests tests;
+  private final Selection selection;
   private final Events events;
-  private final Map<Description, Running> running = new HashMap<>();
-  /** Tests that ended while the announced one was running. */
-  private final List<Running> overlapped = new ArrayList<>();
-  private Running announced;
+  /** The latest last. */
+  private final List<Running> running = new ArrayList<>();
   /** JUnit tells a class's failures one by one, and they are reported as one. */
   private final List<Throwable> classFailures = new ArrayList<>();
   private Description failedClass;
 
-  JUnit4Listener(JUnit4Tests tests, Events events) {
+  JUnit4Listener(JUnit4Tests tests, Selection selection, Events events) {
     this.tests = tests;
+    this.selection = selection;
     this.events = events;
   }
 
@@ -40,39 +40,39 @@ final class JUnit4Listener extends RunListener {
   public void testStarted(Description description) {
     if (JUnit4Tests.isClassError(description)) return;
     reportFailedClass();
-    Running test = new Running(tests.start(description));
-    running.put(description, test);
-    if (announced != null) return;
-    announced = test;
-    events.testStarted(test.name);
+    running.add(new Running(description, events.started(tests.start(description), selection)));
   }
 
   @Override
   public void testFinished(Description description) {
-    Running test = running.remove(description);
-    if (test == null) return;
-    if (test == announced) {
-      announced = null;
-      finish(test);
-    } else {
-      overlapped.add(test);
+    Running test = find(description);
+    if (test != null) finish(test);
+  }
+
+  private Running find(Description description) {
+    for (int index = running.size() - 1; index >= 0; index--) {
+      if (running.get(index).description.equals(description)) return running.get(index);
     }
-    while (announced == null && !overlapped.isEmpty()) {
-      events.testStarted(overlapped.get(0).name);
-      finish(overlapped.remove(0));
-    }
+    return null;
   }
 
   private void finish(Running test) {
-    if (!test.failures.isEmpty()) events.testFinished(Outcome.failed(test.failures));
-    else events.testFinished(test.skip == null ? Outcome.PASSED : test.skip);
+    running.remove(test);
+    if (!test.failures.isEmpty()) events.finished(test.number, Outcome.failed(test.failures));
+    else events.finished(test.number, test.skip == null ? Outcome.PASSED : test.skip);
+  }
+
+  /** JUnit counts what it was told of a test, whether or not its runner went on to finish it. */
+  void close() {
+    for (Running test : new ArrayList<>(running)) if (!test.failures.isEmpty() || test.skip != null) finish(test);
+    reportFailedClass();
   }
 
   @Override
   public void testFailure(Failure failure) {
-    Outcome.releaseReserveFor(failure.getException());
+    Reserve.releaseFor(failure.getException());
     Description description = failure.getDescription();
-    Running test = running.get(description);
+    Running test = find(description);
     if (test != null) {
       test.failures.add(failure.getException());
       return;
@@ -88,7 +88,7 @@ final class JUnit4Listener extends RunListener {
     reportFailedClass();
   }
 
-  void reportFailedClass() {
+  private void reportFailedClass() {
     if (failedClass == null) return;
     reportOutsideTest(failedClass, Outcome.failed(new ArrayList<>(classFailures)));
     failedClass = null;
@@ -108,7 +108,7 @@ final class JUnit4Listener extends RunListener {
 
   private void skip(Description description, Outcome outcome) {
     reportFailedClass();
-    Running test = running.get(description);
+    Running test = find(description);
     if (test != null) test.skip = outcome;
     else reportOutsideTest(description, outcome);
   }
@@ -116,11 +116,11 @@ final class JUnit4Listener extends RunListener {
   private void reportOutsideTest(Description description, Outcome outcome) {
     boolean isTest = tests.isKnownTest(description) || description.getMethodName() != null;
     if (isTest && !JUnit4Tests.isClassError(description)) {
-      events.testNotStarted(tests.start(description), outcome);
+      events.passedOver(tests.start(description), selection, outcome);
       return;
     }
     Outcome ofEach = outcome.isFailure() ? Outcome.notRun("its class's set-up failed") : outcome;
-    for (TestName test : tests.takeUnstarted(description)) events.testNotStarted(test, ofEach);
+    for (TestName test : tests.takeUnstarted(description)) events.passedOver(test, selection, ofEach);
     events.classProblem(tests.classOf(description), outcome);
   }
 }

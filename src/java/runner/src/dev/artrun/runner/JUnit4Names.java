@@ -44,7 +44,8 @@ public final class JUnit4Names {
     int index = earlier == null ? 0 : earlier;
     casesNamed.put(key, index + 1);
     boolean isOnlyCase = index == 0 && given.equals(method) && !repeated.contains(key);
-    return new TestName(className, method, "", isOnlyCase ? "" : "[" + index + "]", isOnlyCase ? null : given, null);
+    TestName.Parts parts = new TestName.Parts(className, method, "", isOnlyCase ? "" : "[" + index + "]");
+    return new TestName(key + "#" + index, null, parts, TestName.TEST, isOnlyCase ? null : given);
   }
 
   private Set<String> methodsOf(Class<?> type) {

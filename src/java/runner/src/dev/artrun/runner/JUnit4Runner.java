@@ -23,7 +23,7 @@ final class JUnit4Runner {
   static void run(Job job, Events events) throws ClassNotFoundException {
     for (String root : job.list("roots")) {
       Class<?> type = TestClasses.load(root);
-      events.scopeStarted(TestName.ofClass(root));
+      int scope = events.started(TestName.ofClass(root), null);
       Outcome outcome = Outcome.PASSED;
       try {
         if (type.isAnnotationPresent(Ignore.class)) outcome = Outcome.skipped(type.getAnnotation(Ignore.class).value());
@@ -33,31 +33,32 @@ final class JUnit4Runner {
       } catch (Throwable error) {
         outcome = Outcome.failed(error);
       }
-      events.scopeFinished(outcome);
+      events.finished(scope, outcome);
     }
   }
 
   private static void runClass(Class<?> type, Job job, Events events) throws Throwable {
     Runner runner = runnerFor(type, job);
-    JUnit4Tests tests = new JUnit4Tests(type, runner.getDescription(), new Selection(job));
-    if (!tests.anyChosen()) return;
+    Selection selection = new Selection(job);
+    JUnit4Tests tests = new JUnit4Tests(type, runner.getDescription(), selection);
     if (runner instanceof SuiteMethodRunner) {
       ((SuiteMethodRunner) runner).tests = tests;
     } else if (!tests.allChosen()) {
+      if (!tests.anyChosen()) return;
       tests.apply(runner);
       if (tests.holdsFatalTest(runner.getDescription())) {
         Outcome notRun = Outcome.notRun(runner.getClass().getName() + " cannot leave out the test that ended the VM");
-        for (TestName test : tests.takeUnstarted(runner.getDescription())) events.testNotStarted(test, notRun);
+        for (TestName test : tests.takeUnstarted(runner.getDescription())) events.passedOver(test, selection, notRun);
         return;
       }
     }
     JUnitCore core = new JUnitCore();
-    JUnit4Listener listener = new JUnit4Listener(tests, events);
+    JUnit4Listener listener = new JUnit4Listener(tests, selection, events);
     core.addListener(listener);
     try {
       core.run(runner);
     } finally {
-      listener.reportFailedClass();
+      listener.close();
     }
   }
 
@@ -84,7 +85,7 @@ final class JUnit4Runner {
     }
   }
 
-  /** JUnit's own runner for a suite() method filters only the top level of the suite. */
+  /** JUnit's own runner for a suite() method filters only the top level of the suite, and no repetitions. */
   private static final class SuiteMethodRunner extends JUnit38ClassRunner {
     private final Test suite;
     JUnit4Tests tests;

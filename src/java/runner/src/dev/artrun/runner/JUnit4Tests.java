@@ -2,6 +2,7 @@ package dev.artrun.runner;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -46,15 +47,22 @@ final class JUnit4Tests extends Filter {
       TestName test = names.next(classOf(leaf.node), leaf.method, givenName(leaf.node));
       tests.add(test);
       selection.noteEnclosingClass(test, leaf.enclosingClass);
-      if (!unstarted.containsKey(leaf.node)) unstarted.put(leaf.node, new ArrayDeque<TestName>());
-      unstarted.get(leaf.node).add(test);
+      queueOf(leaf.node).add(test);
     }
-    boolean[] choices = selection.choose(tests);
+    // Any runner may tell of tests that it has not announced.
+    boolean[] mayGrow = new boolean[count];
+    Arrays.fill(mayGrow, true);
+    boolean[] choices = selection.choose(tests, mayGrow);
     for (int index = 0; index < count; index++) {
       if (!choices[index]) continue;
       chosen.add(tests.get(index));
       chosenMethods.add(tests.get(index).className + "#" + tests.get(index).method);
     }
+  }
+
+  private ArrayDeque<TestName> queueOf(Description leaf) {
+    if (!isKnownTest(leaf)) unstarted.put(leaf, new ArrayDeque<TestName>());
+    return unstarted.get(leaf);
   }
 
   static boolean isClassError(Description description) {
@@ -110,22 +118,25 @@ final class JUnit4Tests extends Filter {
 
   /** True if the next test of this description is not to run; it then counts as gone by. */
   boolean passOver(Description leaf) {
-    TestName next = isKnownTest(leaf) ? unstarted.get(leaf).peek() : null;
-    return next != null && !chosen.contains(next) && unstarted.get(leaf).poll() != null;
+    boolean isAnnounced = isKnownTest(leaf) && !unstarted.get(leaf).isEmpty();
+    TestName next = start(leaf);
+    boolean isChosen = isAnnounced ? chosen.contains(next) : selection.isWanted(next) && !selection.isBarred(next);
+    if (isChosen) queueOf(leaf).addFirst(next);
+    return !isChosen;
   }
 
-  /** The wanted tests under a node that have not started, and now never will. */
+  /** The tests under a node that have not started, and now never will. */
   List<TestName> takeUnstarted(Description node) {
     List<TestName> tests = new ArrayList<>();
     TestName test = isKnownTest(node) ? unstarted.get(node).poll() : null;
-    if (test != null && selection.isWanted(test)) tests.add(test);
+    if (test != null) tests.add(test);
     for (Description child : node.getChildren()) tests.addAll(takeUnstarted(child));
     return tests;
   }
 
   boolean holdsFatalTest(Description node) {
     if (isKnownTest(node)) {
-      for (TestName test : unstarted.get(node)) if (selection.isFatal(test)) return true;
+      for (TestName test : unstarted.get(node)) if (selection.isBarred(test)) return true;
     }
     for (Description child : node.getChildren()) if (holdsFatalTest(child)) return true;
     return false;

@@ -6,7 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One class to run, as named lists of strings. src/run/wire/job.ts says what each list means. */
+/** One class to run, as named lists of strings. src/execute/runner/wire says what each list means. */
 public final class Job {
   private static final String[] NONE = {};
 

@@ -14,7 +14,7 @@ public final class Main extends Thread {
   private static final int COMMANDS_FD = 4;
 
   private static final long FLUSH_INTERVAL_MS = 20;
-  private static final int RUNNER_FAILED = 70;
+  static final int RUNNER_FAILED = 70;
 
   private final Events events;
   private final Commands commands;
@@ -43,6 +43,7 @@ public final class Main extends Thread {
     Events events = new Events(journal, folder);
     Commands commands = new Commands(new FileInputStream(onArt ? descriptor(COMMANDS_FD) : FileDescriptor.in), events);
     StandardStreams.capture(events);
+    Reserve.setAside();
     // The handler of app_process would end the VM for an exception on any thread; a JVM's only prints it.
     Thread.setDefaultUncaughtExceptionHandler(null);
     Runtime.getRuntime().addShutdownHook(new ExitWatcher(events));
@@ -73,6 +74,7 @@ public final class Main extends Thread {
         dispatcher.close();
       } catch (Throwable error) {
         // JUnit 5 lets an OutOfMemoryError end its whole run. The host resumes in a new VM.
+        Reserve.releaseFor(error);
         events.aborted(error);
         events.flush();
         Runtime.getRuntime().halt(RUNNER_FAILED);

@@ -13,9 +13,6 @@ public final class Outcome {
 
   public static final Outcome PASSED = new Outcome(0, null, NONE);
 
-  /** Given up when the heap is full, so that there is room to say so. */
-  private static byte[] reserve = new byte[512 * 1024];
-
   private final int status;
   private final String reason;
   private final List<Throwable> thrown;
@@ -27,7 +24,7 @@ public final class Outcome {
   }
 
   public static Outcome failed(Throwable thrown) {
-    releaseReserveFor(thrown);
+    Reserve.releaseFor(thrown);
     return failed(Collections.singletonList(thrown));
   }
 
@@ -43,15 +40,11 @@ public final class Outcome {
     return skipped(thrown == null ? null : Failures.messageOf(thrown));
   }
 
-  static Outcome notRun(String reason) {
+  public static Outcome notRun(String reason) {
     return new Outcome(NOT_RUN, reason, NONE);
   }
 
-  static void releaseReserveFor(Throwable thrown) {
-    if (reserve != null && thrown instanceof OutOfMemoryError) reserve = null;
-  }
-
-  boolean isFailure() {
+  public boolean isFailure() {
     return status == FAILED;
   }
 
@@ -69,7 +62,7 @@ public final class Outcome {
     try {
       Failures.write(thrown, payload);
     } catch (OutOfMemoryError noRoom) {
-      releaseReserveFor(noRoom);
+      Reserve.releaseFor(noRoom);
       payload.truncate(start);
       String type = thrown.getClass().getName();
       String message = Traces.cap(Failures.messageOf(thrown), Failures.MAX_MESSAGE);

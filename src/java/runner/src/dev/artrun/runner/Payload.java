@@ -12,7 +12,7 @@ final class Payload extends ByteArrayOutputStream {
 
   Payload text(String value) {
     if (value == null) return number(-1);
-    byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
+    byte[] bytes = Texts.spelt(value, false).getBytes(StandardCharsets.UTF_8);
     number(bytes.length).write(bytes, 0, bytes.length);
     return this;
   }

@@ -1,29 +1,42 @@
 package dev.artrun.runner;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 
-/** Which of the tests that JUnit finds a job wants. Only here is their order known, on which a replay depends. */
+/** Which of the tests that JUnit finds a job wants. src/execute/runner/wire/junit-job.ts says what its lists mean. */
 public final class Selection {
-  private final Set<String> only;
-  private final Set<String> skip;
-  private final Set<String> replay;
-  private final Set<String> fatal;
+  /** In the order of their numbers in a frame. */
+  public enum Role { WANTED, UNSELECTED, PAST }
+
+  private static final String[] NONE = {};
+
+  private final NameList only;
+  private final NameList leftOut;
+  private final NameList replay;
+  private final Patterns filters;
+  private final Patterns excludes;
+  private final Set<String> past;
+  private final Set<String> never;
+  private final NavigableSet<String> again;
   private final Set<String> foreignClasses;
-  private final Set<TestName> foreignTests = new HashSet<>();
+  private final Set<String> foreignTests = new HashSet<>();
 
   public Selection(Job job) {
-    only = job.has("only") ? setOf(job, "only") : null;
-    skip = setOf(job, "skip");
-    replay = setOf(job, "replay");
-    fatal = setOf(job, "fatal");
-    foreignClasses = setOf(job, "foreignClasses");
-  }
-
-  private static Set<String> setOf(Job job, String key) {
-    return new HashSet<>(Arrays.asList(job.list(key)));
+    only = job.has("open") ? null : new NameList(job.list("only"), job.list("unseen"));
+    leftOut = new NameList(job.list("leftOut"), NONE);
+    replay = new NameList(job.list("replay"), NONE);
+    filters = new Patterns(job.list("filters"));
+    excludes = new Patterns(job.list("excludes"));
+    again = new TreeSet<>(Arrays.asList(job.list("again")));
+    never = new HashSet<>(Arrays.asList(job.list("never")));
+    past = new HashSet<>(Arrays.asList(job.list("skip")));
+    past.removeAll(again);
+    foreignClasses = new HashSet<>(Arrays.asList(job.list("foreignClasses")));
   }
 
   /**
@@ -31,37 +44,92 @@ public final class Selection {
    * is left to that unit. A test that was put elsewhere was built by hand, perhaps with other arguments, and stays.
    */
   public void noteEnclosingClass(TestName test, String className) {
-    if (className.equals(test.className) && foreignClasses.contains(className)) foreignTests.add(test);
+    if (className.equals(test.className) && foreignClasses.contains(className)) foreignTests.add(test.key);
   }
 
-  /** For each test, given in JUnit's order, whether to run it. */
-  public boolean[] choose(List<TestName> tests) {
-    boolean[] chosen = new boolean[tests.size()];
+  public Role roleOf(TestName node) {
+    if (again.contains(node.key)) return Role.WANTED;
+    if (past.contains(node.key)) return Role.PAST;
+    if (isRuledOut(node)) return Role.UNSELECTED;
+    boolean isSelected = (only == null || only.find(node) != null) && (filters.isEmpty() || filters.match(node));
+    // What lies on the way to a name counts too, since its failure would keep that test from starting.
+    return isSelected || only != null && only.leadsBelow(node) ? Role.WANTED : Role.UNSELECTED;
+  }
+
+  private boolean isRuledOut(TestName node) {
+    return foreignTests.contains(node.key) || leftOut.find(node) != null || excludes.match(node);
+  }
+
+  public boolean isWanted(TestName node) {
+    return roleOf(node) == Role.WANTED;
+  }
+
+  String pickerOf(TestName node) {
+    return only == null ? null : only.find(node);
+  }
+
+  /** Whether it ended a VM before, or lies in what did. */
+  public boolean isBarred(TestName node) {
+    for (TestName each = node; !never.isEmpty() && each != null; each = each.parent) {
+      if (never.contains(each.key)) return true;
+    }
+    return false;
+  }
+
+  public void bar(String key) {
+    never.add(key);
+  }
+
+  public List<String> barredKeys() {
+    return new ArrayList<>(never);
+  }
+
+  public boolean isPast(String key) {
+    return past.contains(key) || never.contains(key);
+  }
+
+  /** The keys of all that has had an outcome or ended a VM. */
+  public NavigableSet<String> knownKeys() {
+    NavigableSet<String> known = new TreeSet<>(past);
+    known.addAll(never);
+    known.addAll(again);
+    return known;
+  }
+
+  /** The keys to be retried that begin with this one, as a unique id begins with its parent's. */
+  public Set<String> retriesBelow(String key) {
+    return again.subSet(key + "/", key + "0");
+  }
+
+  /**
+   * For each of the nodes that JUnit announces, in its order, whether it has to run for its own sake. One that
+   * {@code mayGrow} can bring forth tests that were not announced, so it also runs if a wanted one may be among them.
+   */
+  public boolean[] choose(List<TestName> nodes, boolean[] mayGrow) {
+    boolean mustSearch = !filters.isEmpty() || isAnyUnplaced(nodes);
+    boolean[] chosen = new boolean[nodes.size()];
     boolean wantedOneFollows = false;
     for (int index = chosen.length - 1; index >= 0; index--) {
-      TestName test = tests.get(index);
-      boolean isWanted = isWanted(test);
-      wantedOneFollows |= isWanted;
-      chosen[index] = isWanted || wantedOneFollows && holds(replay, test) && !isFatal(test);
+      TestName node = nodes.get(index);
+      if (isBarred(node)) continue;
+      boolean mayHoldOne = mustSearch && mayGrow[index] && !isRuledOut(node);
+      boolean isNeeded = isWanted(node) || mayHoldOne || !retriesBelow(node.key).isEmpty();
+      wantedOneFollows |= isNeeded;
+      chosen[index] = isNeeded || wantedOneFollows && replay.find(node) != null;
     }
     return chosen;
   }
 
-  boolean isWanted(TestName test) {
-    if (foreignTests.contains(test) || holds(skip, test) || isFatal(test)) return false;
-    return only == null || holds(only, test);
-  }
-
-  /** Whether it crashed or timed out before. */
-  boolean isFatal(TestName test) {
-    return holds(fatal, test);
-  }
-
-  private static boolean holds(Set<String> keys, TestName test) {
-    if (keys.isEmpty()) return false;
-    String method = test.className + "#" + test.method;
-    return keys.contains(method)
-        || keys.contains(method + test.indexes)
-        || keys.contains(method + "(" + test.parameterTypes + ")");
+  /** Whether the job asks for a name or a key that nothing announced leads to. */
+  private boolean isAnyUnplaced(List<TestName> nodes) {
+    if (only == null && again.isEmpty()) return false;
+    Set<String> unplaced = new HashSet<>(again);
+    if (only != null) for (String name : only.given()) unplaced.add(name);
+    for (TestName node : nodes) {
+      for (TestName each = node; each != null; each = each.parent) unplaced.remove(each.key);
+      for (String key : retriesBelow(node.key)) unplaced.remove(key);
+      unplaced.remove(pickerOf(node));
+    }
+    return !unplaced.isEmpty();
   }
 }

@@ -46,7 +46,7 @@ final class SpecRunner {
     constructor = type.getDeclaredConstructor();
     constructor.setAccessible(true);
 
-    events.scopeStarted(TestName.ofClass(type.getName()));
+    int scope = events.started(TestName.ofClass(type.getName()), null);
     Object shared = job.has("instancePerClass") ? instantiate() : null;
     if (isJUnit4 && disabled != null && disabled.containsAll(Arrays.asList(names))) {
       runTests(tests, null); // JUnit 4 does not set up a class whose tests are all ignored.
@@ -54,7 +54,7 @@ final class SpecRunner {
       if (callUntilFailure(beforeAll, shared)) runTests(tests, shared);
       callAll(afterAll, shared);
     }
-    events.scopeFinished(takeOutcome());
+    events.finished(scope, takeOutcome());
   }
 
   private void runTests(Method[] tests, Object shared) {
@@ -64,9 +64,9 @@ final class SpecRunner {
       Outcome outcome = runTest(names[index], tests[index], shared);
       Thread.interrupted(); // As JUnit does, so that one test's interrupt does not reach the next.
       lastPassed = outcome == Outcome.PASSED;
-      if (!lastPassed) events.testFinished(outcome);
+      if (!lastPassed) events.specTestFinished(outcome);
     }
-    if (lastPassed) events.testFinished(Outcome.PASSED);
+    if (lastPassed) events.specTestFinished(Outcome.PASSED);
   }
 
   private Outcome runTest(String name, Method test, Object shared) {
@@ -149,7 +149,7 @@ final class SpecRunner {
 
   private void record(Throwable error) {
     Throwable cause = error instanceof InvocationTargetException ? error.getCause() : error;
-    Outcome.releaseReserveFor(cause);
+    Reserve.releaseFor(cause);
     thrown.add(cause);
   }
 }

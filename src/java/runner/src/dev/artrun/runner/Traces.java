@@ -28,8 +28,11 @@ final class Traces {
   /** Keeps both ends of a long text, and marks the cut. */
   static String cap(String text, int limit) {
     if (text == null || text.length() <= limit) return text;
-    String mark = "[... " + (text.length() - limit) + " characters cut ...]";
-    return text.substring(0, limit / 2) + mark + text.substring(text.length() - limit / 2);
+    int start = limit / 2;
+    int end = text.length() - limit / 2;
+    if (Character.isLowSurrogate(text.charAt(start))) start--;
+    if (Character.isLowSurrogate(text.charAt(end))) end++;
+    return text.substring(0, start) + "[... " + (end - start) + " characters cut ...]" + text.substring(end);
   }
 
   private void append(Throwable thrown, String indent, String label) {

@@ -45,9 +45,8 @@ public final class ConsoleRunner extends SuiteHooks {
 
   @Override
   void runMembers() throws ReflectiveOperationException {
-    PlatformNames names = new PlatformNames(job.text("name"));
-    PlatformListener listener = new PlatformListener(events, names);
-    ConsoleServices.offer(listener, new PlatformFilter(new Selection(job), names));
+    PlatformListener listener = new PlatformListener(events, new PlatformNames(job.text("name")), new Selection(job));
+    ConsoleServices.offer(listener, listener.filter());
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
     launch(StandardStreams.printer(events, Events.CONSOLE), new PrintStream(errors));
     if (!listener.hasStarted()) throw new IllegalStateException("ConsoleLauncher ran nothing: " + errors);
@@ -71,6 +70,8 @@ public final class ConsoleRunner extends SuiteHooks {
   private List<String> arguments() {
     List<String> arguments = new ArrayList<>(Arrays.asList(job.list("consoleArguments")));
     for (String root : job.list("roots")) arguments.add("--select-class=" + root);
+    for (String tag : job.list("tags")) arguments.add("--include-tag=" + tag);
+    for (String tag : job.list("excludeTags")) arguments.add("--exclude-tag=" + tag);
     for (Map.Entry<String, String> entry : job.map("configuration").entrySet()) {
       arguments.add("--config=" + entry.getKey() + "=" + entry.getValue());
     }

@@ -65,13 +65,19 @@ public final class ConsoleServices {
     }
 
     @Override
-    public void testPlanExecutionStarted(TestPlan plan) {}
+    public void testPlanExecutionStarted(TestPlan plan) {
+      forward("testPlanExecutionStarted", plan);
+    }
 
     @Override
-    public void testPlanExecutionFinished(TestPlan plan) {}
+    public void testPlanExecutionFinished(TestPlan plan) {
+      forward("testPlanExecutionFinished", plan);
+    }
 
     @Override
-    public void dynamicTestRegistered(TestIdentifier node) {}
+    public void dynamicTestRegistered(TestIdentifier node) {
+      forward("dynamicTestRegistered", node);
+    }
 
     @Override
     public void reportingEntryPublished(TestIdentifier node, ReportEntry entry) {}

@@ -1,48 +1,54 @@
 package dev.artrun.runner.platform;
 
 import dev.artrun.runner.TestName;
+import dev.artrun.runner.TestName.Parts;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 
-/** Names a node of the Platform's tree from its source and its unique id, never from its display name. */
+/**
+ * Gives each node of the Platform's tree a name of its own, from its source and its unique id. A display name can hold
+ * an argument's hash code, so it serves only for a node that stands in a file, whose id is a line number.
+ */
 final class PlatformNames {
   private static final String PRIMITIVE_CODES = "ZBCSIJFD";
   private static final String[] PRIMITIVES = {"boolean", "byte", "char", "short", "int", "long", "float", "double"};
 
   final TestName unit;
   private final VintageNames vintage = new VintageNames();
+  private final Map<String, TestName> byId = new HashMap<>();
   /** By unique id, the indexes that tell apart the runs of a @Nested class that is inherited several times. */
-  private final Map<String, String> occurrences = new HashMap<>();
+  private final Map<String, Integer> occurrences = new HashMap<>();
+  private final Set<String> taken = new HashSet<>();
+  private final Map<String, Integer> lastIndexes = new HashMap<>();
+  private final Map<String, Integer> repetitions = new HashMap<>();
 
   PlatformNames(String unitName) {
     unit = TestName.ofClass(unitName);
   }
 
-  /** Looks at an engine's whole tree before anything is left out of it, so that no name depends on the selection. */
+  /** Names an engine's whole tree before anything is left out of it, so that no name depends on the selection. */
   void survey(TestDescriptor engine) {
-    if (VintageNames.owns(engine.getUniqueId().toString())) {
-      vintage.survey(engine, unit.className);
-      return;
-    }
+    vintage.survey(engine, unit.className);
     Map<String, List<String>> idsByClass = new HashMap<>();
     collectNested(engine, idsByClass);
     for (List<String> ids : idsByClass.values()) {
-      for (int index = 0; ids.size() > 1 && index < ids.size(); index++) {
-        occurrences.put(ids.get(index), "[" + (index + 1) + "]");
-      }
+      for (int index = 0; ids.size() > 1 && index < ids.size(); index++) occurrences.put(ids.get(index), index + 1);
     }
+    nameBelow(engine, unit);
   }
 
   private static void collectNested(TestDescriptor node, Map<String, List<String>> idsByClass) {
     for (TestDescriptor child : node.getChildren()) {
       if (child.getChildren().isEmpty()) continue;
       if (child.getUniqueId().getLastSegment().getType().startsWith("nested-class")) {
-        String className = classOf(Reflection.optional(child, "getSource"), "");
+        String className = new Node(child).classOr("");
         if (!idsByClass.containsKey(className)) idsByClass.put(className, new ArrayList<String>());
         idsByClass.get(className).add(child.getUniqueId().toString());
       }
@@ -50,30 +56,67 @@ final class PlatformNames {
     }
   }
 
-  static String classOf(Object source, String enclosingClass) {
-    if (source instanceof MethodSource) return ((MethodSource) source).getClassName();
-    return source instanceof ClassSource ? ((ClassSource) source).getClassName() : enclosingClass;
+  private void nameBelow(TestDescriptor node, TestName name) {
+    for (TestDescriptor child : node.getChildren()) nameBelow(child, add(new Node(child), name));
   }
 
-  /** {@code node} is a TestDescriptor or a TestIdentifier, and {@code parent} the name of the node around it. */
-  TestName of(Object node, String uniqueId, String displayName, boolean isTest, TestName parent) {
-    Object source = Reflection.optional(node, "getSource");
-    if (VintageNames.owns(uniqueId)) {
-      if (!isTest) return TestName.ofClass(classOf(source, parent.className));
-      return vintage.of(uniqueId, source, (String) Reflection.call(node, "getLegacyReportingName"), parent.className);
+  /** Null if it has none yet, as an engine never has. */
+  TestName find(String uniqueId) {
+    return byId.get(uniqueId);
+  }
+
+  TestName add(Node node, TestName parent) {
+    TestName name;
+    if (node.isOf(VintageNames.ENGINE)) {
+      name = vintage.of(node, parent);
+    } else {
+      Parts parts = partsOf(node, parent);
+      name = new TestName(node.id, parent, parts.method == null ? parts : unique(parts), node.kinds, node.displayName);
     }
-    String segment = uniqueId.substring(uniqueId.lastIndexOf(":") + 1, uniqueId.length() - 1);
-    if (segment.startsWith("#")) {
-      String indexes = parent.indexes + "[" + segment.substring(1) + "]";
-      return new TestName(parent.className, parent.method, parent.parameterTypes, indexes, displayName, uniqueId);
+    byId.put(node.id, name);
+    return name;
+  }
+
+  /** For a node that starts once more, which makes it another case. */
+  TestName repeat(Node node, TestName first) {
+    if (first.method == null) return first;
+    if (node.isOf(VintageNames.ENGINE)) return vintage.repeat(node, first);
+    int count = repetitions.getOrDefault(node.id, 1) + 1;
+    repetitions.put(node.id, count);
+    return new TestName(first.key + "/" + count, first.parent, unique(first.parts()), node.kinds, node.displayName);
+  }
+
+  private Parts partsOf(Node node, TestName parent) {
+    MethodSource method = node.source instanceof MethodSource ? (MethodSource) node.source : null;
+    boolean isInFile = node.source != null && method == null && !(node.source instanceof ClassSource);
+    boolean isOfJupiter = node.isOf(JupiterCases.ENGINE);
+    String segment = node.lastSegment();
+    if (isOfJupiter ? segment.startsWith("#") : parent.method != null && !isInFile && segment.matches("#?\\d+")) {
+      return parent.parts().withIndex(segment.substring(segment.startsWith("#") ? 1 : 0));
     }
-    if (source instanceof MethodSource) {
-      MethodSource method = (MethodSource) source;
+    String className = node.classOr(parent.className);
+    if (parent.method == null && method != null) {
       String types = parameterTypes(method.getMethodParameterTypes());
-      return new TestName(method.getClassName(), method.getMethodName(), types, parent.indexes, displayName, uniqueId);
+      return new Parts(className, method.getMethodName(), types, parent.indexes);
     }
-    String indexes = occurrences.containsKey(uniqueId) ? parent.indexes + occurrences.get(uniqueId) : parent.indexes;
-    return new TestName(classOf(source, parent.className), isTest ? segment : null, "", indexes, displayName, uniqueId);
+    boolean isClass = node.source instanceof ClassSource && (parent == unit || !className.equals(parent.className));
+    if (parent.method == null && !node.isTest() && (isClass || isOfJupiter)) {
+      Parts parts = new Parts(className, null, "", parent.indexes);
+      return occurrences.containsKey(node.id) ? parts.withIndex(occurrences.get(node.id)) : parts;
+    }
+    String label = isInFile ? node.displayName : segment;
+    if (parent.method == null) return new Parts(className, label, "", parent.indexes);
+    return new Parts(className, parent.method + parent.indexes + TestName.PATH_SEPARATOR + label, "", "");
+  }
+
+  /** A later namesake is the second case, and so on. */
+  private Parts unique(Parts parts) {
+    String name = parts.toString();
+    Parts unique = parts;
+    for (int index = lastIndexes.getOrDefault(name, 1); !taken.add(unique.toString()); lastIndexes.put(name, index)) {
+      unique = parts.withIndex(++index);
+    }
+    return unique;
   }
 
   /** From "int, [Ljava.lang.String;" to "int,java.lang.String[]". */

@@ -10,7 +10,9 @@ import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.PostDiscoveryFilter;
+import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestPlan;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
@@ -34,16 +36,25 @@ public final class PlatformRunner {
   private void execute(Job job, Events events) {
     List<DiscoverySelector> classes = new ArrayList<>();
     for (String root : job.list("roots")) classes.add(DiscoverySelectors.selectClass(root));
-    PlatformNames names = new PlatformNames(job.text("name"));
-    PlatformFilter filter = new PlatformFilter(new Selection(job), names);
+    PlatformListener listener = new PlatformListener(events, new PlatformNames(job.text("name")), new Selection(job));
+    PlatformFilter filter = listener.filter();
     LauncherDiscoveryRequestBuilder request = request(job, classes).filters(filter.as(PostDiscoveryFilter.class));
-    if (job.has("cases")) {
-      // Selecting a class selects every case of its methods, so single cases need a second request, by unique id.
-      session.getLauncher().discover(request.build());
-      request = request(job, narrowedToCases(filter.keptIds(), job.list("cases")));
+    // After ours, which has to see the whole tree.
+    if (job.has("tags")) request.filters(TagFilter.includeTags(job.list("tags")));
+    if (job.has("excludeTags")) request.filters(TagFilter.excludeTags(job.list("excludeTags")));
+    if (listener.cases().isAnyKnown()) {
+      // Single cases need a second request, by unique id.
+      TestPlan plan = session.getLauncher().discover(request.build());
+      List<String> ids = listener.cases().narrow(filter.kept());
+      if (ids == null) {
+        session.getLauncher().execute(plan, listener.as(TestExecutionListener.class));
+        return;
+      }
+      List<DiscoverySelector> selectors = new ArrayList<>();
+      for (String id : ids) selectors.add(DiscoverySelectors.selectUniqueId(id));
+      request = request(job, selectors);
     }
-    TestExecutionListener listener = new PlatformListener(events, names).as(TestExecutionListener.class);
-    session.getLauncher().execute(request.build(), listener);
+    session.getLauncher().execute(request.build(), listener.as(TestExecutionListener.class));
   }
 
   private static LauncherDiscoveryRequestBuilder request(Job job, List<DiscoverySelector> selectors) {
@@ -51,18 +62,5 @@ public final class PlatformRunner {
         .selectors(selectors)
         .filters(EngineFilter.excludeEngines("junit-vintage", "junit-platform-suite"))
         .configurationParameters(job.map("configuration"));
-  }
-
-  private static List<DiscoverySelector> narrowedToCases(List<String> methodIds, String[] caseIds) {
-    List<DiscoverySelector> selectors = new ArrayList<>();
-    for (String methodId : methodIds) {
-      int before = selectors.size();
-      String prefix = methodId + "/";
-      for (String caseId : caseIds) {
-        if (caseId.startsWith(prefix)) selectors.add(DiscoverySelectors.selectUniqueId(caseId));
-      }
-      if (selectors.size() == before) selectors.add(DiscoverySelectors.selectUniqueId(methodId));
-    }
-    return selectors;
   }
 }

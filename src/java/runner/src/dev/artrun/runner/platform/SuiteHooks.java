@@ -22,12 +22,12 @@ abstract class SuiteHooks {
     }
     Method[] before = new DeclaredMethods().find(job.list("beforeSuite"));
     Method[] after = new DeclaredMethods().find(job.list("afterSuite"));
-    events.scopeStarted(TestName.ofClass(job.text("name")));
+    int scope = events.started(TestName.ofClass(job.text("name")), null);
     Throwable first = null;
     for (int index = 0; index < before.length && first == null; index++) first = call(before[index], null);
     if (first == null) runMembers();
     for (Method method : after) first = call(method, first);
-    events.scopeFinished(first == null ? Outcome.PASSED : Outcome.failed(first));
+    events.finished(scope, first == null ? Outcome.PASSED : Outcome.failed(first));
   }
 
   /** Returns the first throwable so far, with any later one suppressed in it. */

@@ -9,49 +9,51 @@ import java.util.List;
 import java.util.Map;
 import org.junit.platform.engine.TestDescriptor;
 
-/** Gives the Vintage engine's tests the names that they have under JUnitCore. */
+/** Gives the Vintage engine's tests the names and the keys that they have under JUnitCore. */
 final class VintageNames {
+  static final String ENGINE = "junit-vintage";
+
   private final JUnit4Names names = new JUnit4Names();
   private final Map<String, TestName> surveyed = new HashMap<>();
 
-  static boolean owns(String uniqueId) {
-    return uniqueId.startsWith("[engine:junit-vintage]");
-  }
-
   void survey(TestDescriptor engine, String unitName) {
+    if (!new Node(engine).isOf(ENGINE)) return;
     List<Leaf> leaves = new ArrayList<>();
     collect(engine, unitName, "", leaves);
     for (Leaf leaf : leaves) if (leaf.method != null) names.announce(leaf.className, leaf.method);
     for (Leaf leaf : leaves) surveyed.put(leaf.uniqueId, leaf.name());
   }
 
-  /** {@code given} is its legacy reporting name, which is the one that its runner gave it. */
-  TestName of(String uniqueId, Object source, String given, String enclosingClass) {
-    TestName name = surveyed.get(uniqueId);
-    return name != null ? name : new Leaf(uniqueId, source, given, enclosingClass, "").name();
+  TestName of(Node node, TestName parent) {
+    if (!node.isTest()) return TestName.ofClass(node.classOr(parent.className));
+    TestName name = surveyed.get(node.id);
+    return name != null ? name : new Leaf(node, parent.className, "").name();
   }
 
-  private void collect(TestDescriptor node, String enclosingClass, String parentName, List<Leaf> leaves) {
-    Object source = Reflection.optional(node, "getSource");
-    if (node.getType() == TestDescriptor.Type.TEST) {
-      String given = (String) Reflection.call(node, "getLegacyReportingName");
-      leaves.add(new Leaf(node.getUniqueId().toString(), source, given, enclosingClass, parentName));
+  TestName repeat(Node node, TestName first) {
+    return names.next(first.className, first.method, node.legacyName());
+  }
+
+  private void collect(TestDescriptor descriptor, String enclosingClass, String parentName, List<Leaf> leaves) {
+    Node node = new Node(descriptor);
+    if (node.kinds == TestName.TEST) leaves.add(new Leaf(node, enclosingClass, parentName));
+    for (TestDescriptor child : descriptor.getChildren()) {
+      collect(child, node.classOr(enclosingClass), node.displayName, leaves);
     }
-    String className = PlatformNames.classOf(source, enclosingClass);
-    for (TestDescriptor child : node.getChildren()) collect(child, className, node.getDisplayName(), leaves);
   }
 
   private final class Leaf {
     final String uniqueId;
+    /** The name that its runner gave it. */
     final String given;
     final String className;
     /** Null if it stands for a class that is ignored or cannot run. */
     final String method;
 
-    Leaf(String uniqueId, Object source, String given, String enclosingClass, String parentName) {
-      this.uniqueId = uniqueId;
-      this.given = given;
-      String own = PlatformNames.classOf(source, enclosingClass);
+    Leaf(Node node, String enclosingClass, String parentName) {
+      uniqueId = node.id;
+      given = node.legacyName();
+      String own = node.classOr(enclosingClass);
       className = own.startsWith("junit.framework.") ? enclosingClass : own;
       method = given.equals(own) || JUnit4Names.isClassError(own, given) ? null : methodOf(parentName);
     }

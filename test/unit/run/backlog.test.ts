@@ -1,7 +1,8 @@
-// The queue that spreads classes over devices, in simulated time.
+// The backlog that spreads classes over devices, in simulated time.
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { WorkQueue } from '../../../src/run/work-queue.js';
+import { Backlog } from '../../../src/run/dispatcher/backlog.js';
+import { inOrder } from '../../../src/run/steps/execute.js';
 import { seeded } from '../../fixtures/plan/planning.js';
 
 const DEVICES = 200;
@@ -30,7 +31,7 @@ async function simulate(queue, lostAt = []) {
     new Promise((ring) => alarms.splice(alarms.findLastIndex((alarm) => alarm.time > time) + 1, 0, { time, ring }));
   const devices = Array.from({ length: DEVICES }, async (_, index) => {
     const end = lostAt[index] ?? Infinity;
-    for (let task; (task = await queue.take(() => now >= end));) {
+    for (let task; (task = await queue.take(any, () => now >= end));) {
       const finishes = now + task.seconds <= end;
       await sleepUntil(finishes ? now + task.seconds : end);
       if (finishes) task.finished++;
@@ -47,47 +48,65 @@ async function simulate(queue, lostAt = []) {
   return now;
 }
 
+const any = () => true;
+const history = { costsOf: () => (each) => each.recorded };
+const longestFirst = (classes) => new Backlog(inOrder(classes, [{}, {}], { jobs: 1 }, history, false));
 const totalSeconds = (classes) => classes.reduce((sum, { seconds }) => sum + seconds, 0);
 
 test('200 devices finish 100,000 classes within 1.05 times the ideal, which takes the recorded durations', async () => {
   const classes = generateClasses(1);
   const ideal = totalSeconds(classes) / DEVICES;
-  const seconds = await simulate(new WorkQueue(classes, ({ recorded }) => recorded));
+  const seconds = await simulate(longestFirst(classes));
   expect(classes.filter(({ finished }) => finished !== 1).length).toBe(0);
   expect(seconds / ideal).toBeGreaterThanOrEqual(1);
   expect(seconds / ideal).toBeLessThan(1.05);
-  expect((await simulate(new WorkQueue(classes))) / ideal).toBeGreaterThan(1.05);
+  expect((await simulate(new Backlog(classes))) / ideal).toBeGreaterThan(1.05);
 });
 
 test('the classes of lost devices move to the others, and each ends once', async () => {
   const classes = generateClasses(2);
   const random = fractions(3);
   const lostAt = Array.from({ length: DEVICES / 4 }, () => (random() * totalSeconds(classes)) / DEVICES);
-  const queue = new WorkQueue(classes, ({ recorded }) => recorded);
+  const queue = longestFirst(classes);
   await simulate(queue, lostAt);
   expect(queue.isFinished).toBe(true);
   expect(classes.filter(({ finished }) => finished !== 1).length).toBe(0);
 });
 
 test('an idle device waits for the last class, in case it comes back', async () => {
-  const queue = new WorkQueue(['only']);
-  const task = await queue.take();
-  const idle = queue.take();
+  const queue = new Backlog(['only']);
+  const task = await queue.take(any, () => false);
+  const idle = queue.take(any, () => false);
   await setImmediate();
   queue.handBack(task, false);
   expect(await idle).toBe('only');
 });
 
-test('a closed queue frees those that wait, and keeps what nobody took', async () => {
-  const queue = new WorkQueue([1, 3, 2], (cost) => cost);
-  expect(await queue.take()).toBe(3);
-  queue.close();
-  expect(await queue.take()).toBeUndefined();
-  expect(queue.drain()).toEqual([2, 1]);
-
-  const single = new WorkQueue([1]);
-  await single.take();
-  const idle = single.take();
-  single.close();
+test('a lane that has left is freed, and what nobody took is kept', async () => {
+  const queue = new Backlog([1, 2, 3]);
+  expect(await queue.take(any, () => false)).toBe(1);
+  let hasLeft = false;
+  const idle = queue.take(
+    () => false,
+    () => hasLeft,
+  );
+  hasLeft = true;
+  queue.wake();
   expect(await idle).toBeUndefined();
+  expect(queue.drain()).toEqual([2, 3]);
+});
+
+test('a worker gets the first task that it accepts, wherever that stands', () => {
+  const queue = new Backlog(['a1', 'b1', 'a2', 'b2']);
+  expect([queue.poll((task) => task[0] === 'b'), ...queue.drain()]).toEqual(['b1', 'a1', 'a2', 'b2']);
+});
+
+test('a watch puts the class that failed before the longest, on several lanes too', () => {
+  const units = [1, 3, 2].map((recorded) => ({ name: `C${recorded}`, classes: [], recorded }));
+  const failed = [{ className: 'C1', name: 'a' }];
+  const order = (isWatch) => inOrder(units, [{}], { jobs: 2 }, { ...history, failed }, isWatch).map(({ name }) => name);
+  expect([order(false), order(true)]).toEqual([
+    ['C3', 'C2', 'C1'],
+    ['C1', 'C3', 'C2'],
+  ]);
 });

@@ -1,0 +1,124 @@
+import { sleep, unlessAborted, within } from '../../core/time.js';
+import { ownArchives, type Payload } from '../../device/payload.js';
+import type { DeviceSession } from '../../device/session.js';
+import type { Transfer } from '../../device/transfer.js';
+import type { DeviceSummary } from '../../events/events.js';
+import type { Need } from '../../plan/plan.js';
+import type { Executor, Worker } from '../executor.js';
+import { RunnerWorker } from '../runner/runner-worker.js';
+import type { RunnerSettings } from '../runner/settings.js';
+import { DeviceTarget, type TargetContext } from './device-target.js';
+
+const REJOIN_POLL_MS = 500;
+/** How long a run that is over waits for a device that is still being made ready, so as to tidy it. */
+const MAX_WAIT_FOR_OPENING_MS = 250;
+
+export interface ArtDevice {
+  session: DeviceSession;
+  abi: string;
+  model: string;
+}
+
+export interface ArtContext extends TargetContext {
+  settings: RunnerSettings;
+  pulls: Transfer[];
+  /** Each of several devices has a folder of its own for what is pulled. */
+  isOneOfMany: boolean;
+  /** A new session with a device that was lost, if it is back. */
+  reconnect(serial: string): Promise<DeviceSession | undefined>;
+}
+
+/** Runs tests on one device's ART. */
+export class ArtExecutor implements Executor {
+  readonly place: string;
+  readonly offers = new Set<Need>();
+  readonly #context: ArtContext;
+  #device: ArtDevice;
+  #target: Promise<DeviceTarget> | undefined;
+  /** The first lane's first worker, if it started before anyone asked. */
+  #spare: Promise<RunnerWorker | undefined> | undefined;
+
+  constructor(device: ArtDevice, context: ArtContext) {
+    this.place = device.session.device.serial;
+    this.#device = device;
+    this.#context = context;
+  }
+
+  /** Deploys and starts a VM before there is a plan. Never throws: what goes wrong is told when it is asked for. */
+  async warmUp(signal: AbortSignal): Promise<void> {
+    await (this.#spare = this.#startWorker(0, signal).catch(() => undefined));
+  }
+
+  /** Whether it deploys the class path that this payload needs. */
+  serves(payload: Payload): boolean {
+    return ownArchives(payload).length === ownArchives(this.#context.payload).length;
+  }
+
+  async open(): Promise<DeviceSummary> {
+    const { session, abi, model } = this.#device;
+    await this.#prepare();
+    return { serial: this.place, model, apiLevel: session.facts.apiLevel, abi };
+  }
+
+  async start(lane: number, signal: AbortSignal): Promise<Worker> {
+    return (lane === 0 && (await this.#takeSpare())) || this.#startWorker(lane, signal);
+  }
+
+  async close(): Promise<void> {
+    const target = await this.#wrapUp();
+    try {
+      if (target?.session.isOpen && this.#context.pulls.length > 0) await this.#pull(target.session);
+    } finally {
+      await target?.close();
+    }
+  }
+
+  /** Gives up an executor that has run nothing, and leaves its session open for another. */
+  async discard({ isPatient }: { isPatient: boolean }): Promise<void> {
+    if (isPatient) await this.#spare;
+    await (await this.#wrapUp())?.discard();
+  }
+
+  async awaitReturn(signal: AbortSignal): Promise<boolean> {
+    for (let session; !signal.aborted;) {
+      const looking = sleep(REJOIN_POLL_MS).then(() =>
+        signal.aborted ? undefined : this.#context.reconnect(this.place),
+      );
+      session = await unlessAborted(signal, looking).catch(() => undefined);
+      if (session === undefined) continue;
+      this.#device = { ...this.#device, session };
+      return true;
+    }
+    return false;
+  }
+
+  #prepare(): Promise<DeviceTarget> {
+    return (this.#target ??= DeviceTarget.prepare(this.#device.session, this.#device.abi, this.#context));
+  }
+
+  async #startWorker(lane: number, signal: AbortSignal): Promise<RunnerWorker> {
+    return RunnerWorker.start(await this.#prepare(), lane, this.#context.settings, signal);
+  }
+
+  #takeSpare(): Promise<RunnerWorker | undefined> | undefined {
+    const spare = this.#spare;
+    this.#spare = undefined;
+    return spare;
+  }
+
+  /** The target, once no VM is left on it. Undefined if it is not ready, and the end of its session must do. */
+  async #wrapUp(): Promise<DeviceTarget | undefined> {
+    const [spare, target] = [this.#takeSpare(), this.#target?.catch(() => undefined)];
+    this.#target = undefined;
+    const ready = target && (await within(MAX_WAIT_FOR_OPENING_MS, target));
+    if (ready) await (await spare)?.discard();
+    return ready;
+  }
+
+  async #pull(session: DeviceSession): Promise<void> {
+    const { inFolderOf, pullData } = await import('../../device/transfer.js');
+    const { pulls, isOneOfMany } = this.#context;
+    const own = isOneOfMany ? pulls.map((pull) => inFolderOf(this.place, pull)) : pulls;
+    for (const message of await pullData(session, own)) this.#context.emit({ type: 'notice', message });
+  }
+}

@@ -1,0 +1,14 @@
+import type { DeviceChoice, VmOptions } from '../device/options.js';
+
+export interface LaunchOptions extends VmOptions, DeviceChoice {
+  abi?: string;
+  virtual: boolean;
+  yes: boolean;
+  /** `HOST:DEVICE`. */
+  push: string[];
+  /** `DEVICE:HOST`. */
+  pull: string[];
+  symbols: string[];
+  logcat: boolean;
+  verbose: boolean;
+}

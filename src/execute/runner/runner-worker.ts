@@ -1,0 +1,204 @@
+import { DeviceLostError } from '../../adb/device.js';
+import { DeviceError } from '../../core/errors.js';
+import { Stop } from '../../core/stop.js';
+import type { Ended, Fact, Job, Worker } from '../executor.js';
+import { blameFor } from './blame.js';
+import { withEvidence } from './evidence.js';
+import { FactQueue, type Draft } from './fact-queue.js';
+import { JobReader, type JobContext } from './job-reader.js';
+import { readRemains } from './remains.js';
+import type { RunnerSettings } from './settings.js';
+import { startFailure } from './start-failure.js';
+import { VmStream } from './vm-stream.js';
+import type { Vm, VmHost } from './vm.js';
+import { Watchdog } from './watchdog.js';
+import { Command, encodeJob, type JobHead } from './wire/commands.js';
+import { junitJob } from './wire/junit-job.js';
+import { specCalls, specJob } from './wire/spec-job.js';
+
+/** Starting a VM, and JUnit's search for tests, are slow on a slow device however short --timeout is. */
+const MIN_START_TIMEOUT_MS = 60_000;
+const SHUTDOWN_TIMEOUT_MS = 2000;
+
+/** One VM with artrun's runner in it: sends it jobs, tells what happens, and finds out why if it ends early. */
+export class RunnerWorker implements Worker {
+  readonly capacity = 256;
+  readonly facts: AsyncIterable<Fact[]>;
+  readonly #host: VmHost;
+  readonly #context: JobContext;
+  readonly #stream: VmStream;
+  readonly #watchdog: Watchdog;
+  readonly #ended: Promise<void>;
+  #isVerifying = false;
+  #isStopped = false;
+  #isDead = false;
+  #finalLog: Promise<void> | undefined;
+
+  static async start(host: VmHost, lane: number, settings: RunnerSettings, signal: AbortSignal): Promise<RunnerWorker> {
+    const early: Buffer[] = [];
+    let receive = (data: Buffer): void => void early.push(data);
+    const vm = await host.startVm(lane, (data) => receive(data));
+    const worker = new RunnerWorker(host, lane, { place: host.name, vm, queue: new FactQueue(), settings }, signal);
+    receive = (data) => worker.#receive(data);
+    early.forEach(receive);
+    return worker;
+  }
+
+  private constructor(host: VmHost, lane: number, context: JobContext, signal: AbortSignal) {
+    this.#host = host;
+    this.#context = context;
+    this.#stream = new VmStream(context, lane, (dump) => this.#watchdog.receiveThreads(dump));
+    this.#watchdog = new Watchdog(context.vm, this.#stream.progress);
+    const onAbort = (): void => this.#stop(signal.reason);
+    if (signal.aborted) onAbort();
+    signal.addEventListener('abort', onAbort);
+    this.#ended = this.#awaitEnd().finally(() => signal.removeEventListener('abort', onAbort));
+    this.facts = this.#tell();
+  }
+
+  get #vm(): Vm {
+    return this.#context.vm;
+  }
+
+  submit(job: Job): void {
+    const { name, runner, framework, spec } = job.unit;
+    const { hasNativeCode, mayVerifyEarly } = this.#host;
+    const verifyFirst = mayVerifyEarly ? job.upcoming : undefined;
+    const head: JobHead = {
+      name,
+      runner,
+      framework,
+      hasNativeCode,
+      stopAtFailure: this.#context.settings.failFast,
+      verifyFirst,
+    };
+    const calls = spec && specCalls(job);
+    this.#isVerifying ||= verifyFirst !== undefined;
+    if (this.#isDead) return;
+    const isFirst = this.#stream.jobs.push(new JobReader(job, calls, this.#context)) === 1;
+    this.#vm.send(
+      encodeJob({ ...head, ...(spec && calls ? specJob(spec, calls) : junitJob(job, this.#context.settings)) }),
+    );
+    if (isFirst) this.#watch();
+  }
+
+  end(): void {
+    if (!this.#isDead) this.#vm.send(Command.noMoreJobs);
+  }
+
+  /** For a worker whose facts nobody will read. */
+  async discard(): Promise<void> {
+    this.#stop();
+    await this.#ended;
+  }
+
+  async *#tell(): AsyncGenerator<Fact[]> {
+    try {
+      for (let isOver = false; !isOver;) {
+        const facts = await this.#context.queue.next();
+        isOver = facts.at(-1)?.kind === 'ended';
+        yield facts;
+        // The reader has had its chance to stop the run, so that under --fail-fast no test starts after a failure.
+        for (; this.#stream.unansweredFailures > 0; this.#stream.unansweredFailures--) {
+          if (!this.#isStopped && !this.#isDead) this.#vm.send(Command.goOn);
+        }
+      }
+    } finally {
+      await this.discard();
+    }
+  }
+
+  /** The running test gets no outcome, unless the run's time is up. */
+  #stop(reason?: unknown): void {
+    if (this.#isDead) return;
+    this.#isStopped = true;
+    const isTimeUp = reason instanceof Stop && reason.kind === 'deadline';
+    if (isTimeUp && this.#stream.current) void this.#watchdog.expire(reason.message, true);
+    else this.#vm.kill();
+  }
+
+  #receive(data: Buffer): void {
+    const stream = this.#stream;
+    const [steps, wasDamaged] = [stream.progress.steps, stream.isDamaged];
+    stream.receive(data);
+    if (stream.isDamaged && !wasDamaged) this.#vm.kill();
+    if (stream.progress.steps === steps || this.#isDead) return;
+    stream.progress.seenAt = performance.now();
+    if (stream.state === 'done') this.#finalLog ??= this.#vm.log?.catchUp();
+    this.#watch();
+  }
+
+  #watch(): void {
+    const { timeoutMs } = this.#context.settings;
+    const { state, current, jobs, hasStartedJob } = this.#stream;
+    // A test's shutdown hook is not waited for for ever, whatever --timeout is.
+    if (state === 'done') this.#watchdog.allow(SHUTDOWN_TIMEOUT_MS, () => this.#stop());
+    else if (timeoutMs > 0 && (hasStartedJob || jobs.length > 0)) {
+      this.#watchdog.allow(current?.isUnderWay ? timeoutMs : Math.max(timeoutMs, MIN_START_TIMEOUT_MS));
+    }
+  }
+
+  /** Never throws: an error takes the place of the last fact. */
+  async #awaitEnd(): Promise<void> {
+    let last: Draft;
+    try {
+      const status = await this.#vm.exited;
+      this.#isDead = true;
+      this.#watchdog.switchOff();
+      last = await this.#conclude(status);
+    } catch (error) {
+      last = error instanceof DeviceError ? placeEnded(error) : () => Promise.reject(error as Error);
+    }
+    this.#stream.cutOff();
+    // A failure outside any job has to take its lines before the rest are given away.
+    const ending: Fact[] = [];
+    this.#context.queue.add(async () => (ending.push(...(typeof last === 'function' ? await last() : [last])), []));
+    this.#stream.releaseLog(Infinity);
+    this.#context.queue.add(() => ending);
+  }
+
+  async #conclude(status: number | undefined): Promise<Draft> {
+    const [stream, vm, { place }] = [this.#stream, this.#vm, this.#context];
+    if (stream.state === 'done' && (status === 0 || this.#isStopped)) {
+      await this.#finalLog;
+      return { kind: 'ended', how: 'done' };
+    }
+    const [steps, diedAt] = [stream.progress.steps, stream.progress.now()];
+    const isRead =
+      status !== undefined &&
+      (await readRemains(
+        vm,
+        (journal) => stream.recover(journal),
+        () => stream.printed,
+      ));
+    if (!isRead) throw new DeviceLostError(place);
+    // A test that finished just as its time ran out leaves an innocent one running. But the journal of a VM that no
+    // longer answered only shows which test froze it.
+    const { expiry } = this.#watchdog;
+    const timedOut = expiry?.steps === stream.progress.steps || !expiry?.blame.threads ? expiry : undefined;
+    if (!timedOut && (this.#isStopped || expiry)) return { kind: 'ended', how: 'stopped' };
+    if (stream.state === 'starting') {
+      await vm.log?.catchUp();
+      const { stdout = '', stderr = '' } = stream.printedOutside.texts();
+      throw startFailure(place, status, stdout + stderr, vm.log?.waiting ?? []);
+    }
+    // Nothing is to blame if verifying ends the VM: each class's own job will tell.
+    if (this.#isVerifying && !stream.hasStartedJob) return { kind: 'ended', how: 'stopped' };
+    if (stream.isRetiring) return { kind: 'ended', how: 'died' };
+    const blame = timedOut?.blame ?? (await blameFor(vm, stream, status));
+    if (stream.current) {
+      stream.current.blame(blame, timedOut?.time ?? (stream.progress.steps === steps ? diedAt : stream.progress.time));
+      return { kind: 'ended', how: 'died' };
+    }
+    const attempt = { ...blame, durationMs: 0, device: place, ...stream.printedOutside.texts() };
+    return withEvidence(vm, attempt, [stream.progress.time, Infinity], (outside) => ({
+      kind: 'ended',
+      how: 'died',
+      outside,
+    }));
+  }
+}
+
+function placeEnded(cause: DeviceError): Ended {
+  return { kind: 'ended', how: cause instanceof DeviceLostError ? 'place-lost' : 'place-unfit', cause };
+}

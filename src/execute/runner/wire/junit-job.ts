@@ -1,0 +1,64 @@
+// A job for JUnit itself. The runner's Selection class reads which tests it wants, as only there are they all known.
+import { fullTestName } from '../../../core/test-id.js';
+import { classNamesOf } from '../../../plan/plan.js';
+import type { Job } from '../../executor.js';
+import type { RunnerSettings } from '../settings.js';
+
+/** A name is `Class#method`, and a key is what the runner has called a test in an earlier job. */
+export type JUnitJob = {
+  /** The classes to select. */
+  roots: string[];
+  /** Without this, only the names in `only` are wanted. With it, all but those in `leftOut`. */
+  open: boolean;
+  only: string[];
+  leftOut: string[];
+  /** Those of `only` that may turn up in any class. */
+  unseen: string[];
+  /** Patterns of Gradle's `--tests`, and tag expressions. */
+  filters: string[] | undefined;
+  excludes: string[] | undefined;
+  tags: string[] | undefined;
+  excludeTags: string[] | undefined;
+  skip: readonly string[];
+  again: readonly string[];
+  never: readonly string[];
+  /** Names to run if a wanted test follows them. */
+  replay: string[];
+  /** Classes that a `suite()` method may name, but that run as units of their own. */
+  foreignClasses: string[] | undefined;
+  /** Pairs of key and value. */
+  configuration: string[];
+  beforeSuite: string[] | undefined;
+  afterSuite: string[] | undefined;
+  plainJUnit4: boolean | undefined;
+  consoleArguments: string[] | undefined;
+};
+
+export function junitJob(job: Job, settings: RunnerSettings): JUnitJob {
+  const { unit, want, skip, again, never, replays } = job;
+  const namesOf = (list: 'tests' | 'allTests' | 'unseen', fallback?: 'tests'): string[] =>
+    unit.classes.flatMap((each) =>
+      (each[list] ?? (fallback ? each[fallback] : [])).map((name) => fullTestName({ className: each.className, name })),
+    );
+  const own = new Set(classNamesOf(unit));
+  const { filters, excludes, tags, excludeTags } = unit.unseenSelection ?? {};
+  const mayMeetOthers = unit.opaque && unit.framework === 'junit4';
+  return {
+    roots: unit.roots,
+    open: 'allBut' in want,
+    only: 'only' in want ? want.only.map(fullTestName) : [],
+    leftOut: 'allBut' in want ? want.allBut.map(fullTestName) : [],
+    unseen: namesOf('unseen'),
+    ...{ filters, excludes, tags, excludeTags, skip, again, never },
+    replay: replays ? namesOf('allTests', 'tests') : [],
+    foreignClasses: mayMeetOthers ? job.classesWithUnits?.filter((className) => !own.has(className)) : undefined,
+    configuration: [...(unit.configuration ?? []), ...settings.configuration].flat(),
+    beforeSuite: unit.suiteHooks?.before.flat(),
+    afterSuite: unit.suiteHooks?.after.flat(),
+    plainJUnit4: unit.plainJUnit4,
+    consoleArguments:
+      unit.runner === 'console'
+        ? ['--disable-banner', '--disable-ansi-colors', ...settings.consoleArguments]
+        : undefined,
+  };
+}

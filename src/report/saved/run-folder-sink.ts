@@ -1,0 +1,32 @@
+import type { Emitted, Sink } from '../../events/sink.js';
+import { sinkOf } from '../reporter.js';
+import { EventLogReporter } from './event-log.js';
+import { prepareRunFolder, saveCrashReport } from './run-folder.js';
+
+/** Saves a run. It takes its folder only at `run-started`, so that a mistyped command leaves the earlier run in --out. */
+export class RunFolderSink implements Sink {
+  readonly #takeFolder: () => string;
+  readonly #early: Emitted[] = [];
+  #folder = '';
+  #log: Sink | undefined;
+
+  constructor(out: string | undefined, projectFolder: string) {
+    this.#takeFolder = () => prepareRunFolder(out, projectFolder);
+  }
+
+  write(events: readonly Emitted[]): void {
+    if (this.#log) return this.#log.write(events);
+    this.#early.push(...events);
+    if (!events.some(({ type }) => type === 'run-started')) return;
+    this.#folder = this.#takeFolder();
+    this.#log = sinkOf(new EventLogReporter(this.#folder));
+    this.#log.write(this.#early);
+  }
+
+  /** Returns the report's path. */
+  readonly saveCrashReport = (text: string): string => saveCrashReport(this.#folder, text);
+
+  close(): Promise<void> | void {
+    return this.#log?.close();
+  }
+}

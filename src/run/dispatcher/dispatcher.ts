@@ -1,0 +1,250 @@
+import { DeviceLostError } from '../../adb/device.js';
+import { DeviceError, messageOf } from '../../core/errors.js';
+import { Stop } from '../../core/stop.js';
+import { unlessAborted } from '../../core/time.js';
+import { count } from '../../core/words.js';
+import type { Attempt } from '../../events/events.js';
+import type { Emitted, Sink } from '../../events/sink.js';
+import { isFailing } from '../../events/totals.js';
+import type { Ended, Executor } from '../../execute/executor.js';
+import { needOf, type Unit } from '../../plan/plan.js';
+import { notRun } from '../ledger/attempts.js';
+import { Ledger, type LedgerRules } from '../ledger/ledger.js';
+import type { ScheduleOptions } from '../options.js';
+import { Backlog } from './backlog.js';
+import { Shift } from './shift.js';
+
+/** A class that takes its place down each time must not take them all, for ever. */
+const MAX_PLACES_LOST_TO_UNIT = 3;
+
+export interface Assignment {
+  /** In the order in which to start them. */
+  units: Unit[];
+  executors: Executor[];
+  options: Pick<ScheduleOptions, 'jobs' | 'repeat' | 'eachDevice' | 'isolate' | 'failFast' | 'maxRestarts'>;
+  rules: LedgerRules;
+  sink: Pick<Sink, 'write'>;
+  signal: AbortSignal;
+  /** Aborts the signal with this reason. */
+  stop(reason: unknown): void;
+  /** Milliseconds since the run started. */
+  now(): number;
+}
+
+/** One stay of an executor in the run. */
+interface Stay {
+  executor: Executor;
+  backlog: Backlog<Ledger>;
+  /** Why it ends early. */
+  loss?: DeviceError;
+}
+
+/** Hands work to executors until every test has a verdict. It alone knows lanes, restarts, and places that leave. */
+export class Dispatcher {
+  readonly #assignment: Assignment;
+  readonly #backlogs = new Map<Executor, Backlog<Ledger>>();
+  readonly #stays = new Set<Stay>();
+  readonly #lossesByLedger = new Map<Ledger, Set<Stay>>();
+  /** Until a place's first worker takes them. */
+  readonly #upcoming = new Map<Executor, string[]>();
+  /** Aborts when nobody is left to keep the run going while a lost place is waited for. */
+  readonly #allIdle = new AbortController();
+  readonly #classesWithUnits: string[];
+  readonly #lastLosses = new Map<Backlog<Ledger>, DeviceError>();
+  #deaths = 0;
+  #deathsOutside = 0;
+  #stops = 0;
+
+  constructor(assignment: Assignment) {
+    this.#assignment = assignment;
+    this.#classesWithUnits = assignment.units.flatMap(({ framework, classes }) =>
+      framework === 'junit4' ? classes.map(({ className }) => className) : [],
+    );
+  }
+
+  /** Never throws. What cuts it short aborts the signal, and the tests that are left are not run. */
+  async run(): Promise<void> {
+    const { executors, units, options, signal } = this.#assignment;
+    const shared = options.eachDevice ? undefined : this.#backlogFor(executors);
+    for (const executor of executors) this.#backlogs.set(executor, shared ?? this.#backlogFor([executor]));
+    // Only a process that is to run every class gains from getting them all ready.
+    if (this.#sendsAhead && options.isolate === 'none') {
+      const inert = units.filter(({ spec }) => spec?.initialisesNothing && spec.disabledReason === undefined);
+      for (const executor of inert.length > 1 ? executors : [])
+        this.#upcoming.set(
+          executor,
+          inert.map(({ name }) => name),
+        );
+    }
+    const wake = (): void => this.#backlogs.forEach((backlog) => backlog.wake());
+    signal.addEventListener('abort', wake);
+    await Promise.all(executors.map((executor) => this.#stopIfFailing(this.#serve(executor))));
+    signal.removeEventListener('abort', wake);
+    const stopped: unknown = signal.reason;
+    for (const [{ place }, backlog] of this.#backlogs) {
+      const cause =
+        stopped ?? this.#lastLosses.get(backlog) ?? new DeviceError('no device can run the remaining tests');
+      const attempt = { ...notRun(messageOf(cause)), ...(options.eachDevice && { device: place }) };
+      for (const ledger of backlog.drain()) {
+        this.#assignment.stop(cause);
+        this.#write(ledger.abandon(attempt));
+      }
+    }
+  }
+
+  /** A single lane sends jobs ahead, so that its worker never waits for the host. */
+  get #sendsAhead(): boolean {
+    return hasOneLane(this.#assignment) && !this.#assignment.options.failFast;
+  }
+
+  #backlogFor(executors: Executor[]): Backlog<Ledger> {
+    const { units, options, rules } = this.#assignment;
+    const device = options.eachDevice ? { device: executors[0]?.place } : {};
+    const ledgers: Ledger[] = [];
+    for (let repetition = 1; repetition <= options.repeat; repetition++) {
+      for (const unit of units) {
+        const ledger = new Ledger(unit, rules, options.repeat > 1 ? repetition : undefined);
+        const reason = executors.some((each) => canRun(each, unit)) ? unit.spec?.disabledReason : unit.skipReason;
+        if (reason !== undefined) {
+          this.#write(ledger.abandon({ verdict: 'skipped', durationMs: 0, ...(reason && { reason }), ...device }));
+        } else if (!ledger.isFinished) ledgers.push(ledger);
+      }
+    }
+    return new Backlog(ledgers);
+  }
+
+  #stopIfFailing(work: Promise<void>): Promise<void> {
+    return work.catch((error: unknown) => this.#assignment.stop(error));
+  }
+
+  /** Puts a place to work, and takes it back after a loss for as long as another keeps the run going. */
+  async #serve(executor: Executor): Promise<void> {
+    const { signal } = this.#assignment;
+    const backlog = this.#backlogs.get(executor) as Backlog<Ledger>;
+    const patience = AbortSignal.any([signal, this.#allIdle.signal]);
+    for (let isThere = true; isThere;) {
+      const stay: Stay = { executor, backlog };
+      this.#stays.add(stay);
+      try {
+        await this.#work(stay);
+      } catch (error) {
+        if (!(error instanceof DeviceError)) throw error;
+        endStay(stay, error);
+      } finally {
+        this.#stays.delete(stay);
+        if (this.#stays.size === 0) this.#allIdle.abort();
+      }
+      if (stay.loss === undefined) return;
+      this.#lastLosses.set(backlog, stay.loss);
+      this.#write([
+        { type: 'device-left', at: this.#assignment.now(), serial: executor.place, reason: stay.loss.message },
+      ]);
+      const isWanted = (): boolean => !patience.aborted && !backlog.isFinished;
+      isThere =
+        stay.loss instanceof DeviceLostError && isWanted() && (await executor.awaitReturn(patience)) && isWanted();
+    }
+  }
+
+  async #work(stay: Stay): Promise<void> {
+    const { executor, backlog } = stay;
+    const { options, signal } = this.#assignment;
+    try {
+      const device = await unlessAborted(signal, executor.open(signal));
+      if (device) this.#write([{ type: 'device-joined', at: this.#assignment.now(), device }]);
+      const accepts = ({ unit }: Ledger): boolean => canRun(executor, unit);
+      const hasLeft = (): boolean => signal.aborted || stay.loss !== undefined;
+      const workLane = async (lane: number): Promise<void> => {
+        for (let first; (first = await backlog.take(accepts, hasLeft));) await this.#runWorker(stay, lane, first);
+      };
+      await Promise.all(Array.from({ length: options.jobs }, (_, lane) => this.#stopIfFailing(workLane(lane))));
+    } finally {
+      await executor.close();
+    }
+  }
+
+  async #runWorker(stay: Stay, lane: number, first: Ledger): Promise<void> {
+    const { executor, backlog } = stay;
+    const { options, signal } = this.#assignment;
+    const upcoming = this.#upcoming.get(executor);
+    this.#upcoming.delete(executor);
+    let shift: Shift | undefined;
+    let ended: Ended | undefined;
+    try {
+      shift = new Shift(await executor.start(lane, signal), {
+        place: executor.place,
+        lane,
+        backlog,
+        upcoming,
+        classesWithUnits: this.#classesWithUnits,
+        window: this.#sendsAhead ? Infinity : 1,
+        accepts: (unit) => options.isolate === 'none' && !signal.aborted && !stay.loss && canRun(executor, unit),
+        isReplaceable: () =>
+          [...this.#stays].some((other) => other !== stay && other.backlog === backlog && !other.loss),
+        write: (events) => this.#write(events),
+        now: () => this.#assignment.now(),
+      });
+      const end = await shift.work(first);
+      ended = end.ended;
+      if ('cause' in ended) endStay(stay, ended.cause);
+      if (ended.how === 'place-lost' && end.cutOff) this.#chargeLoss(end.cutOff, stay);
+    } catch (error) {
+      if (error instanceof DeviceError) endStay(stay, error);
+      else this.#assignment.stop(error);
+    } finally {
+      for (const ledger of (shift?.unfinished ?? [first]).reverse()) backlog.handBack(ledger, ledger.isFinished);
+    }
+    if (stay.loss) backlog.wake();
+    if (ended) this.#countEnd(ended, backlog);
+  }
+
+  #chargeLoss(ledger: Ledger, stay: Stay): void {
+    const losses = (this.#lossesByLedger.get(ledger) ?? new Set()).add(stay);
+    this.#lossesByLedger.set(ledger, losses);
+    if (losses.size < MAX_PLACES_LOST_TO_UNIT) return;
+    const device = this.#assignment.options.eachDevice && { device: stay.executor.place };
+    this.#write(ledger.abandon({ ...notRun(`a device was lost ${losses.size} times while its class ran`), ...device }));
+  }
+
+  #countEnd(ended: Ended, backlog: Backlog<Ledger>): void {
+    const { options, executors } = this.#assignment;
+    if (ended.how === 'died' && ended.outside) this.#reportOutside(ended.outside);
+    if (backlog.isFinished) return;
+    // A worker may stop to start over, as once on each place when getting classes ready fails.
+    const isOver =
+      (ended.how === 'died' && ++this.#deaths > options.maxRestarts) ||
+      (ended.how === 'stopped' && ++this.#stops > options.maxRestarts + executors.length);
+    if (!isOver) return;
+    const limit = count(options.maxRestarts, 'restart');
+    this.#assignment.stop(
+      new Stop('restarts', `the VM ended again, and the limit of ${limit} is reached (--max-restarts)`),
+    );
+  }
+
+  #reportOutside(attempt: Attempt): void {
+    const name = ++this.#deathsOutside === 1 ? 'vmError' : `vmError[${this.#deathsOutside}]`;
+    this.#write([{ type: 'test-finished', result: { className: 'artrun', name, scope: 'run', ...attempt } }]);
+  }
+
+  #write(events: Emitted[]): void {
+    const { sink, options } = this.#assignment;
+    sink.write(events);
+    if (options.failFast && events.some((event) => event.type === 'test-finished' && isFailing(event.result.verdict))) {
+      this.#assignment.stop(new Stop('fail-fast', 'stopped at the first failure (--fail-fast)'));
+    }
+  }
+}
+
+/** Whether each backlog is worked off by one worker at a time, so that the order of its units cannot save time. */
+export function hasOneLane({ options, executors }: Pick<Assignment, 'options' | 'executors'>): boolean {
+  return options.jobs === 1 && (options.eachDevice || executors.length === 1);
+}
+
+/** A place that one lane found unfit is not waited for, whatever another lane saw. */
+function endStay(stay: Stay, cause: DeviceError): void {
+  if (stay.loss === undefined || !(cause instanceof DeviceLostError)) stay.loss = cause;
+}
+
+function canRun({ offers }: Executor, unit: Unit): boolean {
+  const need = needOf(unit);
+  return need === undefined || offers.has(need);
+}

@@ -1,0 +1,138 @@
+// One worker's life: its facts go to the ledgers, their events go out, and it is topped up with jobs.
+import type { Emitted } from '../../events/sink.js';
+import type { Ended, Job, JobFact, Worker } from '../../execute/executor.js';
+import type { Unit } from '../../plan/plan.js';
+import type { Ledger } from '../ledger/ledger.js';
+import type { Backlog } from './backlog.js';
+
+export interface ShiftTerms {
+  place: string;
+  lane: number;
+  backlog: Backlog<Ledger>;
+  /** How many jobs the worker may hold at once. */
+  window: number;
+  /** Whether the worker may be given this unit after its first. */
+  accepts(unit: Unit): boolean;
+  upcoming: string[] | undefined;
+  classesWithUnits: string[];
+  /** Whether another place would take this one's work. */
+  isReplaceable(): boolean;
+  write(events: Emitted[]): void;
+  now(): number;
+}
+
+export interface ShiftEnd {
+  ended: Ended;
+  /** The ledger whose job the end cut off. */
+  cutOff: Ledger | undefined;
+}
+
+export class Shift {
+  readonly #worker: Worker;
+  readonly #terms: ShiftTerms;
+  /** The ledgers whose jobs the worker holds, the oldest first. */
+  readonly #held: Ledger[] = [];
+  /** No worker runs a unit twice: a retry or a repetition must not meet the static state of the first time. */
+  readonly #units = new Set<Unit>();
+  #running: Ledger | undefined;
+  #cutOff: Ledger | undefined;
+  #hasAllJobs = false;
+  #events: Emitted[] = [];
+
+  constructor(worker: Worker, terms: ShiftTerms) {
+    this.#worker = worker;
+    this.#terms = terms;
+  }
+
+  /** However it ends, every ledger that it took is either finished or in `unfinished`. */
+  async work(first: Ledger): Promise<ShiftEnd> {
+    try {
+      this.#submit(first, this.#terms.upcoming);
+      this.#topUp();
+      const ended = await this.#follow();
+      return { ended, cutOff: this.#running ?? this.#cutOff };
+    } finally {
+      if (this.#running) this.#apply({ kind: 'job-finished', how: 'cut-off', at: this.#terms.now() });
+      this.#flush();
+    }
+  }
+
+  /** To be handed back. That waits for the worker's end, so that the job that was cut off can be the first again. */
+  get unfinished(): Ledger[] {
+    return [...(this.#cutOff ? [this.#cutOff] : []), ...this.#held];
+  }
+
+  async #follow(): Promise<Ended> {
+    for await (const facts of this.#worker.facts) {
+      for (const fact of facts) {
+        if (fact.kind === 'ended') return fact;
+        if (fact.kind === 'aside') this.#events.push(fact.event);
+        else if (fact.kind !== 'place-at-fault') this.#apply(fact);
+        else if (this.#terms.isReplaceable()) return { kind: 'ended', how: 'place-unfit', cause: fact.cause };
+      }
+      this.#flush();
+      this.#topUp();
+    }
+    throw new Error(`a worker on ${this.#terms.place} fell silent without saying how it ended`);
+  }
+
+  #apply(fact: JobFact): void {
+    const { place: device, lane, backlog } = this.#terms;
+    const ledger = this.#held[0];
+    if (ledger === undefined || (fact.kind === 'job-started') === (this.#running !== undefined)) {
+      throw new Error(`a worker on ${device} told of ${fact.kind} out of turn`);
+    }
+    const { name: className, runner, classes } = ledger.unit;
+    if (fact.kind === 'job-started') {
+      this.#running = ledger;
+      const sourceFile = classes.find((planned) => planned.className === className)?.sourceFile;
+      this.#events.push({
+        type: 'class-started',
+        className,
+        runner,
+        ...(sourceFile && { sourceFile }),
+        at: fact.at,
+        device,
+        lane,
+      });
+    }
+    for (const event of ledger.apply(fact, device)) this.#events.push(event);
+    if (fact.kind !== 'job-finished') return;
+    const { at, stdout, stderr } = fact;
+    this.#events.push({
+      type: 'class-finished',
+      className,
+      at,
+      device,
+      lane,
+      ...(stdout && { stdout }),
+      ...(stderr && { stderr }),
+    });
+    this.#running = undefined;
+    this.#held.shift();
+    if (fact.how !== 'cut-off') backlog.handBack(ledger, ledger.isFinished);
+    else [this.#cutOff, this.#hasAllJobs] = [ledger, true];
+  }
+
+  #flush(): void {
+    if (this.#events.length > 0) this.#terms.write(this.#events);
+    this.#events = [];
+  }
+
+  #topUp(): void {
+    const { backlog, window } = this.#terms;
+    while (!this.#hasAllJobs && this.#held.length < Math.min(window, this.#worker.capacity)) {
+      const ledger = backlog.poll(({ unit }) => !this.#units.has(unit) && this.#terms.accepts(unit));
+      if (ledger) this.#submit(ledger);
+      else this.#worker.end();
+      this.#hasAllJobs = !ledger;
+    }
+  }
+
+  #submit(ledger: Ledger, upcoming?: string[]): void {
+    this.#held.push(ledger);
+    this.#units.add(ledger.unit);
+    const job = ledger.nextJob() as Job;
+    this.#worker.submit({ ...job, upcoming, classesWithUnits: this.#terms.classesWithUnits });
+  }
+}

@@ -1,0 +1,66 @@
+import type { Attempt, TestResult } from '../../events/events.js';
+import type { Emitted } from '../../events/sink.js';
+import { isFailing } from '../../events/totals.js';
+import type { TestKey } from '../../execute/executor.js';
+
+export type Subject = Pick<TestResult, 'className' | 'name' | 'displayName' | 'scope' | 'unit'>;
+
+interface Held {
+  subject: Subject;
+  attempts: Attempt[];
+}
+
+/** Turns the attempts at a unit's tests into results, holding a failure back for as long as it has retries left. */
+export class Attempts {
+  readonly #retries: number;
+  readonly #repetition: number | undefined;
+  readonly #held = new Map<TestKey, Held>();
+
+  constructor(retries: number, repetition: number | undefined) {
+    this.#retries = retries;
+    this.#repetition = repetition;
+  }
+
+  get held(): ReadonlyMap<TestKey, Readonly<Held>> {
+    return this.#held;
+  }
+
+  add(key: TestKey, subject: Subject, attempt: Attempt): Emitted {
+    const { subject: first = subject, attempts: earlier = [] } = this.#held.get(key) ?? {};
+    if (isFailing(attempt.verdict) && earlier.length < this.#retries) {
+      this.#held.set(key, { subject: first, attempts: [...earlier, attempt] });
+      return { type: 'attempt-failed', test: { className: first.className, name: first.name }, attempt };
+    }
+    // A retry that does not run leaves the failure standing.
+    if (earlier.length > 0 && (attempt.verdict === 'not-run' || attempt.verdict === 'skipped'))
+      return this.release(key);
+    this.#held.delete(key);
+    return this.result(first, attempt, earlier);
+  }
+
+  /** Gives up on the retries of a failure that is held. */
+  release(key: TestKey): Emitted {
+    const { subject, attempts } = this.#held.get(key) as Held;
+    this.#held.delete(key);
+    return this.result(subject, attempts.at(-1) as Attempt, attempts.slice(0, -1));
+  }
+
+  /** A verdict that no retry can change. */
+  result({ className, name, displayName, scope, unit }: Subject, attempt: Attempt, earlier: Attempt[] = []): Emitted {
+    const result: TestResult = {
+      className,
+      name,
+      ...attempt,
+      ...(displayName !== undefined && { displayName }),
+      ...(scope && { scope }),
+      ...(unit !== undefined && { unit }),
+      ...(earlier.length > 0 && { earlierAttempts: earlier }),
+      ...(this.#repetition !== undefined && { repetition: this.#repetition }),
+    };
+    return { type: 'test-finished', result };
+  }
+}
+
+export function notRun(reason: string): Attempt {
+  return { verdict: 'not-run', durationMs: 0, reason };
+}

@@ -1,0 +1,49 @@
+import type { TestId } from '../../core/test-id.js';
+import type { Attempt } from '../../events/events.js';
+import type { Found, TestKey } from '../../execute/executor.js';
+
+/** A class whose tests will not start, and the verdict that this gives them. */
+interface Obstacle {
+  className: string;
+  attempt: Attempt;
+}
+
+/** What a ledger has learnt in the running job, and can act on only at its end. */
+export class JobNotes {
+  readonly place: string;
+  /** Held failures that have yet to be tried in this job. */
+  readonly untried: Set<TestKey>;
+  /** Tests behind a failure. They are still owed if that failure is retried. */
+  readonly passedOver: { test: Found; attempt: Attempt }[] = [];
+  /** A failure that may have kept other tests from starting awaits its retry. */
+  awaitsSurroundings = false;
+  hasProgressed = false;
+  sawDeath = false;
+  readonly #unitName: string;
+  readonly #obstacles: Obstacle[] = [];
+
+  constructor(unitName: string, place: string, held: Iterable<TestKey>) {
+    this.#unitName = unitName;
+    this.place = place;
+    this.untried = new Set(held);
+  }
+
+  /** Set if nothing more of the unit can start. */
+  get blockOfAll(): Attempt | undefined {
+    return this.#obstacles.find(({ className }) => className === this.#unitName)?.attempt;
+  }
+
+  get hasObstacles(): boolean {
+    return this.#obstacles.length > 0;
+  }
+
+  block(className: string, attempt: Attempt): void {
+    this.#obstacles.push({ className, attempt: { ...attempt, device: this.place } });
+  }
+
+  blockOf({ className }: TestId): Attempt | undefined {
+    const isAround = (each: Obstacle): boolean =>
+      className === each.className || className.startsWith(`${each.className}$`);
+    return this.#obstacles.find(isAround)?.attempt ?? this.blockOfAll;
+  }
+}

@@ -1,0 +1,64 @@
+// --compare-jvm: the same units on the host's JVM, with ledgers of their own, and the tests whose verdicts differ.
+import { findJdk } from '../../build/tools/jdk.js';
+import { Stop } from '../../core/stop.js';
+import { fullTestName } from '../../core/test-id.js';
+import type { JvmDifference, RunEvent, TestResult } from '../../events/events.js';
+import { resultsIn } from '../../events/passes.js';
+import type { Emitted } from '../../events/sink.js';
+import { JvmExecutor } from '../../execute/jvm/jvm-executor.js';
+import { runnerSettings } from '../../execute/runner/settings.js';
+import { groupBy } from '../../plan/collections.js';
+import type { Unit } from '../../plan/plan.js';
+import type { Built } from './build.js';
+import type { RunContext } from './context.js';
+import { execute } from './execute.js';
+
+export async function compareWithJvm(
+  units: Unit[],
+  built: Built,
+  onArt: TestResult[],
+  context: RunContext,
+): Promise<void> {
+  const { emit, now } = context;
+  emit({ type: 'progress', message: "running the same tests on this machine's JVM" });
+  const options = { ...built.options, jobs: 1, repeat: 1, failFast: false, eachDevice: false };
+  const executor = new JvmExecutor({
+    jdk: await findJdk(),
+    classPath: built.code.jvmClassPath ?? [],
+    options,
+    pushes: built.pushes,
+    settings: runnerSettings(options, false, now),
+  });
+  const onJvm: TestResult[] = [];
+  const write = (events: readonly Emitted[]): void => events.flatMap(resultsIn).forEach((result) => onJvm.push(result));
+  // Running out of restarts on the JVM only leaves its tests not run, which the comparison shows.
+  const own = new AbortController();
+  const stop = (reason: unknown): void => (reason instanceof Stop ? own.abort(reason) : context.stop(reason));
+  await execute(units, [executor], options, {
+    sink: { write },
+    signal: AbortSignal.any([context.signal, own.signal]),
+    stop,
+    now,
+  });
+  if (!context.signal.aborted) emit(compare(onArt, onJvm));
+}
+
+function compare(onArt: TestResult[], jvmResults: TestResult[]): RunEvent {
+  const onJvm = groupBy(jvmResults, fullTestName);
+  const differences = new Map<string, JvmDifference>();
+  const seen = new Set(onArt.map(fullTestName));
+  const note = ({ className, name }: TestResult, art?: TestResult, jvm?: TestResult): void =>
+    void differences.set(fullTestName({ className, name }), { test: { className, name }, art, jvm });
+  for (const art of onArt) {
+    // Two units may each have a test of one name, as when a suite builds it by hand.
+    const namesakes = onJvm.get(fullTestName(art)) ?? [];
+    const jvm = namesakes.find(({ unit }) => unit === art.unit) ?? namesakes[0];
+    if (jvm?.verdict !== art.verdict) note(art, art, jvm);
+  }
+  for (const jvm of jvmResults) if (!seen.has(fullTestName(jvm))) note(jvm, undefined, jvm);
+  return {
+    type: 'jvm-compared',
+    compared: new Set([...seen, ...onJvm.keys()]).size,
+    differences: [...differences.values()],
+  };
+}

@@ -1,0 +1,39 @@
+import type { Executor } from '../../execute/executor.js';
+import type { Unit } from '../../plan/plan.js';
+import { Dispatcher, hasOneLane, type Assignment } from '../dispatcher/dispatcher.js';
+import type { History } from '../history.js';
+import { failedFirst } from '../last-failed.js';
+import type { RunOptions } from '../options.js';
+
+/** ConsoleLauncher's own ways to leave tests out. */
+const CONSOLE_FILTER = /^(--(in|ex)clude-|-[nNeE](=|$))/;
+
+/** Gives every test of these units a verdict, even if the signal aborts. */
+export function execute(
+  units: Unit[],
+  executors: Executor[],
+  options: RunOptions,
+  run: Pick<Assignment, 'sink' | 'signal' | 'stop' | 'now'>,
+): Promise<void> {
+  const rules = {
+    retries: options.retries,
+    replay: options.replay,
+    isolatesTests: options.isolate === 'test',
+    isFiltered: options.consoleArg.some((word) => CONSOLE_FILTER.test(word)),
+  };
+  return new Dispatcher({ ...run, units, executors, options, rules }).run();
+}
+
+/** With several lanes the longest go first, which keeps them level to the end. A watch puts failures before all. */
+export function inOrder(
+  units: Unit[],
+  executors: Executor[],
+  options: RunOptions,
+  history: History,
+  isWatch: boolean,
+): Unit[] {
+  const cost = hasOneLane({ options, executors }) ? undefined : history.costsOf(units);
+  const byCost = cost ? units.map((unit) => ({ unit, cost: cost(unit) })).sort((a, b) => b.cost - a.cost) : undefined;
+  const sorted = byCost?.map(({ unit }) => unit) ?? units;
+  return isWatch ? failedFirst(sorted, history.failed) : sorted;
+}
