@@ -13,6 +13,7 @@ import { resolveDependencies } from './inputs/maven-resolver.js';
 import type { Build, BuildRequest, BuiltInputs, BuiltProject, ClassPathEntry } from './request.js';
 import { findD8 } from './tools/d8.js';
 import { readSourceTree } from './inputs/sources.js';
+import { hasAssertions } from './inputs/test-settings.js';
 import { WarmCompiler } from './tools/warm-compiler.js';
 import { transformClassPath } from './transform/transform.js';
 import { warmUp } from './compile/warm-up.js';
@@ -68,7 +69,10 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
     build.signal?.throwIfAborted();
     const archive = dexed.has(jar)
       ? { path: jar.path, hash: jar.key, label: jar.label, holdsTests: jar.holdsTests }
-      : await (dexer ??= new Dexer(build, await findD8(build))).archiveOf(jar, classPath);
+      : await (dexer ??= new Dexer(build, await findD8(build), { assertions: hasAssertions(tests) })).archiveOf(
+          jar,
+          classPath,
+        );
     if (archive !== undefined) archives.push(archive);
   }
   const hasDexOnly = dexed.size > 0 || build.apk.length > 0;

@@ -1,6 +1,6 @@
 // Folds the test settings of a project's own build into a run's options. What the user gave wins.
 import { sep } from 'node:path';
-import type { Pair, TestSettings } from '../build/inputs/test-settings.js';
+import { activeIn, hasAssertions, type Pair, type TestSettings } from '../build/inputs/test-settings.js';
 import { literalPattern } from '../core/literal-pattern.js';
 import type { ProjectFiles } from '../core/project-files.js';
 import type { TestRule } from '../core/test-rule.js';
@@ -48,8 +48,8 @@ export function withBuildSettings<Options extends Foldable>(
   tests: TestSettings[],
   projectFiles: ProjectFiles | undefined,
 ): Folded<Options> {
-  const running = tests.filter(({ runsTests }) => runsTests);
-  const active = running.length > 0 ? running : tests;
+  const active = activeIn(tests);
+  const assertions = hasAssertions(tests);
   const properties = merge(active, 'properties', options.define ?? []);
   const environment = merge(active, 'environment', options.env ?? []);
   const jvmArguments = active.flatMap(({ jvmArguments }) => withValuesJoined(jvmArguments));
@@ -58,7 +58,7 @@ export function withBuildSettings<Options extends Foldable>(
   const unapplied = new Set([
     ...active.flatMap(({ unapplied }) => unapplied),
     ...jvmArguments.filter((word) => !OPENS_JVM.test(word) && !ASSERTIONS_ON.test(word)).map(nameOfJvmFlag),
-    ...(active.every(({ assertions }) => assertions) ? [] : ['enableAssertions=false']),
+    ...(active.every((it) => it.assertions === assertions) ? [] : ['enableAssertions=false']),
     ...properties.unapplied,
     ...environment.unapplied,
   ]);
@@ -71,7 +71,7 @@ export function withBuildSettings<Options extends Foldable>(
       ...(isOpen('retries') && retries > 0 && { retries }),
       testRules: tests.map(({ rule }) => rule),
       projectFiles,
-      jvmArguments: [...new Set(jvmArguments.filter((word) => OPENS_JVM.test(word)))],
+      jvmArguments: [...new Set(jvmArguments.filter((word) => OPENS_JVM.test(word))), ...(assertions ? [] : ['-da'])],
     },
     notices: [
       ...(unapplied.size > 0 ? [`these test settings of the build do not apply: ${[...unapplied].join(', ')}`] : []),

@@ -24,10 +24,12 @@ export class Dexer {
   readonly #d8: D8;
   readonly #androidJar = findSdk().androidJar;
   readonly #toolKey: string;
+  readonly #assertions: string;
 
-  constructor(build: Build, d8: D8) {
+  constructor(build: Build, d8: D8, { assertions } = { assertions: true }) {
     this.#build = build;
     this.#d8 = d8;
+    this.#assertions = `--force-${assertions ? 'enable' : 'disable'}-assertions`;
     this.#toolKey = hashValue([REVISION, d8.identity, this.#androidJar && hashFile(this.#androidJar)]);
   }
 
@@ -38,7 +40,7 @@ export class Dexer {
     // A library does not extend the user's classes, so editing those never dexes it again.
     const isVisible = (other: Jar): boolean => other !== jar && (isUsers(jar) || !isUsers(other));
     const context = minApi < ApiLevel.defaultMethods ? classPath.filter(isVisible) : [];
-    const key = hashValue([this.#toolKey, minApi, jar.key, context.map((other) => other.key)]);
+    const key = hashValue([this.#toolKey, this.#assertions, minApi, jar.key, context.map((other) => other.key)]);
     const folder = await cachedFolder('dex', key, async (draft) => {
       const { classes, resources } = await readJar(jar);
       if (classes.size === 0 && [...resources.keys()].every((name) => name === 'META-INF/MANIFEST.MF')) return;
@@ -62,7 +64,7 @@ export class Dexer {
       const argsFor = (output: string): string[] => {
         mkdirSync(output);
         const classPath = context.flatMap(({ path }) => ['--classpath', path]);
-        const options = ['--debug', '--force-enable-assertions', '--min-api', String(this.#build.minApi), ...library];
+        const options = ['--debug', this.#assertions, '--min-api', String(this.#build.minApi), ...library];
         return [...options, ...classPath, '--output', output, input];
       };
       let output = join(folder, 'resident');

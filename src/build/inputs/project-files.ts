@@ -6,7 +6,7 @@ import type { ProjectFile, ProjectFiles, ResourceRoot } from '../../core/project
 import { grouped } from '../../core/words.js';
 import { isIgnoredClass, pathOfClass } from '../class-file.js';
 import { isFolder, isInside, labelOf, statOf } from '../files.js';
-import type { TestSettings } from './test-settings.js';
+import { activeIn, type TestSettings } from './test-settings.js';
 
 /** Every run unpacks them anew, and the device's cache must hold them beside the code. */
 export const FILE_LIMITS = { count: 50_000, bytes: 256 * 1024 ** 2 };
@@ -29,13 +29,11 @@ export function listProjectFiles(
   outputs: string[],
   limits: Limits = FILE_LIMITS,
 ): { files?: ProjectFiles; notices: string[] } {
-  const running = tests.filter(({ runsTests }) => runsTests);
-  const modules = running.length > 0 ? running : tests;
   const tooMuch = `the project has over ${grouped(limits.count)} files or ${limits.bytes / 1024 ** 2} MB`;
   for (const isWhole of [true, false]) {
     const listing = new Listing(tests, outputs, limits);
     for (const settings of tests) listing.addResources(settings);
-    for (const settings of modules) listing.addModule(settings, isWhole);
+    for (const settings of activeIn(tests)) listing.addModule(settings, isWhole);
     if (listing.isOverLimit) continue;
     const notices = isWhole ? [] : [`${tooMuch}, so only its resources and src/test are sent; --push sends others`];
     if (listing.clashes.length > 0) {

@@ -27,6 +27,17 @@ export interface TestSettings {
   unapplied: string[];
 }
 
+/** Those whose settings count. If the build runs no test, the user may still name one. */
+export function activeIn(tests: TestSettings[]): TestSettings[] {
+  const running = tests.filter(({ runsTests }) => runsTests);
+  return running.length > 0 ? running : tests;
+}
+
+/** `assert` is decided when the code is dexed, and so for all modules alike. */
+export function hasAssertions(tests: TestSettings[]): boolean {
+  return tests.length === 0 || activeIn(tests).some(({ assertions }) => assertions);
+}
+
 export function ruleFor(folders: string[], fields: Partial<TestRule>): TestRule {
   const patterns = { includes: [], excludes: [], filters: [], excludeFilters: [] };
   return { folders, ...patterns, tags: [], excludeTags: [], engines: [], excludeEngines: [], ...fields };

@@ -28,6 +28,15 @@ test("the user's options win, even where they repeat a default", () => {
   });
 });
 
+test('assertions are off only if they are in every module', () => {
+  const off = { assertions: false };
+  expect(fold({}, off, off)).toMatchObject({ options: { jvmArguments: ['-da'] }, notices: [] });
+  expect(fold({}, off, {})).toMatchObject({
+    options: { jvmArguments: [] },
+    notices: [expect.stringContaining('enableAssertions')],
+  });
+});
+
 test("paths in the module become those of the run's working folder, and others are named", () => {
   const paths = { basedir: module, data: `file:${join(module, 'target', 'x')}`, sibling: `${module}-api` };
   const { options, notices } = fold({}, { properties: Object.entries(paths) });
