@@ -1,4 +1,4 @@
-# Every check and test, against the virtual device.
+# Every check and test, against the virtual device, and the unit tests on Windows and macOS.
 name: CI
 
 on:
@@ -27,3 +27,28 @@ jobs:
       - name: Let git read a checkout that another user owns
         run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
+
+  unit:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-2025, macos-15]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 20
+          cache: npm
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+      - run: npm ci
+      # Maven, Gradle and Chrome come with the image.
+      - run: npm run test:unit
+        env:
+          # The usual folder has a second name on both systems, a short one or a link, and tests compare paths.
+          TEMP: ${{ runner.temp }}
+          TMPDIR: ${{ runner.temp }}

@@ -99,18 +99,22 @@ export function sdkFile(pattern: string): string {
 /** Compiles `.java` and `.kt` sources, and returns the folder of classes. */
 export async function compile(sources: Files, classPath: string[]): Promise<string> {
   const folder = await builtOnce(['compile', sources, classPath], async (draft) => {
-    const paths = writeFiles(join(draft, 'src'), sources);
+    // Relative paths, since a command on Windows has at most 32 KB.
+    const [cwd, paths] = [join(draft, 'src'), Object.keys(sources)];
+    writeFiles(cwd, sources);
     const classes = join(draft, 'classes');
     mkdirSync(classes);
     const common = ['-cp', [classes, ...classPath].join(delimiter), '-d', classes];
     if (paths.some((path) => path.endsWith('.kt'))) {
       const compiler = await mavenJars([`org.jetbrains.kotlin:kotlin-compiler:${KOTLIN}`]);
       const main = 'org.jetbrains.kotlin.cli.jvm.K2JVMCompiler';
-      await execa('java', ['-cp', compiler.join(delimiter), main, '-no-stdlib', '-no-reflect', ...common, ...paths]);
+      await execa('java', ['-cp', compiler.join(delimiter), main, '-no-stdlib', '-no-reflect', ...common, ...paths], {
+        cwd,
+      });
     }
     const java = paths.filter((path) => path.endsWith('.java'));
     const options = ['-J-XX:TieredStopAtLevel=1', '-g', '-encoding', 'UTF-8', '--release', '11', '-proc:none'];
-    if (java.length > 0) await execa('javac', [...options, ...common, ...java]);
+    if (java.length > 0) await execa('javac', [...options, ...common, ...java], { cwd });
   });
   return join(folder, 'classes');
 }

@@ -3,8 +3,9 @@ import { basename, dirname, join, relative } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { describe, expect, test, vi } from 'vitest';
 import { writeFiles, zipFiles } from '../../../scripts/support/toolchain.js';
+import { outermostAggregator, reactorOf } from '../../../src/build/inputs/pom.js';
 import { packageFile } from '../../../src/core/package-root.js';
-import { build, classesIn, condaPackage, failureOf, project, putOnPath, runOnJvm } from './support.js';
+import { build, classesIn, failureOf, project, useGradle, runOnJvm } from './support.js';
 
 const MODULES = {
   'core/src/main/java/Core.java': 'public class Core { public static int one() { return 1; } }',
@@ -54,10 +55,25 @@ describe('Maven', () => {
     vi.stubEnv('MAVEN_OPTS', `${process.env.MAVEN_OPTS ?? ''} -XX:TieredStopAtLevel=1`);
     const root = project(files);
     await expectAppAlone(await build({ maven: [join(root, 'app')] }), root);
-    const { archives } = await build({ maven: [root] });
+    const { archives, commands } = await build({ maven: [root] });
+    // Maven 4.0.0-rc-4 and rc-5 hand their arguments to the shell's eval.
+    expect(commands.join()).not.toContain('${');
     expect(await classesIn(archives.filter(({ holdsTests }) => holdsTests))).toEqual(['AppTest', 'CoreTest']);
     writeFiles(root, { 'core/src/main/java/Bad.java': 'class Bad { int x = y; }' });
     expect((await failureOf({ maven: [root] })).message).toMatch(/Bad\.java:\[1,21\] cannot find symbol/);
+  });
+
+  test("sees Maven 4's subprojects, listed or not", () => {
+    const modern = (body) => `<project><modelVersion>4.1.0</modelVersion><packaging>pom</packaging>${body}</project>`;
+    const root = project({
+      'pom.xml': modern('<subprojects><subproject>libs</subproject></subprojects>'),
+      'libs/pom.xml': modern(''),
+      'libs/core/pom.xml': pom('<packaging>pom</packaging>'),
+      'libs/core/unlisted/pom.xml': pom(''),
+      'unlisted/pom.xml': pom(''),
+    });
+    const poms = ['', 'libs', 'libs/core'].map((folder) => join(root, folder, 'pom.xml'));
+    expect([reactorOf(poms[0], []), outermostAggregator(poms[2], [])]).toEqual([poms, poms[0]]);
   });
 
   test('names a folder without a POM', async () => {
@@ -67,7 +83,7 @@ describe('Maven', () => {
 
 describe('Gradle', () => {
   test('builds a JVM module with its siblings', async ({ skip }) => {
-    putOnPath(join((await condaPackage('gradle', '9.3.1')) ?? skip('needs micromamba, to install Gradle'), 'bin'));
+    await useGradle(skip);
     const root = project({
       ...MODULES,
       'gradle.properties':

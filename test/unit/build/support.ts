@@ -3,6 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
+import which from 'which';
 import { afterAll, afterEach, vi } from 'vitest';
 import { readFiles, writeFiles } from '../../../scripts/support/toolchain.js';
 import { buildInputs } from '../../../src/build/build-inputs.js';
@@ -12,9 +13,9 @@ import { hashValue } from '../../../src/core/hash.js';
 import { packageFile } from '../../../src/core/package-root.js';
 import { withZip } from '../../../src/core/zip.js';
 import { ClassPath } from '../../../src/dex/class-path.js';
-import { DEVELOPMENT_CACHE } from '../../support/conda.js';
+import { condaPackage, DEVELOPMENT_CACHE } from '../../support/conda.js';
 
-export { condaPackage } from '../../support/conda.js';
+export { condaPackage };
 
 // JUnit's DEX is kept between test runs, but never across a change to the code that made it.
 const code = hashValue([readFiles(packageFile('src', 'build')), readFiles(packageFile('src', 'java', 'tool-server'))]);
@@ -69,6 +70,13 @@ export function entriesOf(path) {
 export async function runOnJvm({ jvmClassPath }, ...args) {
   const options = ['-XX:TieredStopAtLevel=1', '-cp', jvmClassPath.join(delimiter)];
   return (await execa((await findJdk()).java, [...options, ...args])).stdout;
+}
+
+/** conda-forge's Gradle, else the machine's own. */
+export async function useGradle(skip) {
+  const prefix = await condaPackage('gradle', '9.3.1');
+  if (prefix !== undefined) putOnPath(join(prefix, 'bin'));
+  else if (which.sync('gradle', { nothrow: true }) === null) skip('needs Gradle, or micromamba to install it');
 }
 
 export function putOnPath(folder) {

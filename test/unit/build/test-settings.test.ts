@@ -8,7 +8,7 @@ import { writeFiles } from '../../../scripts/support/toolchain.js';
 import { makePlan } from '../../../src/plan/planner.js';
 import { ASSORTED_LIBRARIES, ASSORTED_TESTS, gradleBuild, pom } from '../../fixtures/build/projects.js';
 import { refusal, request, testsIn } from '../../fixtures/plan/planning.js';
-import { build, condaPackage, failureOf, project, putOnPath } from './support.js';
+import { build, failureOf, project, useGradle } from './support.js';
 
 const planOf = ({ archives, tests }, selection = {}) =>
   makePlan(archives, { ...request(selection), testRules: tests.map(({ rule }) => rule) });
@@ -105,7 +105,7 @@ describe('Maven', () => {
 
 describe('Gradle', () => {
   test("the test task's patterns, filter, tags, properties and environment", async ({ skip }) => {
-    putOnPath(join((await condaPackage('gradle', '9.3.1')) ?? skip('needs micromamba, to install Gradle'), 'bin'));
+    await useGradle(skip);
     const task = `useJUnitPlatform { excludeTags 'slow' }
       exclude '**/deep', '**/*IT.class'
       exclude { it.name == 'OddSpec.class' }
