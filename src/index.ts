@@ -16,7 +16,7 @@ export type { TestId } from './core/test-id.js';
 export type { Crash, Diagnosis, Frame } from './events/crash.js';
 export type * from './events/events.js';
 
-type RunKeys = Exclude<keyof Options, 'reporter' | 'watch' | 'port' | 'main' | 'verbose'>;
+type RunKeys = Exclude<keyof Options, 'reporter' | 'showPassed' | 'watch' | 'port' | 'main' | 'verbose'>;
 
 /** The keys of the config. A repeatable one takes one value or several. No config file is read. */
 export type TestOptions = { [Key in RunKeys]?: Options[Key] extends string[] ? string | string[] : Options[Key] } & {

@@ -1,13 +1,15 @@
 // Every option, once. The flags, their help, the config's keys and its JSON Schema all come from this table.
+import { ABIS } from '../core/abis.js';
 import { ApiLevel } from '../core/api-levels.js';
 import type { BuildChoices } from '../run/build-settings.js';
-import type { RunOptions } from '../run/options.js';
+import { KNOWN_FILE, MAX_SEED, type RunOptions } from '../run/options.js';
 
 export interface CommandOptions {
   junit?: string;
   html?: string;
   out?: string;
   reporter: 'terminal' | 'json';
+  showPassed: boolean;
   watch: boolean;
   port: number;
   main?: string;
@@ -93,9 +95,7 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   vmArg: list('VM', "An option of ART's own, such as -verbose:gc", { form: ['^-', 'an option that starts with -'] }),
   mode: text('VM', 'How ART runs the code; by default as it likes', { choices: ['interpreter', 'jit', 'aot'] }),
   checkJni: flag('VM', 'Have ART check every JNI call'),
-  abi: text('VM', 'The ABI, which picks dalvikvm32 or dalvikvm64', {
-    choices: ['arm64-v8a', 'armeabi-v7a', 'armeabi', 'x86_64', 'x86', 'riscv64'],
-  }),
+  abi: text('VM', 'The ABI, which picks dalvikvm32 or dalvikvm64', { choices: ABIS }),
   launcher: text('VM', 'app_process has the natives of android.*', {
     choices: ['dalvikvm', 'app_process'],
     default: 'dalvikvm',
@@ -122,7 +122,12 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   repeat: whole('Schedule', 'How often each test runs', { default: 1, range: [1, 10_000] }),
   eachDevice: flag('Schedule', 'Run every test on each device, instead of spreading them'),
   jobs: whole('Schedule', 'VMs at once on each device', { alias: 'j', default: 1, range: [1, 64] }),
-  compareJvm: flag('Schedule', "Also run on this machine's JVM, and list the verdicts that differ"),
+  shuffle: flag('Schedule', 'Run the classes in a random order, and print its seed'),
+  seed: whole('Schedule', 'Shuffle the classes as this seed did before', { range: [0, MAX_SEED] }),
+  known: flag('Schedule', 'Excuse the known failures; --no-known does not', { default: true }),
+  knownFile: text('Schedule', `The file of known failures; by default ${KNOWN_FILE}`, { path: 'plain' }),
+  updateKnown: flag('Schedule', "Write this run's failures into that file, and take out what passes"),
+  compareJvm: flag('Schedule', "Also run on this machine's JVM, and say why verdicts differ"),
   consoleArg: list('Schedule', 'An argument for ConsoleLauncher, like those after --'),
   watch: flag('Schedule', 'Run again whenever an input changes'),
 
@@ -131,6 +136,8 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   out: text('Output', "Keep the run's events, log and crashes here, not in .artrun/runs", { path: 'plain' }),
   reporter: text('Output', 'What goes to stdout', { choices: ['terminal', 'json'], default: 'terminal' }),
   symbols: list('Output', 'A folder or APK of unstripped libraries, for source lines in crashes', { path: 'plain' }),
+  showPassed: flag('Output', 'List each test that passes, as it finishes'),
+  showOutput: flag('Output', 'Show what tests print, as they print it'),
   logcat: flag('Output', "Show the VM's log as it is written"),
   verbose: flag('Output', 'Show every command on the device and the host', { alias: 'v' }),
 

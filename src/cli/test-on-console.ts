@@ -20,10 +20,14 @@ export async function testOnConsole(
   surroundings: Pick<Surroundings, 'signal' | 'watch' | 'debugger'>,
 ): Promise<number> {
   const consoleArg = rest.length > 0 ? rest : options.consoleArg;
-  return runAndSave({ ...options, consoleArg }, await streamSinks(options.reporter, console, { rerun }), {
-    ...surroundings,
-    projectFolder,
-    rerun,
-    trace: traceFor(options, console),
-  });
+  return runAndSave(
+    { ...options, consoleArg },
+    await streamSinks(options.reporter, console, { rerun, showsPassed: options.showPassed }),
+    {
+      ...surroundings,
+      projectFolder,
+      rerun,
+      trace: traceFor(options, console),
+    },
+  );
 }

@@ -29,6 +29,8 @@ export interface Attempt {
   stderr?: string;
   /** The lines that the VM logged meanwhile. Those of a test that did not fail come later, in a `log` event. */
   log?: LogEntry[];
+  /** Set if it is a known failure. Its verdict is then `skipped`, and this holds the one that it would have had. */
+  known?: { reason: string; verdict: Verdict };
 }
 
 /** A test's one verdict, which is its last attempt's. */
@@ -121,6 +123,36 @@ export interface JvmDifference {
   jvm?: Attempt;
 }
 
+/** Differences with one cause, or with failures that look alike. */
+export interface JvmCause {
+  /** Such as `missing-api`. It is `unknown` if no rule names the cause. */
+  kind: string;
+  title: string;
+  /** What it means, or what to do. */
+  advice?: string;
+  /** Indexes into the event's `differences`. */
+  differences: number[];
+}
+
+export interface JvmCompared {
+  type: 'jvm-compared';
+  compared: number;
+  differences: JvmDifference[];
+  /** Those with most tests first. Version 0.1 wrote neither this key nor the next. */
+  causes?: JvmCause[];
+  failedOnBoth?: number;
+}
+
+/** Under --show-output, lines as they are printed. They come again with their test, and are not saved. */
+export interface LiveOutput {
+  type: 'live-output';
+  device: string;
+  /** Absent for a class's set-up and tear-down. */
+  test?: TestId;
+  stream: 'stdout' | 'stderr';
+  text: string;
+}
+
 export type RunEvent =
   /** What artrun is doing before the tests run. May come before `run-started`, as may `notice`. */
   | { type: 'progress'; message: string }
@@ -138,8 +170,9 @@ export type RunEvent =
   | { type: 'log'; device: string; test?: TestId; entries: LogEntry[] }
   /** Under --logcat, each line as it arrives. It comes again with its test, and is not saved. */
   | { type: 'live-log'; device: string; entry: LogEntry }
+  | LiveOutput
   /** What JUnit's ConsoleLauncher printed. */
   | { type: 'console-output'; text: string }
   | ClassFinished
-  | { type: 'jvm-compared'; compared: number; differences: JvmDifference[] }
+  | JvmCompared
   | RunFinished;

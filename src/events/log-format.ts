@@ -16,7 +16,7 @@ export const CRASH_MARK = '--------- crash report saved by artrun';
 export const LOGCAT_FILES = ['logcat.txt', 'artrun-logcat.txt'] as const;
 
 /** Events that matter only while the run is on. */
-const UNSAVED_TYPES = ['progress', 'test-running', 'live-log'] as const;
+const UNSAVED_TYPES = ['progress', 'test-running', 'live-log', 'live-output'] as const;
 export type SavedType = Exclude<RunEvent['type'], (typeof UNSAVED_TYPES)[number]> | PackedPasses['type'];
 
 export function isSaved(event: RunEvent): boolean {

@@ -56,6 +56,7 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
     threads: text,
     ...output,
     log,
+    known: record({ reason: text, verdict: outcome.verdict }),
   };
   const attempt = record(outcome, details);
   const result = record(
@@ -83,10 +84,16 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
     log: record({ device: text, entries: log }, { test: record(test) }),
     'console-output': record({ text }),
     'class-finished': record(place, output),
-    'jvm-compared': record({
-      compared: count,
-      differences: listOf(record({ test: record(test) }, { art: attempt, jvm: attempt })),
-    }),
+    'jvm-compared': record(
+      {
+        compared: count,
+        differences: listOf(record({ test: record(test) }, { art: attempt, jvm: attempt })),
+      },
+      {
+        causes: listOf(record({ kind: text, title: text, differences: listOf(count) }, { advice: text })),
+        failedOnBoth: count,
+      },
+    ),
     'run-finished': record({ durationMs: number, totals, status: count }, { stopped: text }),
   };
 }

@@ -11,7 +11,7 @@ export interface Problem {
 }
 
 export function describeAttempt(attempt: Attempt): Problem {
-  const { verdict, failures = [], crash, crashReport, threads, reason } = attempt;
+  const { verdict, failures = [], crash, crashReport, threads } = attempt;
   const thrown = verdict === 'failed' ? failures[0] : undefined;
   const details = [
     crash && formatCrash(crash).join('\n'),
@@ -24,9 +24,13 @@ export function describeAttempt(attempt: Attempt): Problem {
   ];
   return {
     type: thrown?.type ?? verdict,
-    message: thrown?.message || (reason ?? crash?.diagnosis.summary ?? ''),
+    message: thrown?.message || (reasonOf(attempt) ?? crash?.diagnosis.summary ?? ''),
     details: details.flatMap((part) => (part ? [part.trimEnd()] : [])).join('\n'),
   };
+}
+
+export function reasonOf({ known, reason }: Attempt): string | undefined {
+  return known ? `known failure: ${known.reason}` : reason;
 }
 
 /** The attempt that shows what is wrong with a test: for a flaky one, its last failure. */

@@ -4,6 +4,11 @@ import type { LaunchOptions } from '../execute/options.js';
 
 export type { LaunchOptions };
 
+/** Beside the config, or else in the working folder. */
+export const KNOWN_FILE = 'artrun.known.json';
+
+export const MAX_SEED = 999_999_999;
+
 export interface InputOptions {
   apk: string[];
   classpath: string[];
@@ -42,6 +47,12 @@ export interface ScheduleOptions {
   repeat: number;
   eachDevice: boolean;
   jobs: number;
+  shuffle: boolean;
+  seed?: number;
+  known: boolean;
+  knownFile?: string;
+  updateKnown: boolean;
+  showOutput: boolean;
   compareJvm: boolean;
   consoleArg: string[];
 }

@@ -8,6 +8,7 @@ import type { Executor } from '../execute/executor.js';
 import { countTests, type Unit } from '../plan/plan.js';
 import { Fleet } from './fleet.js';
 import { History } from './history.js';
+import type { KnownFailures } from './known/known-failures.js';
 import type { RunOptions } from './options.js';
 import { parseShard, selectTests } from './select.js';
 import { build, type Built } from './steps/build.js';
@@ -15,6 +16,7 @@ import { Connector } from './steps/connect.js';
 import type { RunContext, TestRunEnvironment } from './steps/context.js';
 import { execute, inOrder } from './steps/execute.js';
 import { Tally } from './steps/finish.js';
+import { loadKnownFailures } from './steps/known.js';
 
 /** Returns the exit status. Once `run-started` is out, every planned test gets a verdict, even if this then throws. */
 export async function runTests(given: RunOptions, environment: TestRunEnvironment): Promise<number> {
@@ -25,14 +27,15 @@ export async function runTests(given: RunOptions, environment: TestRunEnvironmen
   let connector: Connector | undefined;
   try {
     const history = new History(environment.projectFolder);
+    const known = await loadKnownFailures(given, context);
     const built = await build(given, fleet, context);
     connector = new Connector(fleet, built, context);
     const plan = await selectTests(built.code.archives, built.options, history, connector.warmUp);
     for (const message of plan.notices) context.emit({ type: 'notice', message });
     const executors = await connector.connect(plan);
-    const units = inOrder(plan.units, executors, built.options, history, context.watch !== undefined);
+    const units = inOrder(plan.units, executors, built.options, history, context);
     context.sinks.add(history);
-    const { status, stopped } = await runUnits(units, executors, built, context);
+    const { status, stopped } = await runUnits(units, executors, built, known, context);
     await history.save(given, stopped === undefined && !context.debugger ? units : []);
     if (stopped !== undefined && !(context.signal.reason instanceof Stop)) throw context.signal.reason;
     return status;
@@ -61,7 +64,13 @@ function contextFor(environment: TestRunEnvironment): RunContext {
   };
 }
 
-async function runUnits(units: Unit[], executors: Executor[], built: Built, context: RunContext): Promise<RunFinished> {
+async function runUnits(
+  units: Unit[],
+  executors: Executor[],
+  built: Built,
+  known: KnownFailures | undefined,
+  context: RunContext,
+): Promise<RunFinished> {
   const [{ options }, { sinks, signal, stop, now }] = [built, context];
   const tally = new Tally();
   const results: TestResult[] = [];
@@ -70,11 +79,19 @@ async function runUnits(units: Unit[], executors: Executor[], built: Built, cont
     sinks.add({ write: (events) => events.flatMap(resultsIn).forEach((each) => results.push(each)), close: () => {} });
   }
   context.emit(await startOf(units, executors.length, built, context));
-  await execute(units, executors, options, { sink: sinks, signal, stop, now });
+  await execute(
+    units,
+    executors,
+    options,
+    { sink: sinks, signal, stop, now },
+    options.known ? known?.reasonFor : undefined,
+  );
   // A shard may be empty, but a selection that only the run could try must not pass for want of tests.
   if (tally.isEmpty && options.shard === undefined && units.some((unit) => unit.speculative)) {
     stop(new UserError('no test matches the selection', 'run the class whole to see the names of its tests'));
   }
+  const notices = await known?.conclude(signal.aborted ? [] : units).catch(stop);
+  for (const message of notices ?? []) context.emit({ type: 'notice', message });
   if (options.compareJvm && !signal.aborted) {
     await import('./steps/compare.js').then((step) => step.compareWithJvm(units, built, results, context)).catch(stop);
   }

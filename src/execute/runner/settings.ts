@@ -3,6 +3,7 @@ export interface RunnerSettings {
   /** For each test; 0 for none. */
   timeoutMs: number;
   failFast: boolean;
+  showsOutput: boolean;
   consoleArguments: string[];
   /** JUnit configuration for every job. */
   configuration: [string, string][];
@@ -15,13 +16,14 @@ export interface RunnerSettings {
 const PASSING_OUTPUT_BYTES = 32 * 1024 * 1024;
 
 export function runnerSettings(
-  options: { timeout: number; failFast: boolean; consoleArg: string[] },
+  options: { timeout: number; failFast: boolean; showOutput: boolean; consoleArg: string[] },
   isDebugged: boolean,
   now: () => number,
 ): RunnerSettings {
   return {
     timeoutMs: options.timeout * 1000,
     failFast: options.failFast,
+    showsOutput: options.showOutput,
     consoleArguments: options.consoleArg,
     // A crash must have one owner, so tests never run in parallel; and a breakpoint must not be a time-out.
     configuration: [

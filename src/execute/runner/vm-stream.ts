@@ -2,6 +2,7 @@ import type { TestId } from '../../core/test-id.js';
 import { isFailing } from '../../events/totals.js';
 import { Printed } from './capped-output.js';
 import type { JobContext, JobReader } from './job-reader.js';
+import { LiveLines } from './live-output.js';
 import { Progress, type Blame } from './watchdog.js';
 import { ChunkReader, WireError } from './wire/chunks.js';
 import { Frame, FrameReader, type Body } from './wire/frames.js';
@@ -28,6 +29,7 @@ export class VmStream {
   readonly #onThreads: (dump: string) => void;
   readonly #chunks: ChunkReader;
   readonly #consoleText = new TextDecoder();
+  readonly #live: LiveLines | undefined;
   #clockOffset = Infinity;
   #announced: TestId | undefined;
 
@@ -35,6 +37,12 @@ export class VmStream {
     this.#context = context;
     this.#lane = lane;
     this.#onThreads = onThreads;
+    const { queue, place: device, settings } = context;
+    if (settings.showsOutput) {
+      this.#live = new LiveLines((output) =>
+        queue.add({ kind: 'aside', event: { type: 'live-output', device, ...output } }),
+      );
+    }
     const frames = new FrameReader({
       frame: (type, time, body) => this.#onFrame(type, time, body),
       nextTests: (times) => this.#onNextTests(times),
@@ -64,6 +72,7 @@ export class VmStream {
 
   /** Ends the running job, if there is one, since the VM has. */
   cutOff(): void {
+    this.#live?.flush();
     if (this.current) this.#finishJob(this.current, 'cut-off', this.#context.settings.now());
   }
 
@@ -85,6 +94,7 @@ export class VmStream {
   }
 
   #onNextTests(times: number[]): void {
+    this.#live?.flush();
     this.progress.steps += times.length;
     this.progress.time = times.at(-1) ?? 0;
     if (this.current === undefined) throw new WireError('a test started outside a job');
@@ -94,6 +104,7 @@ export class VmStream {
   #onFrame(type: number, time: number, body: Body | undefined): void {
     if (body && (type === Frame.clock || (type >= Frame.stdout && type <= Frame.exiting)))
       return this.#onAside(type, body);
+    this.#live?.flush();
     this.progress.steps++;
     this.progress.time = time;
     if (type === Frame.ready) this.state = 'ready';
@@ -131,10 +142,15 @@ export class VmStream {
 
   #onAside(type: number, body: Body): void {
     const { vm, queue, settings } = this.#context;
-    if (type === Frame.stdout || type === Frame.stderr)
+    if (type === Frame.stdout || type === Frame.stderr) {
       this.printed.stream(type === Frame.stdout ? 0 : 1).add(body.bytes);
-    else if (type === Frame.outputCut) this.printed.stream(body.number() === 0 ? 0 : 1).addCut(Number(body.text()));
-    else if (type === Frame.threads) this.#onThreads(body.text());
+      this.#live?.add(type === Frame.stdout ? 'stdout' : 'stderr', body.bytes, this.current?.running);
+    } else if (type === Frame.outputCut) {
+      const [stream, bytes] = [body.number() === 0 ? 0 : 1, Number(body.text())] as const;
+      this.printed.stream(stream).addCut(bytes);
+      const mark = Buffer.from(`[... ${bytes} bytes cut ...]\n`);
+      this.#live?.add(stream === 0 ? 'stdout' : 'stderr', mark, this.current?.running);
+    } else if (type === Frame.threads) this.#onThreads(body.text());
     else if (type === Frame.exiting) this.exitCaller = body.text();
     else if (type === Frame.clock) {
       if (vm.log) vm.log.epoch = Number(body.text());

@@ -3,7 +3,7 @@ import reportBuilder, { type TestCase } from 'junit-report-builder';
 import { formatLogEntry } from '../../core/log-entry.js';
 import type { Attempt, TestResult } from '../../events/events.js';
 import { isFailing } from '../../events/totals.js';
-import { describeAttempt } from '../describe-attempt.js';
+import { describeAttempt, reasonOf } from '../describe-attempt.js';
 import { caseClassName, isAssertionFailure, plainCasesXml, seconds, type Suite, suiteName } from './junit-suite.js';
 import { isSilentPass } from '../../events/plain-pass.js';
 import { visibleOutput, visibleText } from '../visible-text.js';
@@ -56,7 +56,8 @@ function runsOf(results: TestResult[]): TestResult[][] {
 // The library knows no flaky or rerun elements, and its CDATA breaks at a second `]]>`, so the children are added to
 // its element, as escaped text.
 function addOutcome(testCase: Element, result: TestResult): void {
-  const { verdict, reason, earlierAttempts = [] } = result;
+  const { verdict, earlierAttempts = [] } = result;
+  const reason = reasonOf(result);
   const retry = verdict === 'passed' ? 'flaky' : 'rerun';
   if (isAssertionFailure(result)) addProblem(testCase, 'failure', result);
   for (const attempt of earlierAttempts)

@@ -4,8 +4,10 @@ import type { Failure } from '../../core/failure.js';
 import { count } from '../../core/words.js';
 import { formatCrash } from '../../crash/format/format.js';
 import type { Attempt } from '../../events/events.js';
+import { valueDifference } from '../value-difference.js';
 import { visibleOutput } from '../visible-text.js';
 import type { Colors } from './console.js';
+import { trimFrames } from './trim-frames.js';
 
 /** The run's folder has the rest. */
 const MAX_OUTPUT_LINES = 60;
@@ -18,11 +20,16 @@ const LABELS = new Map([
   ['timed-out', 'TIMEOUT'],
 ]);
 
-export function problemLines(title: string, attempt: Attempt, colors: Colors, ownLabel?: string): string[] {
+export function problemLines(
+  title: string,
+  attempt: Attempt & { className?: string },
+  colors: Colors,
+  ownLabel?: string,
+): string[] {
   const { verdict, reason, failures = [], crash, crashReport, threads } = attempt;
   const label = ownLabel ?? colors.red(colors.bold(LABELS.get(verdict) ?? verdict));
   const body = [
-    ...failures.flatMap((failure, index) => failureLines(failure, index > 0, colors)),
+    ...failures.flatMap((failure, index) => failureLines(failure, attempt.className ?? '', index > 0, colors)),
     ...linesOf(threads),
     ...(crash
       ? formatCrash(crash)
@@ -49,9 +56,11 @@ export function shortPath(path: string): string {
   return near.startsWith('..') || isAbsolute(near) ? path : near || '.';
 }
 
-function failureLines({ trace, expected, actual, hint }: Failure, isFurther: boolean, colors: Colors): string[] {
-  const lines = linesOf(`${isFurther ? 'also thrown: ' : ''}${trace}`);
-  const firstFrame = lines.findIndex((line) => line.startsWith('  at '));
+function failureLines(failure: Failure, testClass: string, isFurther: boolean, colors: Colors): string[] {
+  const { trace, isAssertion, expected, actual, hint } = failure;
+  const difference = expected === undefined || actual === undefined ? undefined : valueDifference(expected, actual);
+  const lines = linesOf(`${isFurther ? 'also thrown: ' : ''}${trimFrames(trace, testClass, isAssertion)}`);
+  const firstFrame = lines.findIndex((line) => /^ {2}(?:at |\.{3} \d+ framework frames$)/.test(line));
   const frames = lines.splice(firstFrame < 0 ? lines.length : firstFrame);
   const value = (label: string, text: string, paint: (text: string) => string): string[] =>
     (text === '' ? [''] : linesOf(text)).map(
@@ -61,6 +70,13 @@ function failureLines({ trace, expected, actual, hint }: Failure, isFurther: boo
     ...lines,
     ...(expected === undefined ? [] : value('expected: ', expected, colors.green)),
     ...(actual === undefined ? [] : value('actual:   ', actual, colors.red)),
+    ...(difference
+      ? [
+          `  they differ at ${difference.place}:`,
+          ...value('  - ', difference.expected, colors.green),
+          ...value('  + ', difference.actual, colors.red),
+        ]
+      : []),
     ...frames,
     ...(hint ? [colors.yellow(`hint: ${oneLine(hint)}`)] : []),
   ];

@@ -8,7 +8,7 @@ import { oneLine } from './problem.js';
 const MAX_REASONS = 10;
 const MAX_REASON_CHARS = 200;
 
-export function totalsText(totals: Totals, colors?: Colors): string {
+export function totalsText(totals: Totals, colors?: Colors, known = 0): string {
   const part = (amount: number, word: string, paint = (text: string): string => text): string[] =>
     amount > 0 || word === 'passed' ? [paint(`${grouped(amount)} ${word}`)] : [];
   return [
@@ -19,7 +19,9 @@ export function totalsText(totals: Totals, colors?: Colors): string {
     ...part(totals.failed, 'failed', colors?.red),
     ...part(totals.crashed, 'crashed', colors?.red),
     ...part(totals.timedOut, 'timed out', colors?.red),
-    ...part(totals.skipped, 'skipped', colors?.yellow),
+    ...part(totals.skipped, 'skipped', colors?.yellow).map((text) =>
+      known > 0 ? `${text} (${count(known, 'known failure')})` : text,
+    ),
     ...part(totals.notRun, 'not run', colors?.red),
   ].join(', ');
 }
@@ -28,8 +30,12 @@ export function totalsText(totals: Totals, colors?: Colors): string {
 export class Reasons {
   readonly #byReason = new Map<string, { first: TestResult; amount: number }>();
 
+  get amount(): number {
+    return [...this.#byReason.values()].reduce((sum, { amount }) => sum + amount, 0);
+  }
+
   add(result: TestResult): void {
-    const reason = result.reason ?? '';
+    const reason = result.known?.reason ?? result.reason ?? '';
     const known = this.#byReason.get(reason);
     if (known) known.amount++;
     else this.#byReason.set(reason, { first: result, amount: 1 });

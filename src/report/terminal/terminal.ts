@@ -1,14 +1,15 @@
 import { hostCommand } from '../../core/shell-quote.js';
 import { fullTestName, shortTestName, simpleName, withoutCaseIndex } from '../../core/test-id.js';
 import { count, grouped, seconds } from '../../core/words.js';
-import type { RunEvent, RunFinished, RunStarted, TestResult, Totals } from '../../events/events.js';
-import type { PackedPasses } from '../../events/passes.js';
+import type { LiveOutput, RunEvent, RunFinished, RunStarted, TestResult, Totals } from '../../events/events.js';
+import { unpack, type PackedPasses } from '../../events/passes.js';
 import { addToTotals, emptyTotals, isFailing, isFlaky } from '../../events/totals.js';
 import type { Reporter } from '../reporter.js';
 import { visibleOutput } from '../visible-text.js';
 import type { Console } from './console.js';
 import { coloredLogEntry } from './log-line.js';
 import { oneLine, problemLines } from './problem.js';
+import { SameFailures } from './same-failures.js';
 import { differenceLines, Reasons, totalsText } from './summary.js';
 
 const REDRAW_MS = 100;
@@ -18,6 +19,7 @@ const MAX_LANES_SHOWN = 8;
 export interface LiveRun {
   /** As in `run-started`, but with the values that no report may hold. */
   rerun: string[];
+  showsPassed?: boolean;
 }
 
 /** Progress on stderr; each failure as it happens, and the summary, on stdout. */
@@ -27,6 +29,8 @@ export class TerminalReporter implements Reporter {
   readonly #totals = emptyTotals();
   readonly #totalsByDevice = new Map<string, Totals>();
   readonly #skipped = new Reasons();
+  readonly #known = new Reasons();
+  readonly #same = new SameFailures();
   readonly #notRun = new Reasons();
   readonly #notices = new Set<string>();
   readonly #runningByLane = new Map<string, string>();
@@ -77,6 +81,8 @@ export class TerminalReporter implements Reporter {
         );
       case 'live-log':
         return console.out(coloredLogEntry(event.entry, console.colors));
+      case 'live-output':
+        return this.#printOutput(event);
       case 'console-output':
         return this.#printConsoleText(event.text);
       case 'jvm-compared':
@@ -87,7 +93,9 @@ export class TerminalReporter implements Reporter {
     }
   }
 
-  onPasses({ names, device }: PackedPasses): void {
+  onPasses(passes: PackedPasses): void {
+    const { names, device } = passes;
+    if (this.#live?.showsPassed) this.#printPasses(unpack(passes));
     this.#results += names.length;
     for (const totals of this.#totalsFor(device)) totals.passed += names.length;
   }
@@ -107,15 +115,33 @@ export class TerminalReporter implements Reporter {
   #onResult(result: TestResult): void {
     this.#results++;
     for (const totals of this.#totalsFor(result.device)) addToTotals(totals, result);
-    if (result.verdict === 'skipped') this.#skipped.add(result);
+    if (result.known) this.#known.add(result);
+    else if (result.verdict === 'skipped') this.#skipped.add(result);
     else if (result.verdict === 'not-run') this.#notRun.add(result);
-    else if (isFailing(result.verdict) || isFlaky(result)) this.#printProblem(result);
+    else if (isFailing(result.verdict) || isFlaky(result)) {
+      if (!this.#same.folds(result)) this.#printProblem(result);
+    } else if (this.#live?.showsPassed) this.#printPasses([result]);
   }
 
-  #printProblem(result: TestResult): void {
+  #printPasses(results: TestResult[]): void {
     const { colors } = this.#console;
+    const lineOf = (result: TestResult): string =>
+      `${colors.green('PASS')}  ${oneLine(this.#titleOf(result))}  ${colors.dim(`${grouped(Math.round(result.durationMs))} ms`)}`;
+    this.#console.out(results.map(lineOf).join('\n'));
+  }
+
+  #printOutput({ test, device, text }: LiveOutput): void {
+    const source = [test ? shortTestName(test) : 'outside a test', ...(this.#devices > 1 ? [device] : [])].join(' on ');
+    const prefix = this.#console.colors.dim(`${oneLine(source)} |`);
+    const lines = visibleOutput(text)
+      .replace(/\r?\n$/, '')
+      .split(/\r\n|\r|\n/);
+    this.#console.out(lines.map((line) => `${prefix} ${line}`).join('\n'));
+  }
+
+  #titleOf(result: TestResult): string {
     const earlier = result.earlierAttempts ?? [];
-    const title = [
+    return [
       shortTestName(result),
       result.displayName === undefined ? '' : ` "${result.displayName}"`,
       this.#devices > 1 && result.device !== undefined ? ` on ${result.device}` : '',
@@ -124,8 +150,17 @@ export class TerminalReporter implements Reporter {
         ? ''
         : ` (${isFlaky(result) ? 'passed at attempt ' + (earlier.length + 1) : count(earlier.length + 1, 'attempt')})`,
     ].join('');
-    const flaky = isFlaky(result) ? earlier.at(-1) : undefined;
-    const lines = problemLines(title, flaky ?? result, colors, flaky && colors.yellow('FLAKY'));
+  }
+
+  #printProblem(result: TestResult): void {
+    const { colors } = this.#console;
+    const flaky = isFlaky(result) ? result.earlierAttempts?.at(-1) : undefined;
+    const lines = problemLines(
+      this.#titleOf(result),
+      { ...(flaky ?? result), className: result.className },
+      colors,
+      flaky && colors.yellow('FLAKY'),
+    );
     if (this.#run && result.scope !== 'run') {
       const className = result.unit ?? result.className;
       const test = result.scope ? className : withoutCaseIndex(fullTestName({ className, name: result.name }));
@@ -163,11 +198,13 @@ export class TerminalReporter implements Reporter {
     if (status === 2 && totals.notRun + totals.skipped === this.#results) return;
     const { colors } = this.#console;
     const lines = [
+      ...this.#same.lines(colors),
+      ...this.#known.lines(colors.yellow('KNOWN')),
       ...this.#skipped.lines(colors.yellow('SKIP')),
       ...this.#notRun.lines(colors.red('NOT RUN')),
       ...(stopped === undefined ? [] : [`The run ended early: ${oneLine(stopped)}`]),
       ...[...this.#totalsByDevice].map(([device, each]) => `${oneLine(device)}: ${totalsText(each, colors)}`),
-      `${totalsText(totals, colors)} in ${seconds(durationMs)}`,
+      `${totalsText(totals, colors, this.#known.amount)} in ${seconds(durationMs)}`,
     ];
     this.#console.out(lines.join('\n'));
   }

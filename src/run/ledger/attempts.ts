@@ -1,9 +1,16 @@
+import type { TestId } from '../../core/test-id.js';
 import type { Attempt, TestResult } from '../../events/events.js';
 import type { Emitted } from '../../events/sink.js';
 import { isFailing } from '../../events/totals.js';
 import type { TestKey } from '../../execute/executor.js';
 
 export type Subject = Pick<TestResult, 'className' | 'name' | 'displayName' | 'scope' | 'unit'>;
+
+/** Why a test is expected to fail on a device, if it is. */
+export type KnownRule = (test: TestId, device: string | undefined) => string | undefined;
+
+/** The reasons of tests that a failure kept from starting. That failure has a result of its own. */
+const BEHIND_A_FAILURE = /^(?:its class's set-up |what surrounds it failed$|the replay of .* ended the VM$)/s;
 
 interface Held {
   subject: Subject;
@@ -14,9 +21,11 @@ interface Held {
 export class Attempts {
   readonly #retries: number;
   readonly #repetition: number | undefined;
+  readonly #known: KnownRule | undefined;
   readonly #held = new Map<TestKey, Held>();
 
-  constructor(retries: number, repetition: number | undefined) {
+  constructor(retries: number, repetition: number | undefined, known?: KnownRule) {
+    this.#known = known;
     this.#retries = retries;
     this.#repetition = repetition;
   }
@@ -27,7 +36,7 @@ export class Attempts {
 
   add(key: TestKey, subject: Subject, attempt: Attempt): Emitted {
     const { subject: first = subject, attempts: earlier = [] } = this.#held.get(key) ?? {};
-    if (isFailing(attempt.verdict) && earlier.length < this.#retries) {
+    if (isFailing(attempt.verdict) && earlier.length < this.#retries && !this.#excused(first, attempt, earlier)) {
       this.#held.set(key, { subject: first, attempts: [...earlier, attempt] });
       return { type: 'attempt-failed', test: { className: first.className, name: first.name }, attempt };
     }
@@ -51,6 +60,7 @@ export class Attempts {
       className,
       name,
       ...attempt,
+      ...this.#excused({ className, name }, attempt, earlier),
       ...(displayName !== undefined && { displayName }),
       ...(scope && { scope }),
       ...(unit !== undefined && { unit }),
@@ -59,6 +69,17 @@ export class Attempts {
     };
     return { type: 'test-finished', result };
   }
+
+  /** A retry follows a failure that was not known, on another device, and cannot excuse that. */
+  #excused(test: TestId, attempt: Attempt, earlier: Attempt[]): Pick<Attempt, 'verdict' | 'known'> | undefined {
+    const reason = earlier.length === 0 && isExcusable(attempt) ? this.#known?.(test, attempt.device) : undefined;
+    return reason === undefined ? undefined : { verdict: 'skipped', known: { reason, verdict: attempt.verdict } };
+  }
+}
+
+/** Whether a listed test may end so. One that artrun lost or gave up on has not failed as expected. */
+export function isExcusable({ verdict, reason = '' }: Attempt): boolean {
+  return isFailing(verdict) || (verdict === 'not-run' && BEHIND_A_FAILURE.test(reason));
 }
 
 export function notRun(reason: string): Attempt {

@@ -5,7 +5,7 @@ import type { Emitted } from '../../events/sink.js';
 import { isFailing } from '../../events/totals.js';
 import type { Found, Job, JobFact, TestKey } from '../../execute/executor.js';
 import type { Unit } from '../../plan/plan.js';
-import { Attempts, notRun, type Subject } from './attempts.js';
+import { Attempts, notRun, type KnownRule, type Subject } from './attempts.js';
 import { JobNotes } from './job-notes.js';
 import { PlannedTests, Standing } from './planned-tests.js';
 import { roundsOf, without, type Round } from './rounds.js';
@@ -16,6 +16,7 @@ export interface LedgerRules {
   isolatesTests: boolean;
   /** Something that the user gave JUnit may take planned tests away from it. */
   isFiltered: boolean;
+  known?: KnownRule;
 }
 
 type FactOf<Kind> = Extract<JobFact, { kind: Kind }>;
@@ -47,7 +48,7 @@ export class Ledger {
     this.#rules = rules;
     this.#repetition = repetition;
     this.#planned = new PlannedTests(unit.classes);
-    this.#attempts = new Attempts(rules.retries, repetition);
+    this.#attempts = new Attempts(rules.retries, repetition, rules.known);
     this.#rounds = roundsOf(unit, this.#planned, rules).reverse();
   }
 

@@ -3,7 +3,10 @@ import type { Unit } from '../../plan/plan.js';
 import { Dispatcher, hasOneLane, type Assignment } from '../dispatcher/dispatcher.js';
 import type { History } from '../history.js';
 import { failedFirst } from '../last-failed.js';
+import type { KnownRule } from '../ledger/attempts.js';
 import type { RunOptions } from '../options.js';
+import { seedFor, shuffled } from '../shuffle.js';
+import type { RunContext } from './context.js';
 
 /** ConsoleLauncher's own ways to leave tests out. */
 const CONSOLE_FILTER = /^(--(in|ex)clude-|-[nNeE](=|$))/;
@@ -14,8 +17,10 @@ export function execute(
   executors: Executor[],
   options: RunOptions,
   run: Pick<Assignment, 'sink' | 'signal' | 'stop' | 'now'>,
+  known?: KnownRule,
 ): Promise<void> {
   const rules = {
+    known,
     retries: options.retries,
     replay: options.replay,
     isolatesTests: options.isolate === 'test',
@@ -30,10 +35,15 @@ export function inOrder(
   executors: Executor[],
   options: RunOptions,
   history: History,
-  isWatch: boolean,
+  { watch, emit }: Pick<RunContext, 'watch' | 'emit'>,
 ): Unit[] {
+  const seed = seedFor(options);
+  if (seed !== undefined) {
+    emit({ type: 'notice', message: `the classes are shuffled; --seed ${seed} gives this order again` });
+    return shuffled(units, seed);
+  }
   const cost = hasOneLane({ options, executors }) ? undefined : history.costsOf(units);
   const byCost = cost ? units.map((unit) => ({ unit, cost: cost(unit) })).sort((a, b) => b.cost - a.cost) : undefined;
   const sorted = byCost?.map(({ unit }) => unit) ?? units;
-  return isWatch ? failedFirst(sorted, history.failed) : sorted;
+  return watch ? failedFirst(sorted, history.failed) : sorted;
 }

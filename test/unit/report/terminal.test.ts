@@ -1,0 +1,95 @@
+import picocolors from 'picocolors';
+import { describe, expect, test } from 'vitest';
+import { TerminalReporter } from '../../../src/report/terminal/terminal.js';
+import { trimFrames } from '../../../src/report/terminal/trim-frames.js';
+import { valueDifference } from '../../../src/report/value-difference.js';
+import { feed, runOf } from './sample-run.js';
+
+async function shown(events, live?) {
+  const lines = [];
+  const console = { colors: picocolors.createColors(false), out: (text) => lines.push(text), error() {}, status() {} };
+  await feed(new TerminalReporter(console, live), events);
+  return lines.join('\n');
+}
+
+const traceOf = (header, ...frames) => [header, ...frames.map((frame) => `\tat ${frame}`)].join('\n');
+
+function failed(name, trace, more = {}) {
+  const [, type, message = ''] = /^([\w.$]+)(?:: (.*))?/.exec(trace);
+  const failures = [{ type, message, trace, isAssertion: type.includes('Assertion'), ...more }];
+  return { className: 'p.T', name, verdict: 'failed', durationMs: 1, device: 'd', failures };
+}
+
+describe('failures that share a cause', () => {
+  test('are shown once, and counted', async () => {
+    const missing = (name) => failed(name, traceOf('java.lang.NoSuchMethodError: No method m', `p.T.${name}(T.java)`));
+    const text = await shown(runOf([...'abcdef'].map(missing)));
+    expect(text.match(/^FAIL.*/gm)).toEqual(['FAIL  T#a']);
+    expect(text).toContain(
+      'SAME  5 more tests failed like T#a  NoSuchMethodError: No method m\n  T#b, T#c, T#d and 2 more',
+    );
+    expect(text).toContain('0 passed, 6 failed');
+  });
+
+  test('include the later uses of a class whose initialiser failed', async () => {
+    const first = `java.lang.ExceptionInInitializerError\n${traceOf('Caused by: a.Boom: no', 'p.C.<clinit>(C.java:1)')}`;
+    const later = traceOf('java.lang.NoClassDefFoundError: p.C', 'p.T.b(T.java:2)');
+    expect(await shown(runOf([failed('a', first), failed('b', later)]))).toContain(
+      '1 more test failed like T#a  Boom: no',
+    );
+  });
+
+  test('are not those that only say the same in another place', async () => {
+    const at = (name) =>
+      failed(name, traceOf('java.lang.AssertionError', 'org.junit.Assert.fail(A)', `p.T.${name}(T)`));
+    expect((await shown(runOf([at('a'), at('b')]))).match(/^(FAIL|SAME).*/gm)).toEqual(['FAIL  T#a', 'FAIL  T#b']);
+  });
+});
+
+describe('framework frames', () => {
+  const frames = ['io.kotest.a.B.c(B)', 'org.assertj.D.e(D)', 'p.T.a(T)', 'java.util.List.forEach(L)', 'p.T.b(T)'];
+  const below = ['java.lang.reflect.Method.invoke(N)', 'org.testng.R.run(R)', 'java.lang.Thread.run(T)'];
+  const trace = traceOf('E', ...frames, ...below);
+
+  test('are counted, and the others stay', () => {
+    expect(trimFrames(trace, 'p.T', true).split('\n\t')).toEqual([
+      ...['E', '... 2 framework frames', 'at p.T.a(T)', 'at java.util.List.forEach(L)', 'at p.T.b(T)'],
+      '... 3 framework frames',
+    ]);
+  });
+
+  test("stay where an error was thrown, and in the library's own tests", () => {
+    expect(trimFrames(trace, 'p.T', false)).toContain('io.kotest.a.B.c');
+    expect(trimFrames(trace, 'org.assertj.DTest', true)).toContain('org.assertj.D.e');
+  });
+});
+
+describe('the difference between values', () => {
+  test.each([
+    ['1:05 AM', '1:05\u202fAM', 'character 5', '1:05[ ]AM', '1:05[\\u202f]AM'],
+    ['a\nb\nc', 'a\nb\r\nc', 'line 2, column 2', 'a\\nb[]\\nc', 'a\\nb[\\r]\\nc'],
+    ['a', 'a ', 'character 2', 'a[]', 'a[ ]'],
+    ['pat', 'p\u0430t', 'character 2', 'p[a]t', 'p[\\u0430]t'],
+    ['😀', '😁', 'character 1', '[\\ud83d\\ude00]', '[\\ud83d\\ude01]'],
+    [`${'x'.repeat(99)}1`, `${'x'.repeat(99)}2`, 'character 100', `…${'x'.repeat(24)}[1]`, `…${'x'.repeat(24)}[2]`],
+  ])('of %j and %j', (left, right, place, expected, actual) => {
+    expect(valueDifference(left, right)).toEqual({ place, expected, actual });
+  });
+
+  test('is marked only where it is hard to see', async () => {
+    const of = (expected, actual) => shown(runOf([failed('a', 'a.AssertionError', { expected, actual })]));
+    expect(await of('4', '5')).not.toContain('differ');
+    expect(await of('a b', 'a\u00a0b')).toContain('they differ at character 2:\n      - a[ ]b\n      + a[\\u00a0]b');
+  });
+});
+
+test('known failures are counted by reason, and not shown', async () => {
+  const known = { ...failed('a', 'a.Boom'), verdict: 'skipped', known: { reason: 'no AWT', verdict: 'failed' } };
+  expect(await shown(runOf([known]))).toMatch(/^KNOWN {2}T#a {2}no AWT\n0 passed, 1 skipped \(1 known failure\)/);
+});
+
+test('passes are listed only on request', async () => {
+  const events = runOf([{ className: 'p.T', name: 'a', verdict: 'passed', durationMs: 12 }]);
+  expect(await shown(events, { rerun: [] })).not.toContain('PASS');
+  expect(await shown(events, { rerun: [], showsPassed: true })).toContain('PASS  T#a  12 ms');
+});
