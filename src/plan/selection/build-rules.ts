@@ -12,6 +12,7 @@ import { Expansion } from '../suites/expansion.js';
 import { ruleOut, type Reach } from '../suites/reach.js';
 import type { Test } from '../test-tree.js';
 import { judgeOf, type Judge } from './rule-judge.js';
+import { withRulesForRun } from './rules-for-run.js';
 import { Selector } from './select.js';
 import { TestPatterns } from './test-patterns.js';
 
@@ -29,7 +30,8 @@ export function selectAsBuild(catalog: Catalog, all: Expansion, selection: Selec
     const beyond = new TestPatterns(selection.filters.filter((text) => !matchesAny(text, taken)));
     const widened: Judge = (start, test, reach) =>
       takes(start, test, reach) || beyond.matchesClass(start.name) || beyond.matchesTest(test);
-    return new Selector(catalog, new NarrowedExpansion(catalog, all, widened)).select(selection);
+    const selected = new Selector(catalog, new NarrowedExpansion(catalog, all, widened)).select(selection);
+    return withRulesForRun(selected, rules.map(onlyTags), catalog.context);
   }
   const running = new Set(taken.flatMap(({ tree, suites }) => [tree.name, ...suites.map(({ name }) => name)]));
   const leftOut = starts.filter((start) => !running.has(start.name) && all.ofClass(start).length > 0);
@@ -43,13 +45,12 @@ export function selectAsBuild(catalog: Catalog, all: Expansion, selection: Selec
   if (leftOut.length > 0) {
     catalog.context.notices.add(`the build leaves out ${count(leftOut.length, 'class', 'classes')}: ${names}`);
   }
-  return new Selector(catalog, ofBuild).select(selection);
+  return withRulesForRun(new Selector(catalog, ofBuild).select(selection), rules, catalog.context);
 }
 
 /** As in the builds, tags still narrow a class that is named, though never to nothing, nor a method that is named. */
 function selectNamed(catalog: Catalog, all: Expansion, selection: Selection, rules: TestRule[]): Reach[] {
-  const anyName = { includes: [], excludes: [], filters: [], excludeFilters: [], engines: [], excludeEngines: [] };
-  const takes = anyOf(rules.map((rule) => ({ ...rule, ...anyName })));
+  const takes = anyOf(rules.map(onlyTags));
   const selected = new Selector(catalog, all).select(selection);
   if (selection.classes.some((name) => name.includes('#'))) return selected;
   const kept = selected.flatMap((reach) => {
@@ -57,7 +58,11 @@ function selectNamed(catalog: Catalog, all: Expansion, selection: Selection, rul
     const narrowed = start === undefined ? [reach] : narrow(start, [reach], takes);
     return narrowed.length > 0 || reach.suites.length > 0 ? narrowed : reach;
   });
-  return kept.length > 0 ? kept : selected;
+  return kept.length > 0 ? withRulesForRun(kept, rules.map(onlyTags), catalog.context) : selected;
+}
+
+function onlyTags(rule: TestRule): TestRule {
+  return { ...rule, includes: [], excludes: [], filters: [], excludeFilters: [], engines: [], excludeEngines: [] };
 }
 
 class NarrowedExpansion extends Expansion {

@@ -37,10 +37,10 @@ export function judgeOf(rule: TestRule): Judge {
     const engine = suites[0]?.framework === 'platform' ? undefined : engineOf(tree);
     return (
       found.some(({ name }) => takesName(name, test)) &&
-      (rule.filters.length === 0 || matches(filters)) &&
+      (rule.filters.length === 0 || matches(filters) || (test.name === UNSEEN && filters.leadsInto(tree.name))) &&
       !matches(excludeFilters) &&
       (engine === undefined || takesEngine(rule, engine)) &&
-      (acceptsTags?.(tree.tagsOf(test)) ?? true)
+      (hasOwnTags(tree) || (acceptsTags?.(tree.tagsOf(test)) ?? true))
     );
   };
 }
@@ -55,8 +55,13 @@ function compiled({ classFile, method }: NamePattern): Compiled {
   return { classFile: regexOf(classFile), method: regexOf(method) };
 }
 
+/** Only its engine can read them. */
+export function hasOwnTags({ hidesNames, framework }: TestTree): boolean {
+  return hidesNames && framework === 'platform';
+}
+
 /** Undefined where the DEX does not tell. */
-function engineOf({ framework, opaque }: TestTree): string | undefined {
+export function engineOf({ framework, opaque }: TestTree): string | undefined {
   if (framework === 'junit4') return ENGINES.vintage;
   return opaque ? undefined : ENGINES.jupiter;
 }
