@@ -5,6 +5,7 @@ import { literalPattern } from '../core/literal-pattern.js';
 import type { ProjectFiles } from '../core/project-files.js';
 import type { TestRule } from '../core/test-rule.js';
 import { WORK_FOLDER } from '../device/work-folder.js';
+import type { BuildChoices } from './build-choices.js';
 import type { InputOptions, RunOptions } from './options.js';
 
 /** ART ignores these on its command line, or they describe the place of the run, which artrun chooses. */
@@ -17,17 +18,14 @@ const OPENS_JVM =
   /^(--(add-(opens|exports|reads|modules)|illegal-access|enable-(preview|native-access))|-XX:\+EnableDynamicAgentLoading)\b/;
 const ASSERTIONS_ON = /^-(ea|enableassertions)$/;
 
+export type { BuildChoices };
+
 /** What a run's options gain from a build, and no flag sets. */
 export interface FromBuild {
   testRules?: TestRule[];
   projectFiles?: ProjectFiles;
   /** For the JVM of `--compare-jvm`. */
   jvmArguments?: string[];
-}
-
-export interface BuildChoices {
-  mavenProfile: string[];
-  buildSettings: boolean;
 }
 
 /** The options that the user set. The others have their defaults, which give way to the build. */

@@ -6,6 +6,7 @@ import { withFileLock } from '../core/file-lock.js';
 import { fullTestName, withoutCaseIndex, type TestId } from '../core/test-id.js';
 import { classNamesOf, countTests, type Unit } from '../plan/plan.js';
 import type { Emitted, Sink } from '../events/sink.js';
+import { buildChoicesIn, type BuildChoices } from './build-choices.js';
 import type { RunOptions } from './options.js';
 import type { TestResult } from '../events/events.js';
 import { isFailing } from '../events/totals.js';
@@ -24,7 +25,7 @@ interface Saved {
   durations: [string, number][];
   /** An empty name stands for the whole class. */
   failed: TestId[];
-  lastRun?: Partial<RunOptions>;
+  lastRun?: Partial<RunOptions & BuildChoices>;
 }
 
 export class History implements Sink {
@@ -77,7 +78,7 @@ export class History implements Sink {
   close(): void {}
 
   /** Adds this run to the file as it is now, since another may have ended meanwhile. `finished` ran to their ends. */
-  async save(options: RunOptions, finished: Unit[]): Promise<void> {
+  async save(options: RunOptions & Partial<BuildChoices>, finished: Unit[]): Promise<void> {
     try {
       await withFileLock(this.file, () => {
         const saved = read(this.file);
@@ -87,7 +88,10 @@ export class History implements Sink {
           version: VERSION,
           durations: this.#mergeDurations(saved?.version === VERSION ? saved.durations : [], whole, options.repeat),
           failed: this.#mergeFailures(saved?.version === VERSION ? saved.failed : [], whole),
-          lastRun: Object.fromEntries(REMEMBERED_OPTIONS.map((key) => [key, options[key]])),
+          lastRun: {
+            ...Object.fromEntries(REMEMBERED_OPTIONS.map((key) => [key, options[key]])),
+            ...buildChoicesIn(options),
+          },
         };
         writeFileAtomically(this.file, JSON.stringify(merged));
       });

@@ -1,3 +1,5 @@
+import { visibleMessage } from '../../report/visible-text.js';
+import { withFolderProject } from '../folder-project.js';
 import { interruptSignal } from '../interrupt.js';
 import { readSettings, type Arguments } from '../settings.js';
 import { consoleFor, testOnConsole } from '../test-on-console.js';
@@ -6,8 +8,9 @@ import { withDevice } from '../with-device.js';
 export async function testCommand(argv: Arguments): Promise<number> {
   const settings = await readSettings(argv);
   const signal = interruptSignal();
+  const note = (text: string): void => void process.stderr.write(`note: ${visibleMessage(text)}\n`);
   return withDevice(
-    settings.options,
+    await withFolderProject(settings.options, process.cwd(), note),
     async (options) => {
       const console = await consoleFor(options);
       if (options.watch)

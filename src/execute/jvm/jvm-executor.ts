@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { javaEnvironment, type Jdk } from '../../build/tools/jdk.js';
 import { makeScratchFolder } from '../../core/cache.js';
+import type { ProjectFiles } from '../../core/project-files.js';
 import { crashFromExit } from '../../crash/diagnose/death.js';
 import type { VmOptions } from '../../device/options.js';
 import { runnerArchive } from '../../device/payload.js';
@@ -17,11 +18,12 @@ import { RunnerWorker } from '../runner/runner-worker.js';
 import type { RunnerSettings } from '../runner/settings.js';
 import type { Vm, VmHost } from '../runner/vm.js';
 import { writeClassPathJar } from './class-path-jar.js';
+import { copyProject } from './project-copy.js';
 
 export interface JvmContext {
   jdk: Jdk;
   classPath: string[];
-  options: VmOptions & { jvmArguments?: string[] };
+  options: VmOptions & { jvmArguments?: string[]; projectFiles?: ProjectFiles };
   pushes: Transfer[];
   settings: RunnerSettings;
 }
@@ -41,8 +43,9 @@ export class JvmExecutor implements Executor {
   }
 
   async open(): Promise<undefined> {
-    const { classPath, pushes } = this.#context;
+    const { classPath: given, pushes, options } = this.#context;
     mkdirSync(this.#workFolder);
+    const classPath = options.projectFiles ? copyProject(options.projectFiles, this.#workFolder, given) : given;
     for (const { source, target, stats } of pushedFiles(pushes)) {
       const path = join(this.#workFolder, target);
       mkdirSync(stats.isDirectory() ? path : dirname(path), { recursive: true });
