@@ -9,14 +9,13 @@ function type(name: string, until?: number): Redirect {
 }
 
 /** `owners` and `descriptor` are regular expressions, the second for the start of a descriptor after its `(`. */
-function method(gives: string, owners: string, descriptor: string, until: number): Redirect {
+function method(gives: string, owners: string, descriptor: string, until?: number): Redirect {
   const from = String.raw`java/${owners}\.${/\.(\w+)/.exec(gives)?.[1]}\(${descriptor}.*`;
   return { kind: 'call', from, to: `${HELP}/Backports`, gives, needs: ['backports'], until };
 }
 
 export const BACKPORTS: Redirect[] = [
   type('java.lang.ClassValue', 34),
-  type('java.lang.invoke.SwitchPoint'),
   method('Collection.toArray(IntFunction)', String.raw`util/(concurrent/)?\w+`, 'Ljava/util/function/IntFunction;', 33),
   method('Collectors.toUnmodifiableList', 'util/stream/Collectors', '', 33),
   method('ConcurrentHashMap.keySet', 'util/concurrent/ConcurrentHashMap', String.raw`\).*KeySetView`, 28),
@@ -26,6 +25,11 @@ export const BACKPORTS: Redirect[] = [
   method('Type.getTypeName', String.raw`lang/reflect/\w*Type\w*`, '', 28),
   method('URLDecoder.decode', 'net/URLDecoder', 'Ljava/lang/String;Ljava/nio/charset/Charset;', 33),
 ];
+
+export const LONE_BRACES: Redirect = {
+  ...method('Pattern.compile', 'util/regex/Pattern', String.raw`Ljava/lang/String;\)`),
+  gives: "Java's reading of braces in its patterns",
+};
 
 const ANNOTATED: Pick<Redirect, 'gives' | 'needs'> = { gives: 'AnnotatedType', needs: ['annotated-types'] };
 
@@ -38,6 +42,13 @@ export const ANNOTATED_TYPES: Redirect[] = [
   },
   { kind: 'type', from: String.raw`java/lang/reflect/(Annotated\w*Type\w*)`, to: `${HELP}/$1`, ...ANNOTATED },
 ];
+
+/** Groovy's invokedynamic needs SwitchPoint, and more of method handles than ART has. */
+export const GROOVY_CALLS: Redirect = {
+  ...type('java.lang.invoke.SwitchPoint'),
+  gives: 'plain calls in place of invokedynamic',
+  needs: ['backports', 'groovy'],
+};
 
 /** Android has only the property listeners of this package. */
 export const JAVA_BEANS: Redirect = {

@@ -7,6 +7,7 @@ import { addMockHooks } from './mock-hooks.js';
 import { rewriteJar } from './rewrite.js';
 import type { Redirect, Rule } from './rules.js';
 import { isOwn, type SurveyedJar } from './survey.js';
+import { helpTestClasses } from './test-classes.js';
 import type { TestLibrary } from './test-libraries.js';
 
 export async function helpLibraries(build: Build, classPath: SurveyedJar[], libraries: TestLibrary[]): Promise<Jar[]> {
@@ -39,7 +40,8 @@ export async function helpLibraries(build: Build, classPath: SurveyedJar[], libr
     parts,
     jars.filter((jar) => !isOwn(jar)),
   );
-  if (parts.has('annotated-types')) jars = await keepTypeAnnotations(build, jars);
+  for (const [i, { survey }] of classPath.entries())
+    jars[i] = await helpTestClasses(build, jars[i] as Jar, survey, parts);
   if (parts.has('hooks')) {
     const mockers = classPath.flatMap(({ jar, survey }) => (isOwn(jar) || jar.holdsTests ? survey.mockers : []));
     const hooked = await addMockHooks(build, jars, mockers);
@@ -49,18 +51,6 @@ export async function helpLibraries(build: Build, classPath: SurveyedJar[], libr
   }
   if (changes.length > 0) build.onNotice?.(`to run on ART, ${changes.join('; ')}`);
   return [...jars, ...added];
-}
-
-async function keepTypeAnnotations(build: Build, classPath: Jar[]): Promise<Jar[]> {
-  const hasSome = (_: string, bytes: Buffer): boolean =>
-    bytes.includes('RuntimeVisibleTypeAnnotations') && bytes.includes('net/jqwik/');
-  const jars: Jar[] = [];
-  for (const jar of classPath) {
-    jars.push(
-      jar.holdsTests || isOwn(jar) ? (await rewriteJar(build, jar, [['keep-type-annotations']], hasSome)).jar : jar,
-    );
-  }
-  return jars;
 }
 
 function labelOf({ name }: TestLibrary, { kind, from }: Redirect): string {

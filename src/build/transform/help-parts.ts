@@ -22,6 +22,8 @@ const RECIPES: Record<Part, Recipe> = {
   beans: { fetches: 'me.champeau.openbeans:openbeans:1.0.2', isOnlyFetched: true },
   // What byte-buddy-android and dexmaker make DEX with on a device.
   dex: { fetches: 'com.jakewharton.android.repackaged:dalvik-dx:9.0.0_r3' },
+  groovy: { plugsInto: 'Groovy' },
+  scanning: {},
   hooks: {},
   mockito: { plugsInto: 'Mockito' },
   mockk: { plugsInto: 'MockK' },
@@ -39,7 +41,7 @@ export async function helpParts(build: Build, needed: Set<string>, libraries: Ja
     } catch (error) {
       if (!(error instanceof CompileError) || plugsInto === undefined) throw error;
       const hint = "use one of the versions in artrun's docs/libraries.md";
-      throw new UserError(`artrun's mock maker does not fit this version of ${plugsInto}: ${error.message}`, hint);
+      throw new UserError(`artrun's help does not fit this version of ${plugsInto}: ${error.message}`, hint);
     }
     added.push(...fetched);
   }

@@ -1,7 +1,8 @@
 // What src/java/transform can do to a class.
 
 /** The device's half of some help, in src/java/help. */
-export type Part = 'backports' | 'annotated-types' | 'beans' | 'dex' | 'hooks' | 'mockito' | 'mockk';
+export type Part =
+  'backports' | 'annotated-types' | 'beans' | 'dex' | 'groovy' | 'scanning' | 'hooks' | 'mockito' | 'mockk';
 
 /**
  * Points a library's references elsewhere. `from` is a regular expression for the whole of:
@@ -27,6 +28,6 @@ export interface Redirect {
 /** A row of a request to Rewrite.java. */
 export type Rule =
   | [kind: Redirect['kind'], label: string, scope: string, from: string, to: string]
-  | [kind: 'keep-type-annotations']
+  | [kind: 'keep-type-annotations' | 'replace-groovy-sites']
   | [kind: 'escape', character: string, escape: string]
   | [kind: 'hook-methods' | 'hook-constructors' | 'hook-calls', className: string];

@@ -1,5 +1,5 @@
 // The test libraries that artrun helps, and how. Nothing here applies to any other class.
-import { ANNOTATED_TYPES, BACKPORTS, JAVA_BEANS } from './backports.js';
+import { ANNOTATED_TYPES, BACKPORTS, GROOVY_CALLS, JAVA_BEANS, LONE_BRACES } from './backports.js';
 import type { Redirect } from './rules.js';
 
 export interface TestLibrary {
@@ -38,12 +38,20 @@ const BUILD_VERSION: Redirect[] = [
   { kind: 'text', from: String.raw`android\.os\.Build\$VERSION`, to: 'dev.artrun.help.BuildVersion', ...API_LEVEL },
 ];
 
-const CACHE_FOLDER: Redirect = {
+const PROPERTIES: Redirect = {
   kind: 'call',
   from: String.raw`java/lang/System\.getProperty\(Ljava/lang/String;\).*`,
   to: 'dev/artrun/help/Properties',
   gives: 'a folder for its generated classes',
   needs: ['backports'],
+};
+
+const SCANNING: Redirect = {
+  kind: 'call',
+  from: String.raw`java/lang/ClassLoader\.getResources\(.*`,
+  to: 'dev/artrun/help/Scanning',
+  gives: 'class path scanning',
+  needs: ['scanning'],
 };
 
 const MOCK_MAKER: Pick<Redirect, 'gives' | 'needs' | 'onlyIf'> = {
@@ -70,12 +78,12 @@ export const TEST_LIBRARIES: TestLibrary[] = [
       ...BACKPORTS,
     ],
   },
-  { name: 'mockito-android', classes: /^org\/mockito\/android\//, redirects: [CACHE_FOLDER] },
+  { name: 'mockito-android', classes: /^org\/mockito\/android\//, redirects: [PROPERTIES] },
   {
     name: 'dexmaker',
     classes: /^com\/android\/dx\/(DexMaker|stock\/|mockito\/)/,
     onlyWith: ['Mockito'],
-    redirects: [CACHE_FOLDER, ...BUILD_VERSION],
+    redirects: [PROPERTIES, ...BUILD_VERSION],
   },
   {
     name: 'MockK',
@@ -110,12 +118,12 @@ export const TEST_LIBRARIES: TestLibrary[] = [
   { name: 'jqwik', classes: /^net\/jqwik\//, redirects: [...BACKPORTS, ...ANNOTATED_TYPES] },
   { name: 'Kotest', classes: /^io\/kotest\//, redirects: BACKPORTS },
   { name: 'TestNG', classes: /^org\/(testng|junit\/support\/testng)\//, redirects: BACKPORTS },
-  { name: 'Cucumber', classes: /^io\/cucumber\//, redirects: BACKPORTS },
+  { name: 'Cucumber', classes: /^io\/cucumber\//, redirects: [...BACKPORTS, SCANNING, LONE_BRACES] },
   { name: 'Spock', classes: /^(spock|org\/spockframework)\//, redirects: [...BYTE_BUDDY, ...BACKPORTS, JAVA_BEANS] },
   {
     name: 'Groovy',
     classes: /^(groovy|org\/(codehaus|apache)\/groovy)\//,
     onlyWith: ['Spock'],
-    redirects: [...BACKPORTS, JAVA_BEANS, { ...CACHE_FOLDER, gives: 'a Java version that it knows' }],
+    redirects: [...BACKPORTS, JAVA_BEANS, GROOVY_CALLS, { ...PROPERTIES, gives: 'a Java version that it knows' }],
   },
 ];

@@ -23,20 +23,21 @@ public final class Rewrite implements UnaryOperator<List<List<byte[]>>> {
     Names names = new Names();
     MockHooks hooks = new MockHooks();
     List<byte[]> classFiles = new ArrayList<>();
-    boolean keepsTypeAnnotations = false;
+    List<UnaryOperator<ClassNode>> companions = new ArrayList<>();
     for (List<byte[]> row : request) {
       String kind = text(row.get(0));
       if (kind.equals("class")) classFiles.add(row.get(1));
       else if (kind.equals("escape")) names.escape(text(row.get(1)).charAt(0), text(row.get(2)));
-      else if (kind.equals("keep-type-annotations")) keepsTypeAnnotations = true;
+      else if (kind.equals("keep-type-annotations")) companions.add(TypeAnnotations::keeperOf);
+      else if (kind.equals("replace-groovy-sites")) companions.add(GroovySites::replaceIn);
       else if (kind.startsWith("hook")) hooks.add(kind, text(row.get(1)));
       else redirects.add(texts(row));
     }
     List<List<byte[]>> reply = new ArrayList<>();
     for (byte[] classFile : classFiles) {
       ClassNode type = names.encoded(redirects.applyTo(read(classFile)));
+      for (UnaryOperator<ClassNode> companion : companions) reply.add(rowOf(companion.apply(type)));
       for (ClassNode hooked : hooks.applyTo(type)) reply.add(rowOf(hooked));
-      if (keepsTypeAnnotations) reply.add(rowOf(TypeAnnotations.keeperOf(type)));
     }
     reply.add(0, row(applied));
     return reply;

@@ -15,6 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collector;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,6 +55,18 @@ public final class Backports {
 
   public static String decode(String text, Charset charset) throws UnsupportedEncodingException {
     return URLDecoder.decode(text, charset.name());
+  }
+
+  /** Android's regular expressions are ICU's, which unlike Java's do not take a lone closing brace as itself. */
+  public static Pattern compile(String regex) {
+    try {
+      return Pattern.compile(regex);
+    } catch (PatternSyntaxException error) {
+      StringBuffer escaped = new StringBuffer();
+      Matcher token = Pattern.compile("\\\\[pPx]\\{.*?\\}|\\\\.|\\{\\d+,?\\d*\\}|(\\})").matcher(regex);
+      while (token.find()) token.appendReplacement(escaped, token.group(1) == null ? "$0" : "\\\\}");
+      return Pattern.compile(token.appendTail(escaped).toString());
+    }
   }
 
   /** A class has the method before its interface does, and so may a library's own kind of type. */
