@@ -1,4 +1,5 @@
 // Follows a device's log in its binary form (AOSP: log_read.h), which is never cleared.
+import { decodeNames } from '../core/dex-names.js';
 import { LOG_LEVELS, type LogEntry } from '../core/log-entry.js';
 import type { AdbDevice } from './device.js';
 import { Shell } from './shell.js';
@@ -19,7 +20,7 @@ export function logReader(onEntry: (entry: LogEntry) => void): (data: Buffer) =>
       const start = Math.max(unread.readUInt16LE(2), OLDEST_HEADER_BYTES);
       const end = start + unread.readUInt16LE(0);
       if (unread.length < end) return;
-      const [tag = '', message = ''] = unread.toString('utf8', start + 1, end).split('\0');
+      const [tag = '', message = ''] = decodeNames(unread.toString('utf8', start + 1, end)).split('\0');
       onEntry({
         time: unread.readUInt32LE(12) * 1000 + Math.floor(unread.readUInt32LE(16) / 1000) / 1000,
         pid: unread.readInt32LE(4),

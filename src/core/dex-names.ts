@@ -2,10 +2,10 @@
 // backtick names have both, so a build spells each such character as an escape, and reports spell it back.
 
 /** The hyphen sorts before digits and letters, as a space does, so tests that run in the order of their names still do. */
-const MARK = '-ǂ';
+export const ESCAPE_MARK = '-ǂ';
 /** Those of `SimpleNameChar` in the DEX format, but for the mark's own and for what no name in a class file has. */
 const UNFIT = /[^\w$\-/.;[\u00a1-\u01c1\u01c3-\u1fff\u2010-\u2027\u2030-\uffef]/g;
-const ESCAPE = /-ǂ(?:([\da-f]{2})|u([\da-f]{4}))/g;
+const ESCAPE = /-\u01c2(?:([\da-f]{2})|u([\da-f]{4}))/g;
 
 export function isUnfit(name: string): boolean {
   return name.search(UNFIT) >= 0;
@@ -15,13 +15,13 @@ export function isUnfit(name: string): boolean {
 export function encodeName(name: string): string {
   return name.replace(UNFIT, (character) => {
     const code = character.charCodeAt(0);
-    return MARK + (code < 0x100 ? code.toString(16).padStart(2, '0') : `u${code.toString(16).padStart(4, '0')}`);
+    return ESCAPE_MARK + (code < 0x100 ? code.toString(16).padStart(2, '0') : `u${code.toString(16).padStart(4, '0')}`);
   });
 }
 
 /** For any text, such as a stack trace. */
 export function decodeNames(text: string): string {
-  if (!text.includes(MARK)) return text;
+  if (!text.includes(ESCAPE_MARK)) return text;
   return text.replace(ESCAPE, (_, byte?: string, unit?: string) =>
     String.fromCharCode(parseInt(byte ?? unit ?? '', 16)),
   );

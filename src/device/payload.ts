@@ -32,7 +32,13 @@ export function ownArchives({ junit }: Payload): InspectedArchive[] {
 
 function ownArchive(name: string): InspectedArchive {
   const path = packageFile('src', 'java', 'runner', name);
-  const facts = { isRawDex: false, hasCode: true, minApiLevel: ApiLevel.oldestSupported, nativeLibraries: [] };
+  const facts = {
+    isRawDex: false,
+    hasCode: true,
+    minApiLevel: ApiLevel.oldestSupported,
+    nativeLibraries: [],
+    escapedNames: [],
+  };
   return { path, hash: hashFile(path), label: "artrun's runner", holdsTests: false, ...facts };
 }
 

@@ -10,6 +10,8 @@ export interface ArchiveFacts {
   /** The oldest Android that reads its DEX format. */
   minApiLevel: number;
   nativeLibraries: { abi: string; entry: string }[];
+  /** The classes and members whose names a build has escaped, as the DEX spells them. */
+  escapedNames: string[];
 }
 
 /** It has its `content` unless the cache had the facts. */
@@ -30,6 +32,7 @@ function factsOf({ isRawDex, dexFiles, entries }: ArchiveContent): ArchiveFacts 
     isRawDex,
     hasCode: dexFiles.length > 0,
     minApiLevel: Math.max(1, ...dexFiles.map((dex) => dex.header.minApiLevel)),
+    escapedNames: dexFiles.flatMap((dex) => dex.escapedNames()),
     nativeLibraries: [...entries].flatMap((entry) => {
       const abi = /^lib\/([^/]+)\/[^/]+\.so$/.exec(entry)?.[1];
       return abi === undefined ? [] : [{ abi, entry }];

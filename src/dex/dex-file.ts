@@ -1,4 +1,5 @@
 // The tables of one DEX file. Entries are decoded on first use, since most belong to libraries that nobody asks about.
+import { decodeNames, ESCAPE_MARK } from '../core/dex-names.js';
 import type { UserError } from '../core/errors.js';
 import { Cursor, damagedDex } from './cursor.js';
 import { readHeaders, type Header, type Table } from './header.js';
@@ -60,13 +61,21 @@ export class DexFile {
     return damagedDex(this.#label, reason);
   }
 
+  /** Here and in types, a name that a build has escaped is as it was written. */
   string(index: number): string {
-    return (this.#strings[index] ??= this.#decodeString(index));
+    return (this.#strings[index] ??= decodeNames(this.#decodeString(index)));
+  }
+
+  escapedNames(): string[] {
+    if (!this.#bytes.includes(ESCAPE_MARK)) return [];
+    return Array.from({ length: this.header.strings.count }, (_, index) => this.#decodeString(index))
+      .filter((text) => text.includes(ESCAPE_MARK) && !text.startsWith('['))
+      .map((text) => (/^L.*;$/.test(text) ? this.#javaName(text) : text));
   }
 
   /** The type as Java spells it: `int`, `com.example.Outer$Inner`, `java.lang.String[]`. */
   type(index: number): string {
-    return (this.#types[index] ??= this.#javaName(this.#descriptor(index)));
+    return (this.#types[index] ??= decodeNames(this.#javaName(this.#descriptor(index))));
   }
 
   typeList(offset: number): string[] {

@@ -10,7 +10,7 @@ function type(name: string, until?: number): Redirect {
 
 /** `owners` and `descriptor` are regular expressions, the second for the start of a descriptor after its `(`. */
 function method(gives: string, owners: string, descriptor: string, until?: number): Redirect {
-  const from = String.raw`java/${owners}\.${/\.(\w+)/.exec(gives)?.[1]}\(${descriptor}.*`;
+  const from = String.raw`javax?/${owners}\.${/\.(\w+)/.exec(gives)?.[1]}\(${descriptor}.*`;
   return { kind: 'call', from, to: `${HELP}/Backports`, gives, needs: ['backports'], until };
 }
 
@@ -21,14 +21,15 @@ export const BACKPORTS: Redirect[] = [
   method('ConcurrentHashMap.keySet', 'util/concurrent/ConcurrentHashMap', String.raw`\).*KeySetView`, 28),
   method('Enumeration.asIterator', 'util/Enumeration', '', 33),
   method('InputStream.readAllBytes', String.raw`io/\w*InputStream`, '', 33),
+  method('SourceVersion.isName', 'lang/model/SourceVersion', ''),
   method('Stream.toList', 'util/stream/Stream', '', 34),
   method('Type.getTypeName', String.raw`lang/reflect/\w*Type\w*`, '', 28),
   method('URLDecoder.decode', 'net/URLDecoder', 'Ljava/lang/String;Ljava/nio/charset/Charset;', 33),
 ];
 
-export const LONE_BRACES: Redirect = {
-  ...method('Pattern.compile', 'util/regex/Pattern', String.raw`Ljava/lang/String;\)`),
-  gives: "Java's reading of braces in its patterns",
+export const JAVA_PATTERNS: Redirect = {
+  ...method('Pattern.compile', 'util/regex/Pattern', ''),
+  gives: "Java's reading of its regular expressions",
 };
 
 const ANNOTATED: Pick<Redirect, 'gives' | 'needs'> = { gives: 'AnnotatedType', needs: ['annotated-types'] };

@@ -1,5 +1,5 @@
 // The test libraries that artrun helps, and how. Nothing here applies to any other class.
-import { ANNOTATED_TYPES, BACKPORTS, GROOVY_CALLS, JAVA_BEANS, LONE_BRACES } from './backports.js';
+import { ANNOTATED_TYPES, BACKPORTS, GROOVY_CALLS, JAVA_BEANS, JAVA_PATTERNS } from './backports.js';
 import type { Redirect } from './rules.js';
 
 export interface TestLibrary {
@@ -118,7 +118,7 @@ export const TEST_LIBRARIES: TestLibrary[] = [
   { name: 'jqwik', classes: /^net\/jqwik\//, redirects: [...BACKPORTS, ...ANNOTATED_TYPES] },
   { name: 'Kotest', classes: /^io\/kotest\//, redirects: BACKPORTS },
   { name: 'TestNG', classes: /^org\/(testng|junit\/support\/testng)\//, redirects: BACKPORTS },
-  { name: 'Cucumber', classes: /^io\/cucumber\//, redirects: [...BACKPORTS, SCANNING, LONE_BRACES] },
+  { name: 'Cucumber', classes: /^io\/cucumber\//, redirects: [...BACKPORTS, SCANNING, JAVA_PATTERNS] },
   { name: 'Spock', classes: /^(spock|org\/spockframework)\//, redirects: [...BYTE_BUDDY, ...BACKPORTS, JAVA_BEANS] },
   {
     name: 'Groovy',

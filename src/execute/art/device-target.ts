@@ -20,6 +20,7 @@ import { fullDisk } from '../runner/start-failure.js';
 import { DeviceLog } from './device-log.js';
 import { VmLog } from '../runner/vm-log.js';
 import type { Vm, VmHost } from '../runner/vm.js';
+import { EscapedNames } from '../runner/wire/escaped-names.js';
 
 export interface TargetContext {
   payload: Payload;
@@ -52,6 +53,7 @@ export class DeviceTarget implements VmHost {
   readonly session: DeviceSession;
   readonly abi: string;
   readonly hasNativeCode: boolean;
+  readonly escapedNames: EscapedNames;
   readonly mayVerifyEarly: boolean;
   readonly #context: TargetContext;
   readonly #deployment: Deployment;
@@ -82,6 +84,7 @@ export class DeviceTarget implements VmHost {
     this.session = session;
     this.abi = abi;
     this.hasNativeCode = deployment.libraryPath.length > 0 || context.pushes.length > 0;
+    this.escapedNames = new EscapedNames(context.payload.archives.flatMap(({ escapedNames }) => escapedNames));
     this.mayVerifyEarly = !deployment.isCompiled && filterFor(context) === 'verify';
     this.#context = context;
     this.#deployment = deployment;

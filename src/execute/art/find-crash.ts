@@ -2,6 +2,7 @@
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pullFile } from '../../adb/files.js';
+import { decodeNames } from '../../core/dex-names.js';
 import { formatLogEntry, type LogEntry } from '../../core/log-entry.js';
 import { sleep } from '../../core/time.js';
 import type { Crash } from '../../events/crash.js';
@@ -74,8 +75,9 @@ async function readTombstone(session: DeviceSession, names: string[], vm: DeadVm
   const { readCrashes } = await import('../../crash/read/read.js');
   for (const name of new Set(names.slice(0, 8))) {
     const bytes = await pullFile(session.device, `/data/tombstones/${name}`, buffer).catch(() => Buffer.alloc(0));
-    const crash = (await readCrashes(Readable.from([bytes]))).find(({ pid }) => pid === vm.pid);
-    if (crash?.frames) return { crash, report: bytes.toString() };
+    const report = decodeNames(bytes.toString());
+    const crash = (await readCrashes(Readable.from([Buffer.from(report)]))).find(({ pid }) => pid === vm.pid);
+    if (crash?.frames) return { crash, report };
   }
   return undefined;
 }

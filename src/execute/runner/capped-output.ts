@@ -1,3 +1,4 @@
+import { decodeNames } from '../../core/dex-names.js';
 import { grouped } from '../../core/words.js';
 
 /** Of each stream of a test, this much is kept from the start, and as much from the end. */
@@ -34,10 +35,10 @@ export class CappedOutput {
   text(endBytes = END_BYTES): string {
     const [head, tail] = [Buffer.concat(this.#head), Buffer.concat(this.#tail)];
     const whole = this.#cutBytes === 0 ? Buffer.concat([head, tail]) : undefined;
-    if (whole && whole.length <= 2 * endBytes) return whole.toString();
+    if (whole && whole.length <= 2 * endBytes) return decodeNames(whole.toString());
     const [start, end] = [(whole ?? head).subarray(0, endBytes), (whole ?? tail).subarray(-endBytes)];
     const cut = this.#cutBytes + head.length + tail.length - start.length - end.length;
-    return `${start.toString()}\n[... ${grouped(cut)} bytes cut ...]\n${end.toString()}`;
+    return decodeNames(`${start.toString()}\n[... ${grouped(cut)} bytes cut ...]\n${end.toString()}`);
   }
 
   #trimTail(): void {

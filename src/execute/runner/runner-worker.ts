@@ -76,9 +76,8 @@ export class RunnerWorker implements Worker {
     this.#isVerifying ||= verifyFirst !== undefined;
     if (this.#isDead) return;
     const isFirst = this.#stream.jobs.push(new JobReader(job, calls, this.#context)) === 1;
-    this.#vm.send(
-      encodeJob({ ...head, ...(spec && calls ? specJob(spec, calls) : junitJob(job, this.#context.settings)) }),
-    );
+    const fields = { ...head, ...(spec && calls ? specJob(spec, calls) : junitJob(job, this.#context.settings)) };
+    this.#vm.send(encodeJob(this.#host.escapedNames?.respell(fields) ?? fields));
     if (isFirst) this.#watch();
   }
 

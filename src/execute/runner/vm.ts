@@ -5,11 +5,14 @@ import type { LogEntry } from '../../core/log-entry.js';
 import type { Crash } from '../../events/crash.js';
 import type { Death } from '../../crash/diagnose/death.js';
 import type { VmLog } from './vm-log.js';
+import type { EscapedNames } from './wire/escaped-names.js';
 
 export interface VmHost {
   /** The device's serial. */
   name: string;
   hasNativeCode: boolean;
+  /** Absent where the code is run as class files. */
+  escapedNames?: EscapedNames;
   /** Whether its VMs have yet to verify the classes, and may do so before they need them. */
   mayVerifyEarly: boolean;
   /** Throws a `DeviceError` if the device is gone. */

@@ -20,7 +20,9 @@ export type JobHead = {
   verifyFirst: readonly string[] | undefined;
 };
 
-export function encodeJob(fields: Record<string, string | boolean | readonly string[] | undefined>): Buffer {
+export type JobFields = Record<string, string | boolean | readonly string[] | undefined>;
+
+export function encodeJob(fields: JobFields): Buffer {
   const texts: string[] = [];
   for (const [key, value] of Object.entries(fields)) {
     if (typeof value === 'string') texts.push(key, value);

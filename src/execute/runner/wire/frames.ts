@@ -1,4 +1,5 @@
 // The frames that the runner's Events class sends. Times are microseconds since the runner started.
+import { decodeNames } from '../../../core/dex-names.js';
 import type { Failure } from '../../../core/failure.js';
 import { WireError } from './chunks.js';
 
@@ -138,7 +139,13 @@ export class Body {
     return this.bytes.readInt32LE(this.#skip(4));
   }
 
+  /** With its names as they were written. */
   optionalText(): string | undefined {
+    const text = this.#verbatim();
+    return text && decodeNames(text);
+  }
+
+  #verbatim(): string | undefined {
     const length = this.number();
     return length === -1 ? undefined : this.bytes.toString('utf8', this.#skip(length), this.#offset);
   }
@@ -154,7 +161,7 @@ export class Body {
       isTest: (kinds & 1) !== 0,
       isContainer: (kinds & 2) !== 0,
       role,
-      key: this.text(),
+      key: this.#verbatim() ?? '',
       className: this.text(),
       method: this.optionalText(),
       parameterTypes: this.text(),

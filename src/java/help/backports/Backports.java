@@ -57,16 +57,29 @@ public final class Backports {
     return URLDecoder.decode(text, charset.name());
   }
 
-  /** Android's regular expressions are ICU's, which unlike Java's do not take a lone closing brace as itself. */
   public static Pattern compile(String regex) {
+    return compile(regex, 0);
+  }
+
+  /**
+   * Android's regular expressions are ICU's. Unlike Java's, they do not take a lone closing brace as itself, and refuse
+   * the flag for Unicode classes, which they always use.
+   */
+  public static Pattern compile(String regex, int javaFlags) {
+    int flags = javaFlags & ~Pattern.UNICODE_CHARACTER_CLASS;
     try {
-      return Pattern.compile(regex);
+      return Pattern.compile(regex, flags);
     } catch (PatternSyntaxException error) {
       StringBuffer escaped = new StringBuffer();
       Matcher token = Pattern.compile("\\\\[pPx]\\{.*?\\}|\\\\.|\\{\\d+,?\\d*\\}|(\\})").matcher(regex);
       while (token.find()) token.appendReplacement(escaped, token.group(1) == null ? "$0" : "\\\\}");
-      return Pattern.compile(token.appendTail(escaped).toString());
+      return Pattern.compile(token.appendTail(escaped).toString(), flags);
     }
+  }
+
+  /** Of javax.lang.model.SourceVersion, but that it takes keywords for names too. */
+  public static boolean isName(CharSequence name) {
+    return Pattern.matches("(\\p{javaJavaIdentifierStart}\\p{javaJavaIdentifierPart}*(\\.(?!$)|$))+", name);
   }
 
   /** A class has the method before its interface does, and so may a library's own kind of type. */
