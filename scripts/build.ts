@@ -25,7 +25,12 @@ const commonJsUrl = sourceUrl(`require('node:url').pathToFileURL(__filename)`);
 
 async function bundle(outfile: string, options: BuildOptions): Promise<void> {
   const { outputFiles = [] } = await build({ ...common, ...options, outfile });
-  for (const { path, contents } of outputFiles) {
+  for (const { path, text } of outputFiles) {
+    // src/cli/bin.ts reads a bundle as Latin-1, and esbuild leaves regular expressions as they are.
+    const contents = text.replace(
+      /[\u0080-\uffff]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
     // By rename, so that an artrun that is starting meanwhile reads one version or the other.
     writeFileSync(`${path}.${process.pid}`, contents);
     renameSync(`${path}.${process.pid}`, path);
