@@ -20,9 +20,10 @@ export function keyOfOwnJava(folder: string): string {
 }
 
 export function compileOwnJava(build: Build, folder: string, label: string, classPath: Jar[]): Promise<Jar> {
-  const key = hashValue([keyOfOwnJava(folder), classPath.map((jar) => jar.key)]);
+  const paths = sourcesIn(folder);
+  const key = hashValue([paths.map(hashFile), classPath.map((jar) => jar.key)]);
   return cachedJar(key, { label, holdsTests: false }, async () => {
-    const sources = await Promise.all(sourcesIn(folder).map((path) => readSource(path, false)));
+    const sources = await Promise.all(paths.map((path) => readSource(path, false)));
     const setup = {
       jdk: await findJdk(),
       level: 8,
