@@ -3,6 +3,7 @@ import type { Shell } from '../../adb/shell.js';
 import type { LogEntry } from '../../core/log-entry.js';
 import { deferred, within, type Deferred } from '../../core/time.js';
 import type { DeviceSession } from '../../device/session.js';
+import { hideProperties } from './hide-properties.js';
 
 const MARKER_TAG = 'artrun';
 const MARKER_TIMEOUT_MS = 1000;
@@ -28,9 +29,9 @@ export class DeviceLog {
   constructor(session: DeviceSession) {
     this.#session = session;
     // Without the log a run still has its verdicts, and a lost device shows elsewhere.
-    this.#shell = followLog(session.device, `-T ${session.facts.time}`, (entry) => this.#receive(entry)).catch(
-      () => undefined,
-    );
+    this.#shell = followLog(session.device, `-T ${session.facts.time}`, (entry) =>
+      this.#receive({ ...entry, message: hideProperties(entry.message) }),
+    ).catch(() => undefined);
     void this.#shell.then((shell) => shell?.acknowledgeAtOnce());
     void session.closed.then(() => this.close());
   }

@@ -2,6 +2,7 @@ import { UserError } from '../../core/errors.js';
 import { unlessAborted, within } from '../../core/time.js';
 import { chooseAbi, requireApiLevel, type Payload } from '../../device/payload.js';
 import { ArtExecutor, type ArtDevice } from '../../execute/art/art-executor.js';
+import { hideProperties } from '../../execute/art/hide-properties.js';
 import { runnerSettings, type RunnerSettings } from '../../execute/runner/settings.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Fleet } from '../fleet.js';
@@ -87,7 +88,8 @@ export class Connector {
     const { options, pushes, pulls } = this.#built;
     const { emit, saveCrashReport, watch, debugger: attached } = this.#context;
     return new ArtExecutor(device, {
-      ...{ payload, options, pushes, pulls, isOneOfMany, emit, saveCrashReport },
+      ...{ payload, options, pushes, pulls, isOneOfMany, emit },
+      saveCrashReport: (text) => saveCrashReport(hideProperties(text)),
       lanes: options.jobs,
       preparesNextRun: watch === undefined,
       usesConsole: options.runner === 'console',
