@@ -18,8 +18,12 @@ export type * from './events/events.js';
 
 type RunKeys = Exclude<keyof Options, 'reporter' | 'showPassed' | 'watch' | 'port' | 'main' | 'verbose'>;
 
+/** Seconds, or text such as `2m`. */
+type Durations = 'timeout' | 'globalTimeout' | 'waitForDevice';
+type Value<Key extends RunKeys> = Options[Key] | (Key extends Durations ? string : never);
+
 /** The keys of the config. A repeatable one takes one value or several. No config file is read. */
-export type TestOptions = { [Key in RunKeys]?: Options[Key] extends string[] ? string | string[] : Options[Key] } & {
+export type TestOptions = { [Key in RunKeys]?: Options[Key] extends string[] ? string | string[] : Value<Key> } & {
   /** What relative paths start from, and where `.artrun` goes. By default the working folder. */
   cwd?: string;
   /** Ends the run as Ctrl-C would. */
