@@ -63,7 +63,7 @@ export function withBuildSettings<Options extends Foldable>(
   return {
     options: {
       ...options,
-      define: properties.words,
+      define: properties.words.flatMap(withAndroidName),
       env: environment.words,
       ...(isOpen('isolate') && active.some(({ forksEachClass }) => forksEachClass) && { isolate: 'class' }),
       ...(isOpen('retries') && retries > 0 && { retries }),
@@ -111,6 +111,11 @@ function merge(tests: TestSettings[], kind: 'properties' | 'environment', given:
       ...notice(onHost, "these name files outside the tests' working folder, which the device lacks"),
     ],
   };
+}
+
+/** Android takes the default locale's country from another property than the JVM does. */
+function withAndroidName(property: string): string[] {
+  return property.startsWith('user.country=') ? [property, property.replace('country', 'region')] : [property];
 }
 
 function isSoAlready([name, value]: Pair): boolean {

@@ -28,6 +28,13 @@ test("the user's options win, even where they repeat a default", () => {
   });
 });
 
+test("the locale's country also gets the name that Android reads", () => {
+  expect(fold({}, { properties: [['user.country', 'TR']] }).options.define).toEqual([
+    'user.country=TR',
+    'user.region=TR',
+  ]);
+});
+
 test('assertions are off only if they are in every module', () => {
   const off = { assertions: false };
   expect(fold({}, off, off)).toMatchObject({ options: { jvmArguments: ['-da'] }, notices: [] });
