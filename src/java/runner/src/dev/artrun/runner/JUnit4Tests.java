@@ -120,7 +120,7 @@ final class JUnit4Tests extends Filter {
   boolean passOver(Description leaf) {
     boolean isAnnounced = isKnownTest(leaf) && !unstarted.get(leaf).isEmpty();
     TestName next = start(leaf);
-    boolean isChosen = isAnnounced ? chosen.contains(next) : selection.isWanted(next) && !selection.isBarred(next);
+    boolean isChosen = isAnnounced ? chosen.contains(next) : selection.choosesLate(next);
     if (isChosen) queueOf(leaf).addFirst(next);
     return !isChosen;
   }

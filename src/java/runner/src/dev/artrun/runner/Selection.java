@@ -25,6 +25,7 @@ public final class Selection {
   private final NavigableSet<String> again;
   private final Set<String> foreignClasses;
   private final Set<String> foreignTests = new HashSet<>();
+  private boolean isSearching;
 
   public Selection(Job job) {
     only = job.has("open") ? null : new NameList(job.list("only"), job.list("unseen"));
@@ -106,18 +107,26 @@ public final class Selection {
    * {@code mayGrow} can bring forth tests that were not announced, so it also runs if a wanted one may be among them.
    */
   public boolean[] choose(List<TestName> nodes, boolean[] mayGrow) {
-    boolean mustSearch = !filters.isEmpty() || isAnyUnplaced(nodes);
+    isSearching = isAnyUnplaced(nodes);
+    boolean fitsNothing = !filters.isEmpty();
+    for (TestName node : nodes) fitsNothing = fitsNothing && !filters.match(node);
     boolean[] chosen = new boolean[nodes.size()];
     boolean wantedOneFollows = false;
     for (int index = chosen.length - 1; index >= 0; index--) {
       TestName node = nodes.get(index);
       if (isBarred(node)) continue;
-      boolean mayHoldOne = mustSearch && mayGrow[index] && !isRuledOut(node);
+      boolean isSearched = isSearching || fitsNothing && (node.kinds & TestName.CONTAINER) != 0;
+      boolean mayHoldOne = isSearched && mayGrow[index] && !isRuledOut(node);
       boolean isNeeded = isWanted(node) || mayHoldOne || !retriesBelow(node.key).isEmpty();
       wantedOneFollows |= isNeeded;
       chosen[index] = isNeeded || wantedOneFollows && replay.find(node) != null;
     }
     return chosen;
+  }
+
+  /** Whether a test that was not announced has to run. On the way to a wanted one, they all do, as they did before. */
+  boolean choosesLate(TestName test) {
+    return !isBarred(test) && (isWanted(test) || isSearching && !isRuledOut(test));
   }
 
   /** Whether the job asks for a name or a key that nothing announced leads to. */
