@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
 import { seeded } from '../fixtures/plan/planning.js';
+import { startSmallDevice } from '../fixtures/small-device.js';
 import { startAlteredDevice } from '../fixtures/workflow/altered-device.js';
 import { junit4Apk, smallApk } from '../fixtures/workflow/apks.js';
 import { freePort } from '../fixtures/workflow/ports.js';
@@ -36,9 +37,9 @@ let apk;
 beforeAll(async () => void (apk = await junit4Apk(CLASSES)));
 
 /** A run whose events can be waited for. */
-function startRun(serials, words, options = {}) {
+function startRun(serials, words, { apk: tests = apk, ...options } = {}) {
   const devices = serials.flatMap((serial) => ['-s', serial]);
-  const running = artrun(['test', '--apk', apk, '--reporter', 'json', ...devices, ...words], {
+  const running = artrun(['test', '--apk', tests, '--reporter', 'json', ...devices, ...words], {
     cwd: project({ hold: '' }),
     ...options,
   });
@@ -76,6 +77,12 @@ test('--jobs runs several VMs at once, the longest recorded classes first', asyn
   const started = eventsOf(ended, 'class-started').slice(0, 3);
   expect(started.map(({ lane }) => lane).sort()).toEqual([0, 1, 2]);
   expect(started.map(({ className }) => className).sort()).toEqual(['demo.Nap4Test', 'demo.Nap8Test', 'demo.Nap9Test']);
+});
+
+test('--repeat on two lanes starts a VM for each lane and repetition, not for each class', async () => {
+  const { text, verdicts } = await runTests(first.serial, ['--apk', apk, '--repeat', '3', '--jobs', '2', '--verbose']);
+  expect(verdicts).toHaveLength(3 * ALL_PASSED.length);
+  expect(text.match(/exec \S*dalvikvm64 /g).length).toBeLessThanOrEqual(9);
 });
 
 test('shards are disjoint and balanced, whatever the history, and a spare one is empty', async () => {
@@ -147,6 +154,21 @@ describe.runIf(hasVirtualDevice)('with several devices', () => {
     expect([ended.status, ended.verdicts.toSorted()]).toEqual([0, ALL_PASSED]);
     expect(eventsOf(ended, 'class-finished')).toHaveLength(eventsOf(ended, 'class-started').length);
     expect(ended.text).toContain(`lost the device ${doomed.serial}`);
+  });
+
+  test('a device whose disk fills up hands its classes to the others', async () => {
+    const write = 'Files.delete(Files.write(Paths.get("large"), new byte[24 << 20]));';
+    const writers = await junit4Apk(
+      Object.fromEntries(range(4).map((index) => [`W${index}Test`, { writes: HOLD + write }])),
+    );
+    const small = await startSmallDevice(16 << 20);
+    const run = startRun([first.serial, small], HELD, { apk: writers });
+    for (const device of [first.serial, small]) await run.seen({ type: 'class-started', device });
+    await release(small);
+    await run.seen({ type: 'device-left', reason: `the disk of ${small} is full` });
+    await release(first.serial);
+    const { status, results } = await run.ended;
+    expect([status, results.map(({ device }) => device)]).toEqual([0, Array(4).fill(first.serial)]);
   });
 
   test('a lost device rejoins when it is back', async () => {

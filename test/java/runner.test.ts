@@ -15,6 +15,8 @@ test("the runner's own tests pass", async () => {
   const names = Object.keys(sources).flatMap((path) => (path.endsWith('Test.java') ? `dev/${path.slice(0, -5)}` : []));
   const words = ['-cp', classPath, 'org.junit.runner.JUnitCore', ...names.map((name) => name.replaceAll('/', '.'))];
   const { stdout } = await execa('java', words, { reject: false });
-  const declared = Object.values(sources).join('').match(/@Test\b/g).length;
+  const declared = Object.values(sources)
+    .join('')
+    .match(/@Test\b/g).length;
   expect(stdout).toContain(`OK (${declared} tests)`);
 });
