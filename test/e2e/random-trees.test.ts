@@ -128,7 +128,9 @@ describe.each(range(SEEDS).map((index) => FIRST_SEED + index))('seed %i', (seed)
     const run = await underArtrun(seed, ...names.flatMap((name) => ['--exclude', name]));
     const isLeft = ({ name }) =>
       !names.some((each) => name === each || name.startsWith(`${each}[`) || name.startsWith(`${each} > `));
-    expect(run.lines).toEqual(
+    // A skipped container that has lost all its tests stands for itself.
+    const lines = run.lines.filter((line) => whole.lines.includes(line) || !line.endsWith(' skipped'));
+    expect(lines).toEqual(
       whole.results
         .filter(isLeft)
         .map(({ line }) => line)

@@ -40,11 +40,12 @@ final class JUnit4Runner {
   private static void runClass(Class<?> type, Job job, Events events) throws Throwable {
     Runner runner = runnerFor(type, job);
     Selection selection = new Selection(job);
-    JUnit4Tests tests = new JUnit4Tests(type, runner.getDescription(), selection);
+    int runs = runner instanceof SuiteMethodRunner ? ((SuiteMethodRunner) runner).suite.countTestCases() : 0;
+    JUnit4Tests tests = new JUnit4Tests(type, runner.getDescription(), runs, selection);
     if (runner instanceof SuiteMethodRunner) {
       ((SuiteMethodRunner) runner).tests = tests;
     } else if (!tests.allChosen()) {
-      if (!tests.anyChosen()) return;
+      if (!tests.anyChosen() && !selection.isOpen()) return;
       tests.apply(runner);
       if (tests.holdsFatalTest(runner.getDescription())) {
         Outcome notRun = Outcome.notRun(runner.getClass().getName() + " cannot leave out the test that ended the VM");
@@ -87,7 +88,7 @@ final class JUnit4Runner {
 
   /** JUnit's own runner for a suite() method filters only the top level of the suite, and no repetitions. */
   private static final class SuiteMethodRunner extends JUnit38ClassRunner {
-    private final Test suite;
+    final Test suite;
     JUnit4Tests tests;
 
     SuiteMethodRunner(Test suite) {

@@ -35,12 +35,14 @@ final class JUnit4Tests extends Filter {
   private final int count;
   private boolean hasClassError;
 
-  JUnit4Tests(Class<?> root, Description tree, Selection selection) {
+  /** {@code runs} is how often tests will run, where the runner can tell. */
+  JUnit4Tests(Class<?> root, Description tree, int runs, Selection selection) {
     this.root = root;
     this.selection = selection;
     List<Leaf> leaves = new ArrayList<>();
     collect(tree, tree, root.getName(), leaves);
     count = leaves.size();
+    if (runs > count) selection.noteRepetitions();
     for (Leaf leaf : leaves) names.announce(classOf(leaf.node), leaf.method);
     List<TestName> tests = new ArrayList<>();
     for (Leaf leaf : leaves) {

@@ -107,7 +107,7 @@ public final class Selection {
    * {@code mayGrow} can bring forth tests that were not announced, so it also runs if a wanted one may be among them.
    */
   public boolean[] choose(List<TestName> nodes, boolean[] mayGrow) {
-    isSearching = isAnyUnplaced(nodes);
+    isSearching |= isAnyUnplaced(nodes);
     boolean fitsNothing = !filters.isEmpty();
     for (TestName node : nodes) fitsNothing = fitsNothing && !filters.match(node);
     boolean[] chosen = new boolean[nodes.size()];
@@ -122,6 +122,16 @@ public final class Selection {
       chosen[index] = isNeeded || wantedOneFollows && replay.find(node) != null;
     }
     return chosen;
+  }
+
+  /** Whether tests that nobody has announced are wanted. */
+  boolean isOpen() {
+    return only == null && filters.isEmpty();
+  }
+
+  /** A repetition may fail for what the earlier ones left, so its retry has to follow them. */
+  void noteRepetitions() {
+    isSearching = !again.isEmpty();
   }
 
   /** Whether a test that was not announced has to run. On the way to a wanted one, they all do, as they did before. */
