@@ -152,6 +152,8 @@ export interface ApkRecipe {
   compileOnly?: string[];
   /** Classes to compile but leave out, by a pattern for their file's path. */
   omit?: string;
+  /** For the sources' own DEX. Names with spaces need 30. */
+  minApi?: number;
   /** Further entries: resources, or `lib/<abi>/*.so`. */
   entries?: Files;
 }
@@ -162,7 +164,10 @@ export async function buildApk(recipe: ApkRecipe): Promise<string> {
     const libraries = await mavenJars(recipe.libraries ?? []);
     const classes = await compile(recipe.sources, [...libraries, ...(await mavenJars(recipe.compileOnly ?? []))]);
     const kept = Object.entries(readFiles(classes)).filter(([name]) => !recipe.omit || !name.match(recipe.omit));
-    const dexFiles = [...(await dex([await jarOf(Object.fromEntries(kept))])), ...(await dex(libraries))];
+    const dexFiles = [
+      ...(await dex([await jarOf(Object.fromEntries(kept))], recipe.minApi)),
+      ...(await dex(libraries)),
+    ];
     const code = dexFiles.map((content, index) => [`classes${index === 0 ? '' : index + 1}.dex`, content] as const);
     const files = { ...Object.fromEntries(code), ...(await resourcesOf(libraries)), ...recipe.entries };
     writeFileSync(join(draft, 'tests.apk'), await zipFiles(files));

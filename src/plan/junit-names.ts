@@ -20,6 +20,8 @@ export const Jupiter = {
   testMethodOrder: 'org.junit.jupiter.api.TestMethodOrder',
 } as const;
 
+export const LAUNCHER = 'org.junit.platform.launcher.core.LauncherFactory';
+export const JUNIT_CORE = 'org.junit.runner.JUnitCore';
 export const TESTABLE = 'org.junit.platform.commons.annotation.Testable';
 
 export const JUnit4 = {

@@ -18,6 +18,8 @@ export interface PlanRequest {
   /** The names of the `-D` properties, since one in `junit.` can change how any class runs. */
   propertyNames: string[];
   replay: boolean;
+  /** Have JUnit look at the classes in which the DEX shows no test, too. */
+  asksEveryClass?: boolean;
 }
 
 export interface Plan {
@@ -30,7 +32,7 @@ export interface Plan {
 
 export interface JUnitFound {
   platformLauncher: boolean;
-  /** JUnit 6, which needs API 35; Platform 1.x needs 26. */
+  /** JUnit 6, which needs a later API level than the Platform 1.x. */
   isJUnit6: boolean;
   /** The Platform is to run, and no test could tell that its `@API` annotations are gone. */
   hidesApiGuardian: boolean;
@@ -60,7 +62,10 @@ export interface Unit {
   /** Present if it is partial and its unseen tests are selected: all runs but these. An empty name is a whole class. */
   leftOut?: TestId[];
   /** What narrows its unseen tests. Only the run can apply it. */
-  unseenSelection?: Pick<Selection, 'filters' | 'excludes' | 'tags' | 'excludeTags'>;
+  unseenSelection?: { filters?: string[]; excludes?: string[]; /** A tag expression. */ tags?: string };
+  engines?: EngineUse;
+  /** Nothing shows that it has tests. JUnit is asked all the same, and it is no fault if the class does not load. */
+  tentative?: boolean;
   /** It may hold what the selection asks for, and only the run can tell. */
   speculative?: boolean;
   /** A filter of the project's own may take planned tests away from JUnit. */
@@ -75,6 +80,18 @@ export interface Unit {
   suiteHooks?: { before: MethodRef[]; after: MethodRef[] };
   /** Present if `runner` is `spec`, whose units have exactly one class. */
   spec?: SpecPlan;
+}
+
+/** What the Platform needs to know about the engines of a unit. */
+export interface EngineUse {
+  /** The one engine beside Jupiter that claims it, if artrun knows it. */
+  id?: string;
+  /** The engines that have no part in it. */
+  idle: string[];
+  /** Why no engine can run it. Its tests are then not run. */
+  lack?: string;
+  /** What to select in the place of its class: pairs of a kind, as in `@Select`, and a value. */
+  selectors?: [kind: string, value: string][];
 }
 
 /** What a unit needs of an executor, beyond a VM. */

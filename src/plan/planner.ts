@@ -6,12 +6,13 @@ import type { MaybeReadArchive } from '../dex/read-archive.js';
 import { firstFew, unique } from './collections.js';
 import { Catalog } from './discovery/catalog.js';
 import { createContext, type DiscoveryContext } from './discovery/context.js';
+import { LAUNCHER } from './junit-names.js';
 import { memoize } from './memoize.js';
 import { usesPlatform, type Plan, type PlanRequest, type Unit } from './plan.js';
 import { canHideApiGuardian } from './runners/api-guardian.js';
 import { readPlatformSetup } from './runners/platform-setup.js';
 import { parseProperties } from '../core/properties.js';
-import { LAUNCHER, Requirements } from './runners/requirements.js';
+import { Requirements } from './runners/requirements.js';
 import { selectAsBuild } from './selection/build-rules.js';
 import { Expansion } from './suites/expansion.js';
 import type { Suite } from './suites/suite.js';
@@ -26,7 +27,7 @@ export async function makePlan(
 ): Promise<Plan> {
   const classPath = await ClassPath.open(archives);
   const context = createContext(classPath, await readPlatformSetup(classPath, request.propertyNames));
-  const catalog = new Catalog(context);
+  const catalog = new Catalog(context, request.asksEveryClass);
   const expansion = new Expansion(catalog);
   const builder = new UnitBuilder(catalog, expansion, request);
   const requirements = new Requirements(classPath, context.annotations);
@@ -36,6 +37,7 @@ export async function makePlan(
   for (const group of builder.group(selectAsBuild(catalog, expansion, request.selection, request.testRules ?? []))) {
     const configurations = await Promise.all(configuringSuitesOf(group).map(configurationOf));
     const unit = builder.build(group, [...new Map(configurations.flat())]);
+    if (unit.tentative && unit.skipReason !== undefined) continue;
     units.push(unit);
     if (unit.skipReason !== undefined || group.reaches.every(({ tree }) => isMissing(tree))) continue;
     if (request.runner === 'spec' && unit.runner !== 'spec') declined.push(unit);
@@ -52,7 +54,7 @@ export async function makePlan(
     units,
     notices: firstFew([...context.notices]),
     junit: {
-      platformLauncher: classPath.has(LAUNCHER.className),
+      platformLauncher: classPath.has(LAUNCHER),
       isJUnit6: context.platform.isJUnit6,
       hidesApiGuardian: units.some(usesPlatform) && canHideApiGuardian(classPath),
     },

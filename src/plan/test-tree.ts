@@ -1,7 +1,7 @@
 // What discovery finds, before any selection.
 import type { DexClass, DexMethod } from '../dex/dex-class.js';
 import { groupBy } from './collections.js';
-import type { SpecPlan, Unit } from './plan.js';
+import type { EngineUse, SpecPlan, Unit } from './plan.js';
 
 /** The tests that one framework finds when it is given one class. */
 export interface TestTree {
@@ -13,6 +13,8 @@ export interface TestTree {
   /** It is opaque, and may have tests that are not named after the methods that the DEX shows. */
   hidesNames: boolean;
   plainJUnit4: boolean;
+  engines?: EngineUse;
+  tentative?: boolean;
   tagsOf: (test: Test) => string[];
   /** How `spec` runs the class, or why it cannot. */
   planSpec: () => SpecPlan | Decline;
@@ -67,6 +69,22 @@ export function missingTree(name: string, framework: Unit['framework']): TestTre
     tagsOf: () => [],
     planSpec: () => 'a suite lists it, but no archive has it',
   };
+}
+
+/** A class of which the DEX shows no test. */
+export function unseenTree(type: DexClass, framework: Unit['framework'], reason: string): TestTree {
+  const testClass: TestClass = { name: type.name, path: [type], state: 'independent' };
+  return {
+    ...missingTree(type.name, framework),
+    tests: [{ testClass, name: UNSEEN }],
+    hidesNames: true,
+    planSpec: () => reason,
+  };
+}
+
+/** Another engine of the Platform has tags of its own, which only it can read. */
+export function hasOwnTags({ hidesNames, framework }: TestTree): boolean {
+  return hidesNames && framework === 'platform';
 }
 
 export function isMissing(tree: TestTree): boolean {

@@ -2,6 +2,7 @@
 import { simpleName, type TestId } from '../core/test-id.js';
 import { groupBy, unique } from './collections.js';
 import type { Catalog } from './discovery/catalog.js';
+import { idleEngines } from './discovery/engines.js';
 import { memoize } from './memoize.js';
 import type { MethodRef, PlannedClass, PlanRequest, Unit } from './plan.js';
 import { InstrumentationScan } from './runners/instrumentation.js';
@@ -63,9 +64,10 @@ export class UnitBuilder {
     const unselected = [...byRoot.values()].flatMap((same) => this.#unselected(same));
     const partial = unselected.length > 0;
     const isOpen = reaches.some(({ tests }) => tests.at(-1)?.name === UNSEEN);
-    const unseenSelection =
-      reaches.find((reach) => reach.unseenSelection?.filters.length)?.unseenSelection ??
-      reaches.find((reach) => reach.unseenSelection)?.unseenSelection;
+    const unseenSelection = reaches.reduce<Unit['unseenSelection'] & {}>(
+      (all, it) => ({ ...all, ...it.unseenSelection }),
+      {},
+    );
     return {
       name,
       framework,
@@ -76,7 +78,9 @@ export class UnitBuilder {
       opaque: reaches.some(({ tree }) => tree.opaque) || holders.some((suite) => suite.opaque),
       partial,
       ...(partial && isOpen && { leftOut: leftOutOf(unselected, classes) }),
-      ...(unseenSelection && { unseenSelection }),
+      ...(Object.keys(unseenSelection).length > 0 && { unseenSelection }),
+      ...(framework === 'platform' && this.#enginesOf(reaches)),
+      ...(reaches.every(({ tree }) => tree.tentative) && { tentative: true }),
       ...(reaches.some((reach) => reach.speculative) && { speculative: true }),
       ...(framework === 'platform' && this.#catalog.context.platform.hasOwnFilter && { filtered: true }),
       ...(skipReason !== undefined && { skipReason }),
@@ -84,6 +88,12 @@ export class UnitBuilder {
       ...(configuration.length > 0 && { configuration }),
       ...(hooks.length > 0 && { suiteHooks: { before, after: hooks.toReversed().flatMap((it) => it.after) } }),
     };
+  }
+
+  #enginesOf([reach, another]: Reach[]): Pick<Unit, 'engines'> {
+    const idle = another || reach?.tree.opaque ? [] : idleEngines(this.#catalog.context);
+    const engines = (!another && reach?.tree.engines) || (idle.length > 0 && { idle });
+    return engines ? { engines } : {};
   }
 
   #chooseRunner(

@@ -21,7 +21,7 @@ export function parseShard(text: string): Shard {
 
 export async function selectTests(
   archives: CodeArchive[],
-  options: SelectionOptions & FromBuild & { define: string[] },
+  options: SelectionOptions & FromBuild & { define: string[]; asksEveryClass?: boolean },
   history: History,
   beforePlanning?: () => Promise<void>,
 ): Promise<Plan> {
@@ -39,6 +39,7 @@ export async function selectTests(
     propertyNames: options.define.map((property) => property.split('=', 1).join('')),
     replay: options.replay,
     testRules: options.testRules,
+    asksEveryClass: options.asksEveryClass,
   };
   const plan = await loadPlan(archives, request, beforePlanning);
   const units = shard ? shardUnits(plan.units, shard.index, shard.count) : plan.units;

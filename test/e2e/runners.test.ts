@@ -136,7 +136,7 @@ describe('the choice of runner', () => {
 
   test('JUnit 6 is refused on a device that is too old for it', async ({ skip }) => {
     if (Number(await device.shell('getprop ro.build.version.sdk')) >= 35) skip();
-    // The stand-in for d8 cannot convert JUnit 6, so this is only the class by which artrun knows it.
+    // This is only the class by which artrun knows it.
     const sign = await buildApk({ sources: java('org.junit.platform.engine', [], ['interface CancellationToken {}']) });
     const { text, status, results } = await runTests(device.serial, [...inputs, '--apk', sign, ...classes('Cases5')]);
     expect(text).toMatch(/JUnit 6.*API 35/);

@@ -10,6 +10,7 @@ import { planJupiterSpec } from '../runners/jupiter-spec.js';
 import { testsOf, UNSEEN, type Test, type TestClass, type TestTree } from '../test-tree.js';
 import { isConcrete, isInner, standsAlone } from './class-kinds.js';
 import type { DiscoveryContext } from './context.js';
+import { engineUseOf, visibleMethodsOf } from './engines.js';
 import { sortedByKey, sortedByName } from './method-order.js';
 
 const MAX_NESTING = 100;
@@ -39,12 +40,16 @@ export class JupiterDiscovery {
     const root = this.#testsDeclaredFor([type]);
     const nested = this.#nestedTests([type], new Set([type]));
     const tests = root.tests.concat(nested);
-    const opaque =
-      annotations.inheritedBy(type, TESTABLE) !== undefined ||
-      (annotations.isOnMethodsOf(type, TESTABLE) &&
-        root.methods.some((method) => this.#kindOf(method.annotations) === 'other engine'));
+    const hasMarkedMethod =
+      annotations.isOnMethodsOf(type, TESTABLE) &&
+      root.methods.some((method) => this.#kindOf(method.annotations) === 'other engine');
+    const engines = engineUseOf(type, hasMarkedMethod, this.#context);
+    const hasJupiterTests =
+      engines && tests.some(({ method }) => method && this.#kindOf(method.annotations) !== 'other engine');
+    const opaque = engines !== undefined;
     const testClass: TestClass = root.tests[0]?.testClass ?? { name: type.name, path: [type], state: 'independent' };
-    if (opaque) tests.push({ testClass, name: UNSEEN });
+    if (engines)
+      tests.push(...testsOf(testClass, visibleMethodsOf(type, engines, this.#context)), { testClass, name: UNSEEN });
     if (tests.length === 0) return undefined;
     const classTags = memoize(({ path }: TestClass) =>
       this.#tagsOn(path.flatMap((it) => this.#classPath.hierarchy(it))),
@@ -56,6 +61,8 @@ export class JupiterDiscovery {
       opaque,
       hidesNames: opaque,
       plainJUnit4: false,
+      // A class with Jupiter's tests too is not one engine's to take or leave.
+      engines: engines && (hasJupiterTests ? { ...engines, id: undefined } : engines),
       tagsOf: ({ testClass, method }) => [...classTags(testClass), ...this.#tagsOn(method ? [method] : [])],
       planSpec: () => {
         if (opaque) return 'another engine of the JUnit Platform runs it';

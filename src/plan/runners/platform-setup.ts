@@ -21,6 +21,8 @@ const JUNIT_6_CLASSES = ['org.junit.jupiter.api.MethodOrderer$Default', 'org.jun
 
 export interface PlatformSetup {
   isJUnit6: boolean;
+  /** The classes that are registered as engines. */
+  engines: string[];
   /** Something that can change how any class runs, which keeps `spec` from all of the Platform's. */
   influence?: string;
   /** `PER_CLASS` if that may be the default. Of a `-D` property only the name is known. */
@@ -36,6 +38,7 @@ export async function readPlatformSetup(classPath: ClassPath, propertyNames: str
   const property = propertyNames.find((name) => name.startsWith('junit.'));
   return {
     isJUnit6: JUNIT_6_CLASSES.some((name) => classPath.has(name)),
+    engines: await providersOf(classPath, ENGINE_SERVICE),
     influence:
       (property && `-D${property} can change how it runs`) ??
       (file && `${PROPERTIES_FILE} can change how it runs`) ??

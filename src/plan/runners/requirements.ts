@@ -1,7 +1,7 @@
 // Checks that the archives hold the parts of JUnit that the planned runners need.
 import { UserError } from '../../core/errors.js';
 import type { ClassPath } from '../../dex/class-path.js';
-import { Jupiter } from '../junit-names.js';
+import { JUNIT_CORE, Jupiter, LAUNCHER } from '../junit-names.js';
 import type { Unit } from '../plan.js';
 import type { Test } from '../test-tree.js';
 import type { AnnotationSearch } from '../discovery/annotation-search.js';
@@ -15,9 +15,9 @@ interface Part {
   isEngine?: boolean;
 }
 
-export const LAUNCHER: Part = {
+const PLATFORM: Part = {
   title: 'the JUnit Platform launcher',
-  className: 'org.junit.platform.launcher.core.LauncherFactory',
+  className: LAUNCHER,
   coordinate: 'org.junit.platform:junit-platform-launcher:1.14.1',
 };
 const CONSOLE: Part = {
@@ -42,7 +42,7 @@ const PARAMS: Part = {
   className: Jupiter.parameterizedTest,
   coordinate: 'org.junit.jupiter:junit-jupiter-params:5.14.1',
 };
-const JUNIT_4: Part = { title: 'JUnit 4', className: 'org.junit.runner.JUnitCore', coordinate: 'junit:junit:4.13.2' };
+const JUNIT_4: Part = { title: 'JUnit 4', className: JUNIT_CORE, coordinate: 'junit:junit:4.13.2' };
 
 export class Requirements {
   readonly #classPath: ClassPath;
@@ -56,12 +56,12 @@ export class Requirements {
   }
 
   add(unit: Unit, tests: Test[]): void {
-    if (unit.runner === 'spec' || unit.skipReason !== undefined) return;
+    if (unit.runner === 'spec' || unit.skipReason !== undefined || unit.engines?.lack) return;
     const isJUnit4 = unit.framework === 'junit4';
     const isConsole = unit.runner === 'console';
     const needs = [
       isJUnit4 && JUNIT_4,
-      (!isJUnit4 || isConsole) && LAUNCHER,
+      (!isJUnit4 || isConsole) && PLATFORM,
       isConsole && CONSOLE,
       isConsole && isJUnit4 && VINTAGE_ENGINE,
       !isJUnit4 && !unit.opaque && JUPITER_ENGINE,

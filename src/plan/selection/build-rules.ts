@@ -34,7 +34,9 @@ export function selectAsBuild(catalog: Catalog, all: Expansion, selection: Selec
     return withRulesForRun(selected, rules.map(onlyTags), catalog.context);
   }
   const running = new Set(taken.flatMap(({ tree, suites }) => [tree.name, ...suites.map(({ name }) => name)]));
-  const leftOut = starts.filter((start) => !running.has(start.name) && all.ofClass(start).length > 0);
+  const leftOut = starts.filter(
+    (start) => !running.has(start.name) && all.ofClass(start).some(({ tree }) => !tree.tentative),
+  );
   const names = firstFew(unique(leftOut.map(({ name }) => simpleName(name)))).join(', ');
   if (leftOut.length > 0 && taken.length === 0) {
     throw new UserError(

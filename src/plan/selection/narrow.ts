@@ -1,9 +1,9 @@
 // Applies tags and patterns. What the DEX cannot decide about a class that hides its tests' names is left to the run.
 import { memoize } from '../memoize.js';
 import type { Selection } from '../plan.js';
-import { holdersOf, pickOut, ruleOut, type Reach } from '../suites/reach.js';
-import { UNSEEN, type Test } from '../test-tree.js';
-import { tagFilter } from './tag-expression.js';
+import { holdersOf, pickOut, ruleOut, withTagsForEngine, type Reach } from '../suites/reach.js';
+import { hasOwnTags, UNSEEN, type Test } from '../test-tree.js';
+import { tagExpression, tagFilter } from './tag-expression.js';
 import { TestPatterns } from './test-patterns.js';
 
 type Matcher = (test: Test, reach: Reach) => boolean;
@@ -18,13 +18,13 @@ export function narrow(candidates: Reach[], selection: Selection): Reach[] {
   });
 }
 
-/** Another engine of the Platform has tags of its own, which only it can read. */
 function byTags(reaches: Reach[], { tags, excludeTags }: Selection): Reach[] {
   const accepts = tagFilter(tags, excludeTags, '--tag or --exclude-tag');
   if (accepts === undefined) return reaches;
-  const hasOwnTags = ({ tree }: Reach): boolean => tree.hidesNames && tree.framework === 'platform';
-  return ruleOut(reaches, (test, reach) => hasOwnTags(reach) || accepts(reach.tree.tagsOf(test))).map((reach) =>
-    hasOwnTags(reach) ? { ...leaveToRun(reach, { tags, excludeTags }), speculative: true } : reach,
+  return ruleOut(reaches, (test, { tree }) => hasOwnTags(tree) || accepts(tree.tagsOf(test))).map((reach) =>
+    hasOwnTags(reach.tree)
+      ? { ...withTagsForEngine(reach, tagExpression(tags, excludeTags)), speculative: true }
+      : reach,
   );
 }
 
@@ -49,13 +49,12 @@ function byFilters(reaches: Reach[], filters: string[]): Reach[] {
   const marked = reaches.map((reach) =>
     searched.has(reach) ? { ...leaveToRun(reach, { filters: patterns.spellings }), speculative: true } : reach,
   );
-  const isSearched = (reach: Reach): boolean => (reach.unseenSelection?.filters.length ?? 0) > 0;
+  const isSearched = (reach: Reach): boolean => reach.unseenSelection?.filters !== undefined;
   return pickOut(marked, (test, reach) => isPicked(test, reach) || (test.name === UNSEEN && isSearched(reach)));
 }
 
-function leaveToRun(reach: Reach, part: Partial<Selection>): Reach {
-  const none = { filters: [], excludes: [], tags: [], excludeTags: [] };
-  return { ...reach, unseenSelection: { ...none, ...reach.unseenSelection, ...part } };
+function leaveToRun(reach: Reach, part: Reach['unseenSelection']): Reach {
+  return { ...reach, unseenSelection: { ...reach.unseenSelection, ...part } };
 }
 
 /** A suite that runs as one unit can be matched by its own name too. */

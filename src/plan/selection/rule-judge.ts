@@ -4,7 +4,7 @@ import type { DexClass } from '../../dex/dex-class.js';
 import { memoize } from '../memoize.js';
 import { javaPattern } from '../suites/java-pattern.js';
 import type { Reach } from '../suites/reach.js';
-import { UNSEEN, type Test, type TestTree } from '../test-tree.js';
+import { hasOwnTags, UNSEEN, type Test, type TestTree } from '../test-tree.js';
 import { tagFilter } from './tag-expression.js';
 import { TestPatterns } from './test-patterns.js';
 
@@ -55,13 +55,8 @@ function compiled({ classFile, method }: NamePattern): Compiled {
   return { classFile: regexOf(classFile), method: regexOf(method) };
 }
 
-/** Only its engine can read them. */
-export function hasOwnTags({ hidesNames, framework }: TestTree): boolean {
-  return hidesNames && framework === 'platform';
-}
-
 /** Undefined where the DEX does not tell. */
-export function engineOf({ framework, opaque }: TestTree): string | undefined {
+export function engineOf({ framework, opaque, engines }: TestTree): string | undefined {
   if (framework === 'junit4') return ENGINES.vintage;
-  return opaque ? undefined : ENGINES.jupiter;
+  return opaque ? engines?.id : ENGINES.jupiter;
 }

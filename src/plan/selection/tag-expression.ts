@@ -56,3 +56,10 @@ function parseTagExpression(text: string, source: string): TagTest {
   const expression = either(0);
   return position === tokens.length ? expression : fail(`has an unexpected ${tokens[position]}`);
 }
+
+/** The same filter as one expression, for the Platform. */
+export function tagExpression(included: string[], excluded: string[]): string | undefined {
+  const anyOf = (expressions: string[]): string => `(${expressions.join(' | ')})`;
+  const parts = [included.length > 0 && anyOf(included), excluded.length > 0 && `!${anyOf(excluded)}`];
+  return parts.filter(Boolean).join(' & ') || undefined;
+}

@@ -8,7 +8,7 @@ import { outermostName } from '../junit-names.js';
 import { memoize } from '../memoize.js';
 import { methodMatcher } from '../selection/method-names.js';
 import { missingTree, type TestTree } from '../test-tree.js';
-import { merge, ruleOut, wholeTree, type Reach } from './reach.js';
+import { merge, ruleOut, wholeTree, withTagsForEngine, type Reach } from './reach.js';
 import type { Member, Suite } from './suite.js';
 
 const MAX_SUITE_DEPTH = 100;
@@ -41,13 +41,14 @@ export class Expansion {
       .members()
       .flatMap((member) => this.#ofMember(member, suite, depth))
       .filter((reach) => reach.suites.length > 0 || (acceptsTree?.(reach.tree) ?? true))
-      .map((reach) => ({ ...reach, suites: [suite, ...reach.suites] }));
+      .map((reach) => withTagsForEngine({ ...reach, suites: [suite, ...reach.suites] }, suite.tags));
     reaches = merge(acceptsTest ? ruleOut(reaches, (test, { tree }) => acceptsTest(test, tree)) : reaches);
     this.#expanded.set(suite, reaches);
     return reaches;
   }
 
-  #ofMember({ className, method }: Member, suite: Suite, depth: number): Reach[] {
+  #ofMember({ className, method, tree: ofFiles }: Member, suite: Suite, depth: number): Reach[] {
+    if (ofFiles) return [wholeTree(ofFiles)];
     const { classPath, notices } = this.#catalog.context;
     const type = classPath.find(className);
     if (type === undefined) {

@@ -3,12 +3,13 @@ import type { Annotation } from '../../dex/annotation.js';
 import type { DexClass } from '../../dex/dex-class.js';
 import { isConcrete } from '../discovery/class-kinds.js';
 import type { DiscoveryContext } from '../discovery/context.js';
+import { idleEngines, readsFiles } from '../discovery/engines.js';
 import type { Direction } from '../discovery/jupiter-methods.js';
 import type { JUnit4Style } from '../discovery/junit4-style.js';
 import { isLibraryName } from '../discovery/libraries.js';
 import type { MethodRef } from '../plan.js';
-import { tagFilter } from '../selection/tag-expression.js';
-import type { TestTree } from '../test-tree.js';
+import { tagExpression, tagFilter } from '../selection/tag-expression.js';
+import { hasOwnTags, unseenTree, type TestTree } from '../test-tree.js';
 import { javaPattern } from './java-pattern.js';
 import type { Member, Suite } from './suite.js';
 
@@ -17,7 +18,13 @@ const API = 'org.junit.platform.suite.api.';
 const STANDARD_PATTERN = '^(Test.*|.+[.$]Test.*|.*Tests?)$';
 const STANDARD_ENGINES = ['junit-jupiter', 'junit-vintage', 'junit-platform-suite'];
 /** These select files for engines such as Cucumber's. */
-const FILE_SELECTORS = ['SelectClasspathResource', 'SelectDirectories', 'SelectFile', 'SelectModules', 'SelectUris'];
+const FILE_SELECTORS = new Map([
+  ['SelectClasspathResource', 'resource'],
+  ['SelectDirectories', 'directory'],
+  ['SelectFile', 'file'],
+  ['SelectUris', 'uri'],
+  ['SelectModules', 'module'],
+]);
 
 /** Where a suite that selects packages looks for its members. */
 interface KnownClasses {
@@ -52,7 +59,8 @@ class PlatformSuiteReader {
       opaque: false,
       members: () => this.#members(),
       acceptsTree: this.#engineFilter(),
-      acceptsTest: acceptsTags && ((test, tree) => acceptsTags(tree.tagsOf(test))),
+      acceptsTest: acceptsTags && ((test, tree) => hasOwnTags(tree) || acceptsTags(tree.tagsOf(test))),
+      tags: tagExpression(this.#values('IncludeTags'), this.#values('ExcludeTags')),
       hooks: hasHooks ? hooks : undefined,
       configuration: this.#repeated('ConfigurationParameter').map((it) => [it.string('key') ?? '', it.string() ?? '']),
       configurationResources: this.#repeated('ConfigurationParametersResource').flatMap((it) => it.strings()),
@@ -63,7 +71,6 @@ class PlatformSuiteReader {
     const identifiers = this.#repeated('Select').flatMap((annotation) => annotation.strings());
     const identified = (prefix: string): string[] =>
       identifiers.filter((it) => it.startsWith(prefix)).map((it) => it.slice(prefix.length));
-    this.#noteUnsupported(identifiers.filter((it) => !/^(class|method|package):/.test(it)));
     const classNames = [
       ...this.#values('SelectClasses'),
       ...this.#values('SelectClasses', 'names'),
@@ -72,12 +79,13 @@ class PlatformSuiteReader {
     const methods = [...this.#repeated('SelectMethod').map(qualifiedMethodName), ...identified('method:')];
     const included = this.#patterns('IncludeClassNamePatterns');
     if (included.length === 0) included.push(javaPattern(STANDARD_PATTERN, this.#type.name));
-    const scanned = [...this.#values('SelectPackages'), ...identified('package:')]
+    const packages = [...this.#values('SelectPackages'), ...identified('package:')];
+    const scanned = packages
       .flatMap((name) => this.#classesIn(name))
       .filter((type) => included.some((pattern) => pattern.test(type.name)) && this.#catalog.isRunnable(type));
     const excluded = this.#patterns('ExcludeClassNamePatterns');
     const [includedPackages, excludedPackages] = [this.#values('IncludePackages'), this.#values('ExcludePackages')];
-    return [
+    const ofClasses = [
       ...classNames.map((className) => ({ className })),
       ...methods.map(methodMember),
       ...scanned.map((type) => ({ className: type.name })),
@@ -87,6 +95,7 @@ class PlatformSuiteReader {
         !excludedPackages.some((name) => isIn(className, name)) &&
         (includedPackages.length === 0 || includedPackages.some((name) => isIn(className, name))),
     );
+    return [...ofClasses, ...this.#fileMembers(identifiers, packages)];
   }
 
   /** A package that holds none of the user's classes names a library's. */
@@ -97,21 +106,38 @@ class PlatformSuiteReader {
     return isLibraryName(`${packageName}.X`) ? all : all.filter((type) => !isLibraryName(type.name));
   }
 
-  #noteUnsupported(identifiers: string[]): void {
-    const selectors = FILE_SELECTORS.filter((name) => this.#repeated(name).length > 0).map((name) => `@${name}`);
-    for (const selector of [...selectors, ...identifiers]) {
-      const notice = `${this.#type.name}: ${selector} is left out, as only classes, methods and packages can be selected`;
-      this.#catalog.context.notices.add(notice);
-    }
+  /** What it selects for an engine that reads files, such as Cucumber's, which is left to find its own tests there. */
+  #fileMembers(identifiers: string[], packages: string[]): Member[] {
+    const { context } = this.#catalog;
+    const pair = (identifier: string): [string, string] => identifier.split(/:(.*)/s, 2) as [string, string];
+    const files = [
+      ...[...FILE_SELECTORS].flatMap(([name, kind]) =>
+        this.#repeated(name).flatMap((annotation) => annotation.strings().map((value) => pair(`${kind}:${value}`))),
+      ),
+      ...identifiers.filter((it) => !/^(class|method|package):/.test(it)).map(pair),
+    ];
+    const [included, excluded] = [this.#values('IncludeEngines'), this.#values('ExcludeEngines')];
+    const ofClasses = [...STANDARD_ENGINES, ...idleEngines(context, ['cucumber'])];
+    const admitsOthers = included.length === 0 || included.some((engine) => !ofClasses.includes(engine));
+    const hasReader = readsFiles(context);
+    // Cucumber takes a package for a folder of features.
+    const isForCucumber = packages.length > 0 && (included.includes('cucumber') || (hasReader && admitsOthers));
+    if (files.length === 0 && !isForCucumber) return [];
+    const selectors = [...files, ...packages.map((name) => pair(`package:${name}`))];
+    const lack = hasReader ? undefined : 'it selects files, and no engine that reads any is registered';
+    const engines = { idle: [...ofClasses, ...excluded], selectors, ...(lack && { lack }) };
+    const tree = { ...unseenTree(this.#type, 'platform', 'it selects files for another engine'), engines };
+    return [{ className: this.#type.name, tree }];
   }
 
   #engineFilter(): (tree: TestTree) => boolean {
     const [included, excluded] = [this.#values('IncludeEngines'), this.#values('ExcludeEngines')];
     return (tree) => {
-      if (tree.framework === 'platform' && tree.opaque) {
+      if (tree.engines?.selectors) return true;
+      if (tree.framework === 'platform' && tree.opaque && tree.engines?.id === undefined) {
         return included.length === 0 || included.some((engine) => !STANDARD_ENGINES.includes(engine));
       }
-      const engine = tree.framework === 'junit4' ? 'junit-vintage' : 'junit-jupiter';
+      const engine = tree.framework === 'junit4' ? 'junit-vintage' : (tree.engines?.id ?? 'junit-jupiter');
       return !excluded.includes(engine) && (included.length === 0 || included.includes(engine));
     };
   }

@@ -1,7 +1,7 @@
 // The ways in which a selection reaches tests, and how a test that is reached in several comes to run once.
 import { groupBy } from '../collections.js';
 import type { Unit } from '../plan.js';
-import type { Test, TestTree } from '../test-tree.js';
+import { hasOwnTags, type Test, type TestTree } from '../test-tree.js';
 import type { Suite } from './suite.js';
 
 export interface Reach {
@@ -32,6 +32,14 @@ export function ruleOut(reaches: Reach[], isKept: (test: Test, reach: Reach) => 
     .filter((reach) => reach.tests.length > 0);
 }
 
+/** Leaves these tag expressions to an engine that has tags of its own, beside any that it has been left already. */
+export function withTagsForEngine(reach: Reach, expression: string | undefined): Reach {
+  if (expression === undefined || !hasOwnTags(reach.tree)) return reach;
+  const earlier = reach.unseenSelection?.tags;
+  const tags = earlier === undefined ? expression : `(${earlier}) & (${expression})`;
+  return { ...reach, unseenSelection: { ...reach.unseenSelection, tags } };
+}
+
 export function pickOut(reaches: Reach[], isPicked: (test: Test, reach: Reach) => boolean): Reach[] {
   return reaches
     .map((reach) => ({ ...reach, tests: reach.tests.filter((test) => isPicked(test, reach)) }))
@@ -54,6 +62,9 @@ export function merge(reaches: Reach[]): Reach[] {
     return {
       tree: first.tree,
       speculative: group.every((reach) => reach.speculative),
+      ...(group.every((reach) => reach.unseenSelection?.tags) && {
+        unseenSelection: { tags: group.map((reach) => `(${reach.unseenSelection?.tags})`).join(' | ') },
+      }),
       tests: union(first.tree, group, 'tests'),
       replayable: union(first.tree, group, 'replayable'),
       suites: group.reduce((best, reach) => (rankOf(reach) > rankOf(best) ? reach : best)).suites,

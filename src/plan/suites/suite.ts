@@ -6,6 +6,8 @@ export interface Member {
   className: string;
   /** Set if it selects one method, as `name` or `name(int)`. */
   method?: string;
+  /** Set if it stands for the files that the suite selects, which are no class. */
+  tree?: TestTree;
 }
 
 export interface Suite {
@@ -19,6 +21,8 @@ export interface Suite {
   /** Its filters on a class and on a test, if it has any. */
   acceptsTree?: (tree: TestTree) => boolean;
   acceptsTest?: (test: Test, tree: TestTree) => boolean;
+  /** Its tag filters as one expression, for an engine that has tags of its own. */
+  tags?: string;
   hooks?: Unit['suiteHooks'];
   configuration: [key: string, value: string][];
   configurationResources: string[];

@@ -107,7 +107,8 @@ export class Dispatcher {
         const reason = executors.some((each) => canRun(each, unit)) ? unit.spec?.disabledReason : unit.skipReason;
         if (reason !== undefined) {
           this.#write(ledger.abandon({ verdict: 'skipped', durationMs: 0, ...(reason && { reason }), ...device }));
-        } else if (!ledger.isFinished) ledgers.push(ledger);
+        } else if (unit.engines?.lack) this.#write(ledger.abandon({ ...notRun(unit.engines.lack), ...device }));
+        else if (!ledger.isFinished) ledgers.push(ledger);
       }
     }
     return new Backlog(ledgers);

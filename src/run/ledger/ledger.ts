@@ -234,7 +234,7 @@ export class Ledger {
     // Where a runner of the project's own decides what a class's tests are, the plan has only guessed.
     if (opaque && (!partial || leftOut || speculative)) {
       for (const test of tests) this.#planned.raise(test, Standing.closed);
-      if (tests.length === 0 || speculative) return;
+      if (tests.length === 0 || speculative || this.unit.unseenSelection?.tags) return;
       const names = firstFew(tests.map(shortTestName)).join(', ');
       this.#events.push({ type: 'notice', message: `the runner of ${this.unit.name} does not run ${names}` });
       return;

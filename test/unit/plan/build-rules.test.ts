@@ -24,9 +24,9 @@ test("another engine's class is kept, and the run gets the tags of every rule be
   const rules = [{ tags: ['fast', 'a & b'], excludeTags: ['slow'] }, { tags: ['nightly'] }];
   expect(await planned(rules, { excludeTags: ['mine'] })).toMatchObject({
     names: ['p.OtherSpec', 'p.PlainTest'],
-    forRun: { tags: ['(fast | a & b) & !(slow)', '(nightly)'], excludeTags: ['mine'] },
+    forRun: { tags: '(!(mine)) & (((fast | a & b) & !(slow) | (nightly)))' },
   });
-  expect((await planned(rules, { tags: ['mine'] })).forRun.tags).toEqual(['mine']);
+  expect((await planned(rules, { tags: ['mine'] })).forRun.tags).toEqual('(mine)');
   expect((await planned([...rules, {}])).forRun).toBeUndefined();
 });
 

@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { buildApk, dex, jarOf, JUNIT_4, junit5, KOTLIN_STDLIB, mavenJars } from '../../../scripts/support/toolchain.js';
+import { buildApk, dex, JUNIT_4, junit5, KOTLIN_STDLIB, mavenJars } from '../../../scripts/support/toolchain.js';
 import { findMainClass } from '../../../src/plan/main-class.js';
 import { archive, fixture, java, JUPITER, plan, refusal } from '../../fixtures/plan/planning.js';
-import { entriesOf, repacked, testsIn, unitOf } from '../../fixtures/plan/planning.js';
+import { repacked, testsIn, unitOf } from '../../fixtures/plan/planning.js';
 
 const imports = [
   ...JUPITER,
@@ -212,11 +212,8 @@ describe('what the APK has to hold', () => {
   });
 
   test('JUnit 6 is recognised', async () => {
-    // One class of the real jar stands for it, because the virtual device's d8 cannot convert its records.
     const jars = await mavenJars(['org.junit.jupiter:junit-jupiter-api:6.0.1']);
-    const entries = await entriesOf(jars.find((jar) => jar.includes('jupiter-api')));
-    const name = 'org/junit/jupiter/api/MethodOrderer$Default.class';
-    const [code] = await dex([await jarOf({ [name]: entries[name] })]);
+    const [code] = await dex(jars.filter((jar) => jar.includes('jupiter-api')));
     const six = await repacked(bare, { 'classes2.dex': code });
     expect((await plan(six, { classes: ['Full'] })).junit.isJUnit6).toBe(true);
     expect((await plan(apk, { classes: ['Full'] })).junit.isJUnit6).toBe(false);
@@ -226,7 +223,7 @@ describe('what the APK has to hold', () => {
 describe('Kotlin', () => {
   let kotlin;
   beforeAll(async () => {
-    const recipe = { sources: { 'Tests.kt': fixture('Tests.kt') }, compileOnly: [KOTLIN_STDLIB] };
+    const recipe = { sources: { 'Tests.kt': fixture('Tests.kt') }, compileOnly: [KOTLIN_STDLIB], minApi: 30 };
     kotlin = archive(await buildApk({ ...recipe, libraries: [...junit5(), JUNIT_4] }));
   });
 

@@ -152,8 +152,12 @@ test('an ignored suite is left to JUnit, without its members', async () => {
 
 test('a suite that selects nothing says why', async () => {
   expect(await refusal(run('Empty'))).toMatch(/^Empty selects no tests\n.*IncludeClassNamePatterns/);
-  expect(await refusal(run('Cucumber'))).toContain('@SelectClasspathResource is left out');
   expect((await run('Empty', 'B')).notices).toEqual(['the suite s.Empty selects no tests']);
+});
+
+test('a suite that selects files cannot run without an engine that reads them', async () => {
+  const engines = { selectors: [['resource', 'features']], lack: expect.stringContaining('no engine') };
+  expect((await run('Cucumber')).units).toMatchObject([{ name: 's.Cucumber', opaque: true, engines }]);
 });
 
 test.each(['Slow', 'v.Slow', 'Glacial'])('the category %s is a tag', async (tag) => {

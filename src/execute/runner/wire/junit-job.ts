@@ -14,11 +14,14 @@ export type JUnitJob = {
   leftOut: string[];
   /** Those of `only` that may turn up in any class. */
   unseen: string[];
-  /** Patterns of Gradle's `--tests`, and tag expressions. */
+  /** Patterns of Gradle's `--tests`, and a tag expression. */
   filters: string[] | undefined;
   excludes: string[] | undefined;
-  tags: string[] | undefined;
-  excludeTags: string[] | undefined;
+  tags: string | undefined;
+  /** Pairs of kind and value, which take the place of `roots`. */
+  selectors: string[] | undefined;
+  idleEngines: string[] | undefined;
+  tentative: boolean | undefined;
   skip: readonly string[];
   again: readonly string[];
   never: readonly string[];
@@ -41,15 +44,18 @@ export function junitJob(job: Job, settings: RunnerSettings): JUnitJob {
       (each[list] ?? (fallback ? each[fallback] : [])).map((name) => fullTestName({ className: each.className, name })),
     );
   const own = new Set(classNamesOf(unit));
-  const { filters, excludes, tags, excludeTags } = unit.unseenSelection ?? {};
+  const { filters, excludes, tags } = unit.unseenSelection ?? {};
   const mayMeetOthers = unit.opaque && unit.framework === 'junit4';
   return {
     roots: unit.roots,
+    selectors: unit.engines?.selectors?.flat(),
+    idleEngines: unit.engines?.idle,
+    tentative: unit.tentative,
     open: 'allBut' in want,
     only: 'only' in want ? want.only.map(fullTestName) : [],
     leftOut: 'allBut' in want ? want.allBut.map(fullTestName) : [],
     unseen: namesOf('unseen'),
-    ...{ filters, excludes, tags, excludeTags, skip, again, never },
+    ...{ filters, excludes, tags, skip, again, never },
     replay: replays ? namesOf('allTests', 'tests') : [],
     foreignClasses: mayMeetOthers ? job.classesWithUnits?.filter((className) => !own.has(className)) : undefined,
     configuration: [...(unit.configuration ?? []), ...settings.configuration].flat(),

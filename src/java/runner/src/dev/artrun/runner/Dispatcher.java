@@ -20,6 +20,10 @@ final class Dispatcher {
     events.jobStarted(job);
     String runner = job.text("runner");
     try {
+      if (job.has("tentative") && !mayHaveTests(job)) {
+        events.jobFinished();
+        return;
+      }
       if (runner.equals("spec")) new SpecRunner(job, events).run();
       else if (runner.equals("console")) ConsoleRunner.run(job, events, folder);
       else if (job.text("framework").equals("junit4")) JUnit4Runner.run(job, events);
@@ -28,6 +32,17 @@ final class Dispatcher {
       events.classProblem(job.text("name"), Outcome.failed(error));
     }
     events.jobFinished();
+  }
+
+  /** A build passes over a class that does not load, and JUnitCore would fail one that has no tests. */
+  private static boolean mayHaveTests(Job job) {
+    try {
+      Class<?> type = TestClasses.load(job.text("name"));
+      type.getDeclaredMethods();
+      return !job.text("framework").equals("junit4") || JUnit4Runner.hasTests(type);
+    } catch (ClassNotFoundException | LinkageError unloadable) {
+      return false;
+    }
   }
 
   void close() {

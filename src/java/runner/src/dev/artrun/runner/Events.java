@@ -171,8 +171,11 @@ public final class Events {
     flush();
   }
 
-  void aborted(Throwable error) {
+  /** Ends the VM for an error that has ended JUnit. The host blames what was running, and resumes in a new one. */
+  void abort(Throwable error) {
+    Reserve.releaseFor(error);
     sendBoundary(ABORTED, Outcome.failed(error).writeTo(new Payload()));
+    halt();
   }
 
   synchronized void done() {

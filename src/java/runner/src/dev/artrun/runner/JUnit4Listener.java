@@ -77,6 +77,10 @@ final class JUnit4Listener extends RunListener {
       test.failures.add(failure.getException());
       return;
     }
+    // With a full heap JUnit cannot even finish the test that filled it, and blames the class.
+    if (failure.getException() instanceof OutOfMemoryError && !running.isEmpty()) {
+      events.abort(failure.getException());
+    }
     if (!description.equals(failedClass)) reportFailedClass();
     failedClass = description;
     classFailures.add(failure.getException());

@@ -1,5 +1,6 @@
 package dev.artrun.runner;
 
+import java.lang.reflect.Method;
 import junit.framework.Test;
 import junit.framework.TestCase;
 import junit.framework.TestResult;
@@ -30,6 +31,8 @@ final class JUnit4Runner {
         else runClass(type, job, events);
       } catch (NoTestsRemainException nothingLeftToResume) {
         // The host settles what it had planned.
+      } catch (OutOfMemoryError endsTheVm) {
+        throw endsTheVm;
       } catch (Throwable error) {
         outcome = Outcome.failed(error);
       }
@@ -75,6 +78,15 @@ final class JUnit4Runner {
       return new SuiteMethodRunner(SuiteMethod.testFromSuiteMethod(type));
     }
     return Request.aClass(type).getRunner();
+  }
+
+  static boolean hasTests(Class<?> type) {
+    for (Method method : type.getMethods()) {
+      if (method.isAnnotationPresent(org.junit.Test.class)) return true;
+      if (TestCase.class.isAssignableFrom(type) && method.getName().startsWith("test")) return true;
+      if (method.getName().equals("suite") && Test.class.isAssignableFrom(method.getReturnType())) return true;
+    }
+    return type.isAnnotationPresent(RunWith.class);
   }
 
   private static boolean hasSuiteMethod(Class<?> type) {

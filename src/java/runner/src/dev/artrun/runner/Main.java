@@ -73,11 +73,7 @@ public final class Main extends Thread {
         }
         dispatcher.close();
       } catch (Throwable error) {
-        // JUnit 5 lets an OutOfMemoryError end its whole run. The host resumes in a new VM.
-        Reserve.releaseFor(error);
-        events.aborted(error);
-        events.flush();
-        Runtime.getRuntime().halt(RUNNER_FAILED);
+        events.abort(error); // JUnit lets an OutOfMemoryError end its whole run.
       }
       events.done();
       System.exit(0);

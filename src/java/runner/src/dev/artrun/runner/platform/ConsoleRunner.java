@@ -69,9 +69,11 @@ public final class ConsoleRunner extends SuiteHooks {
 
   private List<String> arguments() {
     List<String> arguments = new ArrayList<>(Arrays.asList(job.list("consoleArguments")));
-    for (String root : job.list("roots")) arguments.add("--select-class=" + root);
-    for (String tag : job.list("tags")) arguments.add("--include-tag=" + tag);
-    for (String tag : job.list("excludeTags")) arguments.add("--exclude-tag=" + tag);
+    String[] pairs = job.list("selectors");
+    for (int index = 0; index < pairs.length; index += 2) arguments.add("--select-" + pairs[index] + "=" + pairs[index + 1]);
+    if (pairs.length == 0) for (String root : job.list("roots")) arguments.add("--select-class=" + root);
+    if (job.has("tags")) arguments.add("--include-tag=" + job.text("tags"));
+    for (String engine : job.list("idleEngines")) arguments.add("--exclude-engine=" + engine);
     for (Map.Entry<String, String> entry : job.map("configuration").entrySet()) {
       arguments.add("--config=" + entry.getKey() + "=" + entry.getValue());
     }
