@@ -15,6 +15,9 @@ export const ApiLevel = {
   /** The last on which the shell user may run dex2oat, until it may again. */
   dex2oatLastInSystem: 28,
   dex2oatForShellAgain: 31,
+  /** The last whose boot class path has these libraries under their own names. */
+  lastWithApacheHttp: 27,
+  lastWithKxml: 28,
   /** JDWP is an agent rather than a part of ART. */
   jdwpAgent: 28,
   /** The shell user may read tombstones. */

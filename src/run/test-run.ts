@@ -4,12 +4,13 @@ import { UserError } from '../core/errors.js';
 import { Stop } from '../core/stop.js';
 import type { RunFinished, RunStarted, TestResult } from '../events/events.js';
 import { resultsIn } from '../events/passes.js';
-import type { Executor } from '../execute/executor.js';
+import type { ArtExecutor } from '../execute/art/art-executor.js';
 import { countTests, type Unit } from '../plan/plan.js';
 import { Fleet } from './fleet.js';
 import { History } from './history.js';
 import type { KnownFailures } from './known/known-failures.js';
 import type { RunOptions } from './options.js';
+import { replacementNotices } from './replaced-classes.js';
 import { parseShard, selectTests } from './select.js';
 import { build, type Built } from './steps/build.js';
 import { Connector } from './steps/connect.js';
@@ -66,7 +67,7 @@ function contextFor(environment: TestRunEnvironment): RunContext {
 
 async function runUnits(
   units: Unit[],
-  executors: Executor[],
+  executors: ArtExecutor[],
   built: Built,
   known: KnownFailures | undefined,
   context: RunContext,
@@ -78,6 +79,9 @@ async function runUnits(
   if (options.compareJvm) {
     sinks.add({ write: (events) => events.flatMap(resultsIn).forEach((each) => results.push(each)), close: () => {} });
   }
+  const devices = executors.map(({ device }) => device);
+  for (const message of await replacementNotices(built.code.archives, devices))
+    context.emit({ type: 'notice', message });
   context.emit(await startOf(units, executors.length, built, context));
   await execute(
     units,
@@ -93,7 +97,9 @@ async function runUnits(
   const notices = await known?.conclude(signal.aborted ? [] : units).catch(stop);
   for (const message of notices ?? []) context.emit({ type: 'notice', message });
   if (options.compareJvm && !signal.aborted) {
-    await import('./steps/compare.js').then((step) => step.compareWithJvm(units, built, results, context)).catch(stop);
+    await import('./steps/compare.js')
+      .then((step) => step.compareWithJvm(units, built, results, devices, context))
+      .catch(stop);
   }
   const finished = tally.conclude(signal, options.failOnFlaky, now());
   context.emit(finished);

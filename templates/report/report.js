@@ -19,6 +19,7 @@ const tests = run.tests.map(([owner, name, outcome, durationMs, device, details]
   ...details,
 }));
 const views = new Map([
+  ...(run.jvm ? [['ART and the JVM', jvmView]] : []),
   ['Tests', testsView],
   ['Slowest', slowestView],
   ['Timeline', timelineView],
@@ -32,7 +33,7 @@ const timeline = {
     return this.to - this.from;
   },
 };
-const state = { view: 'Tests', outcome: 'all' };
+const state = { view: run.jvm?.causes.length ? 'ART and the JVM' : 'Tests', outcome: 'all' };
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -210,6 +211,29 @@ function testsView() {
       pagedList(classes, (group) => classRow(group, isOpen)),
       { id: 'classes' },
     ),
+  ];
+}
+
+function differenceRow([className, name, onArt, onJvm]) {
+  const title = element('span', 'title', `${simpleName(className)}#`, element('b', '', name));
+  const body = () => [
+    element('p', 'quiet', `${className}#${name}`),
+    sectionsBlock(Object.entries({ 'On ART': onArt, 'On the JVM': onJvm })),
+  ];
+  return foldingRow('test', [title], body, false);
+}
+
+function causeRow({ title, advice, isExplained, tests: members }) {
+  const amount = element('span', `badge ${isExplained ? 'failed' : 'flaky'}`, plural(members.length, 'test'));
+  const text = element('span', 'title', element('b', '', title), advice && element('span', 'advice', advice));
+  return foldingRow('class', [amount, text], () => [pagedList(members, differenceRow)], false);
+}
+
+function jvmView() {
+  const { headline, causes } = run.jvm;
+  return [
+    heading('Differences by cause', headline),
+    causes.length > 0 && Object.assign(pagedList(causes, causeRow), { id: 'causes' }),
   ];
 }
 

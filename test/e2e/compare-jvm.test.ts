@@ -57,14 +57,52 @@ test('lists each test whose verdict differs, with both results', async () => {
   const run = await compare(['--exclude', '*SecondTimeTest', ...surroundings]);
   expect(run.sides).toEqual(['cases[2]: undefined passed', 'endsTheJvm: passed crashed', 'failsOnArt: failed passed']);
   expect(run.result('Sides$PlainTest#hasTheSameSurroundings').verdict).toBe('passed');
-  expect(run.text).toMatch(/DIFFERS .*#failsOnArt\n {2}ART: failed .*not here.*\n {2}JVM: passed\n/);
-  expect(run.text).toContain('3 of 7 verdicts differ between ART and the JVM\n4 passed, 2 failed');
+  expect(run.text).toMatch(/1 {2}no known cause; failed on ART: assertions in .*\n.*not here.*\n.*#failsOnArt\n/);
+  expect(run.text).toContain(
+    '3 of 7 verdicts differ between ART and the JVM, 2 with no known cause; 1 test fails on both\n4 passed',
+  );
   expect(run.status).toBe(1);
 });
 
 test('a test differs if any of its repetitions does', async () => {
   const run = await compare(['--filter', '*SecondTimeTest', '--repeat', '2']);
   expect([run.compared, run.sides]).toEqual([1, ['failsOnceOnArt: failed passed']]);
+});
+
+const CAUSES = `package demo;
+import static org.junit.jupiter.api.Assertions.*;
+import java.util.*;
+import org.junit.jupiter.api.*;
+
+class CausesTest {
+  static class Bean { int zebra; int apple; }
+  static class Spot extends java.awt.Point {}
+  static class Holder { static final Object SPOT = new java.awt.Point(); static void touch() {} }
+
+  @Test void extendsMissing() { new Spot(); }
+  @Test void initialises() { Holder.touch(); }
+  @Test void initialisesAgain() { Holder.touch(); }
+  @Test void module() { String.class.getModule(); }
+  @Test void regex() { "".matches("a}"); }
+  @Test void json() { new org.json.JSONObject().toMap(); }
+  @Test void fields() { assertEquals("zebra apple", Bean.class.getDeclaredFields()[0].getName() + " " + Bean.class.getDeclaredFields()[1].getName()); }
+
+  static class SetUpTest { @BeforeAll static void up() { Holder.touch(); } @Test void behind() { System.out.print("late"); } }
+}`;
+
+test('names causes, and the same failures can be made known', async () => {
+  const json = 'org.json:json:20240303';
+  const classes = await compile({ 'demo/CausesTest.java': CAUSES }, await mavenJars([...junit5(), json]));
+  const cwd = project();
+  const run = (...words) => runTests(device.serial, ['--classpath', classes, '--dependency', json, ...words], { cwd });
+  expect((await run('--update-known')).status).toBe(1);
+  const { status, events, text } = await run('--compare-jvm', '--fail-fast', '--retries', '1');
+  const { causes } = events.find(({ type }) => type === 'jvm-compared');
+  expect(causes.map(({ kind, differences }) => `${differences.length} ${kind}`).sort()).toEqual([
+    ...['1 icu-regex', '1 member-order', '1 missing-api', '1 replaced-class', '5 missing-api'],
+  ]);
+  expect(text).toMatch(/has its own org\.json[^]*running 8 tests[^]*5 {2}missing API: the package java\.awt/);
+  expect(status).toBe(0);
 });
 
 test('refuses an input that is only DEX', async () => {

@@ -6,8 +6,10 @@ import { packageFile } from '../../core/package-root.js';
 export const API_TABLE_FILE = packageFile('templates', 'android-api', 'levels.txt.br');
 
 /** The table has every class, and the members of those that a JVM or a library has too. */
-export const LISTED_MEMBERS = /^(?:javax?|org)\./;
+export const LISTED_MEMBERS = /^(?:javax?|org|sun)\./;
+export const NEWEST_LEVEL = 37;
 
+let packages: Set<string> | undefined;
 let membersByClass: Map<string, string> | undefined;
 
 /**
@@ -18,6 +20,16 @@ export function apiLevelOf(className: string, member = ''): number | undefined {
   const members = (membersByClass ??= readTable()).get(className) ?? '';
   const start = members.indexOf(` ${member}=`);
   return start < 0 ? undefined : parseInt(members.slice(start + ` ${member}=`.length));
+}
+
+/** Whether any level has a class in the package itself. */
+export function hasPackage(name: string): boolean {
+  packages ??= new Set([...(membersByClass ??= readTable()).keys()].map(packageOf));
+  return packages.has(name);
+}
+
+export function packageOf(className: string): string {
+  return className.slice(0, className.lastIndexOf('.'));
 }
 
 function readTable(): Map<string, string> {

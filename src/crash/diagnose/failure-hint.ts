@@ -2,6 +2,8 @@
 import { ApiLevel } from '../../core/api-levels.js';
 import type { Failure } from '../../core/failure.js';
 import type { LogEntry } from '../../core/log-entry.js';
+import { IN_NO_LEVEL, isPlatformClass, levelOf, missingIn, signatureOf, type Missing } from './missing-api.js';
+import { causeChain, type Chain, type Thrown } from './root-cause.js';
 
 export interface FailureContext {
   apiLevel: number;
@@ -9,20 +11,15 @@ export interface FailureContext {
   /** The ABIs for which the archives hold native libraries. */
   archiveAbis: string[];
   archiveCount: number;
+  hasApk?: boolean;
+  /** Those of a Maven or Gradle project were sent to the device. */
+  hasProjectFiles?: boolean;
   launcher: 'dalvikvm' | 'app_process';
   stackSize: string;
   heap: string;
   log: LogEntry[];
 }
 
-interface Thrown {
-  type: string;
-  message: string;
-  /** The methods of its frames, innermost first. */
-  methods: string[];
-}
-
-const PLATFORM_PACKAGE = /^(?:javax?|jdk|sun|android|dalvik|libcore|org\.w3c|org\.xml)\.(?!support\.|arch\.|inject\.)/;
 const MAX_REASON_CHARS = 300;
 
 export function hintForFailure(failure: Failure, context: FailureContext): string | undefined {
@@ -35,18 +32,10 @@ export function hintForFailure(failure: Failure, context: FailureContext): strin
   return undefined;
 }
 
-function causeChain({ type, message, trace }: Failure): Thrown[] {
-  const chain: Thrown[] = [{ type, message, methods: [] }];
-  for (const line of trace.split('\n')) {
-    const cause = /^Caused by: ([\w.$]+)(?:: (.*))?/.exec(line);
-    if (cause) chain.push({ type: cause[1] ?? '', message: cause[2] ?? '', methods: [] });
-    else if (line.startsWith('\tat ')) chain.at(-1)?.methods.push(line.slice('\tat '.length).split('(')[0] ?? '');
-  }
-  return chain;
-}
-
-function hintFor(thrown: Thrown, chain: Thrown[], context: FailureContext): string | undefined {
+function hintFor(thrown: Thrown, chain: Chain, context: FailureContext): string | undefined {
   const { message } = thrown;
+  const missing = missingIn(thrown);
+  if (missing) return hintForMissing(missing, chain, context);
   switch (thrown.type) {
     case 'java.lang.StackOverflowError':
       return `unbounded recursion, or try --stack-size ${multiplied(context.stackSize, 4)}`;
@@ -56,70 +45,61 @@ function hintFor(thrown: Thrown, chain: Thrown[], context: FailureContext): stri
       if (/would overflow|exceeds? (?:the )?VM limit/.test(message)) return 'no heap can hold an object of that size';
       return `the Java heap of ${context.heap} is full: look for a leak, or try --heap ${multiplied(context.heap, 2)}`;
     case 'java.lang.VerifyError':
-      return hintForVerifyError(message, context.log);
+      return hintForVerifyError(message, context);
     case 'java.io.FileNotFoundException':
     case 'java.nio.file.NoSuchFileException':
       // Maven and Gradle run tests in the module's folder, so tests often reach into it.
-      return /^(?:\.\/)?(?:src|target|build)\//.test(message)
+      return !context.hasProjectFiles && /^(?:\.\/)?(?:src|target|build)\//.test(message)
         ? "the project's files are not on the device: send them with --push, as in --push src/test/resources:src/test/resources"
         : undefined;
     case 'java.lang.UnsatisfiedLinkError':
       return hintForLinkError(message, context);
-    case 'java.lang.NoSuchMethodError':
-    case 'java.lang.NoSuchFieldError':
-      return hintForMissing(classIn(message, / in class L([^;]{1,500});/), thrown, context, 'member');
-    case 'java.lang.NoClassDefFoundError':
-      return hintForMissing(
-        classIn(message, /^Failed resolution of: \[{0,9}L([^;]{1,500});/),
-        thrown,
-        context,
-        'class',
-      );
-    case 'java.lang.ClassNotFoundException':
-      // The error that wraps it has the frames of the code that needed the class.
-      if (chain.some((outer) => outer.message.startsWith('Failed resolution of: '))) return undefined;
-      return hintForMissing(
-        classIn(message, /^(?:Didn't find class ")?([\w.$]{1,500})(?:"|$)/),
-        thrown,
-        context,
-        'class',
-      );
     default:
       return undefined;
   }
 }
 
-function hintForMissing(
-  className: string | undefined,
-  { message, methods }: Thrown,
-  { apiLevel, archiveCount }: FailureContext,
-  missing: 'class' | 'member',
-): string | undefined {
-  if (className === undefined) return undefined;
-  if (PLATFORM_PACKAGE.test(className)) {
-    const member = /^No (?:\w{1,20} )?(?:method|field) ([^\s(]{1,200})/.exec(message)?.[1];
-    const what = member === undefined ? className : `${className}.${member}`;
-    const caller = methods.find((method) => !PLATFORM_PACKAGE.test(method));
-    if (caller?.startsWith('org.junit.') && className.startsWith('java.')) {
-      return `this JUnit is too new for API ${apiLevel}, which lacks ${what}: JUnit 6 needs API ${ApiLevel.junit6} and JUnit 5 API ${ApiLevel.junit5}, so use an older JUnit or a newer device`;
-    }
-    return `this device (API ${apiLevel}) lacks ${what}: use a newer device, or avoid or desugar that API`;
+function hintForMissing(missing: Missing, chain: Chain, context: FailureContext): string | undefined {
+  const { className, member, isInBootClass } = missing;
+  const level = levelOf(missing);
+  if (isInBootClass && !isPlatformClass(className) && level === 'none') {
+    return `Android has its own ${className}, which lacks ${signatureOf(missing)} and replaces any copy in the inputs, as it does in an app`;
   }
-  if (missing === 'member')
+  if (isInBootClass || isPlatformClass(className)) return hintForMissingApi(missing, level, chain, context.apiLevel);
+  if (member !== undefined)
     return `the ${className} that was loaded is not the version that the caller was compiled against`;
-  return archiveCount > 1
+  if (context.hasApk === false) return `${className} could not be loaded: check that an input or a dependency holds it`;
+  return context.archiveCount > 1
     ? `${className} is in none of the inputs: add the app's APK with another --apk, or the library that holds it`
     : `${className} is not in the input: an app module's test APK lacks the app's classes and libraries, so add the app's APK with a second --apk`;
 }
 
-function hintForVerifyError(message: string, log: LogEntry[]): string {
+function hintForMissingApi(
+  missing: Missing,
+  level: ReturnType<typeof levelOf>,
+  chain: Chain,
+  apiLevel: number,
+): string {
+  const lack = `this device (API ${apiLevel}) lacks ${signatureOf(missing)}`;
+  if (level === 'unknown') return lack;
+  if (level === 'none') return `${lack}, which ${IN_NO_LEVEL}`;
+  if (level <= apiLevel) return `${lack}, although Android has it since API ${level}`;
+  // JUnit also meets missing classes when it reflects on a test, and the top frame is then the platform's.
+  const caller = chain.findLast((thrown) => missingIn(thrown) && thrown.type.endsWith('Error'))?.frames[0];
+  if (caller?.startsWith('org.junit.')) {
+    return `this JUnit is too new for API ${apiLevel}, which lacks ${signatureOf(missing)}: JUnit 6 needs API ${ApiLevel.junit6} and JUnit 5 API ${ApiLevel.junit5}, so use an older JUnit or a newer device`;
+  }
+  return `${lack}, which came with API ${level}: use such a device, or avoid that API`;
+}
+
+function hintForVerifyError(message: string, { log, hasApk = true }: FailureContext): string {
   const className = /^(?:Verifier rejected class|Rejecting class) ([\w.$]+)/.exec(message)?.[1];
   const logged = log
     .flatMap((entry) => entry.message.split('\n'))
     .filter((line) => className && line.includes(className));
   const reason = [message, ...logged].map((text) => /failed to verify: (.+)/.exec(text)?.[1]).find(Boolean);
   const detail = reason?.replace(/^.{0,1000}?(?=\[0x[\dA-Fa-f]+\])/, '').split(' (declaration of ')[0];
-  return `ART's verifier rejected ${className ?? 'the class'}${detail ? `: ${detail.slice(0, MAX_REASON_CHARS).trim()}` : ''}; check the tool that made its DEX`;
+  return `ART's verifier rejected ${className ?? 'the class'}${detail ? `: ${detail.slice(0, MAX_REASON_CHARS).trim()}` : ''}${hasApk ? '; check the tool that made its DEX' : ''}`;
 }
 
 function hintForLinkError(message: string, { abi, archiveAbis, launcher }: FailureContext): string {
@@ -141,10 +121,6 @@ function hintForLinkError(message: string, { abi, archiveAbis, launcher }: Failu
     return "the library needs a symbol that the device lacks: build it for the device's API level, and ship its dependencies";
   }
   return `the library and those that it needs must be in an input, under lib/${abi}/`;
-}
-
-function classIn(message: string, pattern: RegExp): string | undefined {
-  return pattern.exec(message)?.[1]?.replaceAll('/', '.');
 }
 
 function multiplied(size: string, factor: number): string {

@@ -21,7 +21,11 @@ export function causeChain({ type, message, trace }: Failure): Chain {
   const header = `${type}: ${message}`;
   for (const line of (trace.startsWith(header) ? trace.slice(header.length) : trace).split(/\r?\n/)) {
     const cause = /^Caused by: ([\w.$]+)(?:: (.*))?/s.exec(line);
-    if (cause) chain.push({ type: cause[1] ?? '', message: cause[2] ?? '', frames: [] });
+    // ART tells of a class whose superclass is missing as if it were not there, and the truth is suppressed.
+    const parent = /^\tSuppressed: (java\.lang\.NoClassDefFoundError): (Failed resolution of: .*)/.exec(line);
+    if (parent && rootOf(chain).type === 'java.lang.ClassNotFoundException') {
+      chain.push({ type: parent[1] ?? '', message: parent[2] ?? '', frames: [] });
+    } else if (cause) chain.push({ type: cause[1] ?? '', message: cause[2] ?? '', frames: [] });
     else if (line.startsWith('\tat ')) chain.at(-1)?.frames.push(line.slice('\tat '.length));
   }
   return chain;

@@ -54,10 +54,14 @@ export class ArtExecutor implements Executor {
     return ownArchives(payload).length === ownArchives(this.#context.payload).length;
   }
 
-  async open(): Promise<DeviceSummary> {
+  get device(): DeviceSummary {
     const { session, abi, model } = this.#device;
-    await this.#prepare();
     return { serial: this.place, model, apiLevel: session.facts.apiLevel, abi };
+  }
+
+  async open(): Promise<DeviceSummary> {
+    await this.#prepare();
+    return this.device;
   }
 
   async start(lane: number, signal: AbortSignal): Promise<Worker> {

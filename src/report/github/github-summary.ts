@@ -1,17 +1,21 @@
 // The job summary. Text from tests appears only escaped, inside HTML blocks of one line, where Markdown has no effect.
 import { fullTestName } from '../../core/test-id.js';
-import type { RunFinished, Shard, TestResult } from '../../events/events.js';
+import type { JvmCompared, RunFinished, Shard, TestResult } from '../../events/events.js';
 import { describeAttempt, tellingAttempt } from '../describe-attempt.js';
+import { firstNames, jvmGroups, jvmHeadline, type JvmGroup } from '../jvm-groups.js';
 import { cutText, visibleOutput, visibleText } from '../visible-text.js';
 
 const MAX_DETAIL_CHARACTERS = 4000;
 const MAX_LINE_CHARACTERS = 300;
+const MAX_CAUSES = 100;
+const MAX_NAMES_OF_A_CAUSE = 20;
 const CLOSING_BYTES = 200;
 
 export interface SummaryFacts {
   finished: Pick<RunFinished, 'totals'> & Partial<RunFinished>;
   shard: Shard | undefined;
   notices: string[];
+  comparison?: JvmCompared;
   /** The first of the failing and flaky tests; the totals tell how many there were. */
   results: TestResult[];
 }
@@ -30,10 +34,15 @@ export function jobSummary(facts: SummaryFacts, maxBytes: number): string {
   for (const notice of [...facts.notices, ...(stopped === undefined ? [] : [stopped])]) {
     add(`<blockquote><code>${html(cutText(visibleOutput(notice), MAX_DETAIL_CHARACTERS))}</code></blockquote>\n\n`);
   }
+  if (facts.comparison && add(`**${jvmHeadline(facts.comparison)}**\n\n`)) {
+    const groups = jvmGroups(facts.comparison);
+    const rest = groups.length - groups.slice(0, MAX_CAUSES).filter((group) => add(causeBlock(group))).length;
+    add(`${rest > 0 ? `${rest} more groups did not fit here.\n\n` : ''}---\n\n`);
+  }
   let unlisted = totals.failed + totals.crashed + totals.timedOut + totals.flaky;
   for (const result of facts.results) if (add(resultBlock(result))) unlisted--;
   if (unlisted > 0)
-    summary += `${unlisted} more failing or flaky tests did not fit here. The job's log has them all.\n\n`;
+    summary += `${unlisted} more failing or flaky tests did not fit here. The run's reports have them all.\n\n`;
   return summary;
 }
 
@@ -53,6 +62,13 @@ function heading({ finished: { totals, status, durationMs }, shard }: SummaryFac
   const rows = [Object.keys(columns), Object.keys(columns).map(() => '--:'), Object.values(columns)];
   const table = rows.map((cells) => `| ${cells.join(' | ')} |\n`).join('');
   return `\n### ${outcome}${shard ? ` (shard ${shard.index}/${shard.count})` : ''}\n\n${table}\n`;
+}
+
+function causeBlock(group: JvmGroup): string {
+  const text = (plain: string): string => html(cutText(visibleOutput(plain), MAX_DETAIL_CHARACTERS));
+  const advice = group.advice === undefined ? '' : `<br><code>${text(group.advice)}</code>`;
+  const title = `<b>${group.members.length}</b> <code>${text(group.title)}</code>${advice}`;
+  return `<details><summary>${title}</summary><code>${text(firstNames(group, MAX_NAMES_OF_A_CAUSE))}</code></details>\n\n`;
 }
 
 function resultBlock(result: TestResult): string {

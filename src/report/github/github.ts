@@ -2,11 +2,12 @@
 import { appendFileSync, statSync } from 'node:fs';
 import { messageOf } from '../../core/errors.js';
 import { withoutCaseIndex } from '../../core/test-id.js';
-import type { RunEvent, RunFinished, RunStarted, TestResult } from '../../events/events.js';
+import type { JvmCompared, RunEvent, RunFinished, RunStarted, TestResult } from '../../events/events.js';
 import { addToTotals, emptyTotals, isFailing, isFlaky } from '../../events/totals.js';
 import { tellingAttempt } from '../describe-attempt.js';
 import { annotation, type Level, testAnnotation } from './github-annotations.js';
 import { jobSummary } from './github-summary.js';
+import { joinComparisons } from '../jvm-groups.js';
 import type { Reporter } from '../reporter.js';
 import { SourceLocator } from '../source-location.js';
 
@@ -35,6 +36,7 @@ export class GitHubReporter implements Reporter {
   readonly #sourceFiles = new Map<string, string | undefined>();
   #started: RunStarted | undefined;
   #finished: RunFinished | undefined;
+  #comparison: JvmCompared | undefined;
   #locator: SourceLocator | undefined;
 
   constructor(options: GitHubOptions) {
@@ -45,6 +47,7 @@ export class GitHubReporter implements Reporter {
     if (event.type === 'test-finished') this.#add(event.result);
     else if (event.type === 'class-started') this.#sourceFiles.set(event.className, event.sourceFile);
     else if (event.type === 'notice') this.#notices.push(event.message);
+    else if (event.type === 'jvm-compared') this.#comparison = joinComparisons(this.#comparison, event);
     else if (event.type === 'run-started') this.#started = event;
     else if (event.type === 'run-finished') this.#finished = event;
   }
@@ -77,6 +80,7 @@ export class GitHubReporter implements Reporter {
     const facts = {
       finished: this.#finished ?? { totals: this.#totals },
       shard: this.#started?.shard,
+      comparison: this.#comparison,
       notices: this.#notices.slice(-MAX_KEPT_NOTICES),
       results: [...this.#failing, ...this.#flaky],
     };

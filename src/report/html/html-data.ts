@@ -57,6 +57,13 @@ export interface PageSpan {
   failed: boolean;
 }
 
+export interface PageCause {
+  title: string;
+  advice: string | undefined;
+  isExplained: boolean;
+  tests: [className: string, name: string, onArt: string, onJvm: string][];
+}
+
 export interface PageData {
   startedAt?: string;
   shard?: Shard;
@@ -68,8 +75,10 @@ export interface PageData {
   devices: PageDevice[];
   tests: PageTest[];
   spans: PageSpan[];
-  /** What belongs to no test: the log between tests, the console's output, differences from the JVM. */
+  /** What belongs to no test: the log between tests, and the console's output. */
   sections: Section[];
+  /** Under --compare-jvm. */
+  jvm?: { headline: string; causes: PageCause[] };
 }
 
 export function sectionsOf(texts: Record<string, string | undefined>): Section[] {

@@ -1,9 +1,11 @@
 // Folds a run's events into the data of the HTML page.
 import { hostCommand } from '../../core/shell-quote.js';
 import { fullTestName, simpleName, type TestId, withoutCaseIndex } from '../../core/test-id.js';
-import type { Attempt, JvmDifference, RunEvent, TestResult } from '../../events/events.js';
+import type { Attempt, JvmCompared, RunEvent, TestResult } from '../../events/events.js';
 import { isFailing, isFlaky } from '../../events/totals.js';
 import { describeAttempt, tellingAttempt } from '../describe-attempt.js';
+import { joinComparisons } from '../jvm-groups.js';
+import { pageComparison } from './html-comparison.js';
 import type { PageData, PageDetails, PageSpan, PageTest, Section } from './html-data.js';
 import { attemptSections, logText, sectionsOf } from './html-data.js';
 import { isPlainPass } from '../../events/plain-pass.js';
@@ -28,6 +30,7 @@ export class HtmlModel {
   readonly #latestTests = new Map<string, PageTest>();
   readonly #earlyLogs = new Map<string, Section[]>();
   readonly #openSpans = new Map<string, PageSpan>();
+  #comparison: JvmCompared | undefined;
   #rerun: string[] = [];
   #isOutputCut = false;
 
@@ -80,11 +83,8 @@ export class HtmlModel {
         this.#append(data.sections, sectionsOf({ "JUnit's console": event.text }));
         break;
       case 'jvm-compared':
-        data.notices.push(`Verdicts that differ on the host's JVM: ${event.differences.length} of ${event.compared}`);
-        this.#append(
-          data.sections,
-          sectionsOf({ 'Differences from the JVM': event.differences.map(differenceText).join('') }),
-        );
+        this.#comparison = joinComparisons(this.#comparison, event);
+        data.jvm = pageComparison(this.#comparison);
         break;
       case 'run-finished':
         Object.assign(data, { durationMs: Math.max(data.durationMs, event.durationMs), status: event.status });
@@ -203,10 +203,4 @@ function lastSections(test: PageTest, device: string | undefined): Section[] {
   const verdict = outcome === 'flaky' ? 'passed' : outcome;
   const attempts = ((test[5] ??= {}).attempts ??= [{ verdict, durationMs, device, sections: [] }]);
   return attempts.at(-1)?.sections ?? [];
-}
-
-function differenceText({ test, art, jvm }: JvmDifference): string {
-  const side = (attempt: Attempt | undefined): string =>
-    attempt ? `${attempt.verdict} ${describeAttempt(attempt).message}`.trim() : 'no such test';
-  return `${fullTestName(test)}\n  ART: ${side(art)}\n  JVM: ${side(jvm)}\n`;
 }

@@ -50,7 +50,7 @@ export class SameFailures {
       ];
     });
     const rest = folds.slice(maxFolds).reduce((sum, { amount }) => sum + amount, 0);
-    return rest > 0 ? [...lines, `${label}  ${count(rest, 'other test')} failed like one that is shown above`] : lines;
+    return rest > 0 ? [...lines, `${label}  ${count(rest, 'more test')} failed like one that is shown above`] : lines;
   }
 
   /** Any other throwable is the same only if it came from the same line of the project's code. */

@@ -1,7 +1,7 @@
 // The end of a run on the terminal.
 import { shortTestName } from '../../core/test-id.js';
 import { count, grouped } from '../../core/words.js';
-import type { Attempt, JvmDifference, TestResult, Totals } from '../../events/events.js';
+import type { TestResult, Totals } from '../../events/events.js';
 import type { Colors } from './console.js';
 import { oneLine } from './problem.js';
 
@@ -51,23 +51,4 @@ export class Reasons {
     const rest = groups.slice(MAX_REASONS).reduce((sum, [, { amount }]) => sum + amount, 0);
     return rest > 0 ? [...lines, `${label}  ${count(rest, 'more test')}, for other reasons`] : lines;
   }
-}
-
-export function differenceLines(compared: number, differences: JvmDifference[], colors: Colors): string[] {
-  const side = (attempt: Attempt | undefined): string => {
-    const thrown = attempt?.failures?.[0];
-    const detail = thrown
-      ? `${thrown.type}${thrown.message && `: ${thrown.message.split('\n', 1).join('')}`}`
-      : attempt?.reason;
-    return attempt ? oneLine(`${attempt.verdict}${detail ? `  ${detail}` : ''}`) : 'no such test';
-  };
-  const verb = differences.length === 1 ? 'differs' : 'differ';
-  return [
-    ...differences.flatMap(({ test, art, jvm }) => [
-      `${colors.yellow('DIFFERS')}  ${oneLine(shortTestName(test))}`,
-      `  ART: ${side(art)}`,
-      `  JVM: ${side(jvm)}`,
-    ]),
-    `${grouped(differences.length)} of ${count(compared, 'verdict')} ${verb} between ART and the JVM`,
-  ];
 }

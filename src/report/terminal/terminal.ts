@@ -1,16 +1,26 @@
 import { hostCommand } from '../../core/shell-quote.js';
 import { fullTestName, shortTestName, simpleName, withoutCaseIndex } from '../../core/test-id.js';
 import { count, grouped, seconds } from '../../core/words.js';
-import type { LiveOutput, RunEvent, RunFinished, RunStarted, TestResult, Totals } from '../../events/events.js';
+import type {
+  JvmCompared,
+  LiveOutput,
+  RunEvent,
+  RunFinished,
+  RunStarted,
+  TestResult,
+  Totals,
+} from '../../events/events.js';
 import { unpack, type PackedPasses } from '../../events/passes.js';
 import { addToTotals, emptyTotals, isFailing, isFlaky } from '../../events/totals.js';
+import { joinComparisons } from '../jvm-groups.js';
 import type { Reporter } from '../reporter.js';
 import { visibleOutput } from '../visible-text.js';
 import type { Console } from './console.js';
+import { jvmSummaryLines } from './jvm-summary.js';
 import { coloredLogEntry } from './log-line.js';
 import { oneLine, problemLines } from './problem.js';
 import { SameFailures } from './same-failures.js';
-import { differenceLines, Reasons, totalsText } from './summary.js';
+import { Reasons, totalsText } from './summary.js';
 
 const REDRAW_MS = 100;
 const PLAIN_PROGRESS_MS = 5000;
@@ -37,6 +47,7 @@ export class TerminalReporter implements Reporter {
   readonly #start = performance.now();
   #timer: NodeJS.Timeout | undefined;
   #run: RunStarted | undefined;
+  #comparison: JvmCompared | undefined;
   #activity = 'reading the tests';
   #devices = 0;
   #results = 0;
@@ -86,7 +97,7 @@ export class TerminalReporter implements Reporter {
       case 'console-output':
         return this.#printConsoleText(event.text);
       case 'jvm-compared':
-        return console.out(differenceLines(event.compared, event.differences, console.colors).join('\n'));
+        return void (this.#comparison = joinComparisons(this.#comparison, event));
       case 'run-finished':
         return this.#finish(event);
       case 'log':
@@ -198,10 +209,11 @@ export class TerminalReporter implements Reporter {
     if (status === 2 && totals.notRun + totals.skipped === this.#results) return;
     const { colors } = this.#console;
     const lines = [
-      ...this.#same.lines(colors),
+      ...this.#same.lines(colors, this.#comparison ? 0 : undefined),
       ...this.#known.lines(colors.yellow('KNOWN')),
       ...this.#skipped.lines(colors.yellow('SKIP')),
       ...this.#notRun.lines(colors.red('NOT RUN')),
+      ...(this.#comparison ? jvmSummaryLines(this.#comparison, colors) : []),
       ...(stopped === undefined ? [] : [`The run ended early: ${oneLine(stopped)}`]),
       ...[...this.#totalsByDevice].map(([device, each]) => `${oneLine(device)}: ${totalsText(each, colors)}`),
       `${totalsText(totals, colors, this.#known.amount)} in ${seconds(durationMs)}`,

@@ -1,14 +1,13 @@
 // --compare-jvm: the same units on the host's JVM, with ledgers of their own, and the tests whose verdicts differ.
 import { findJdk } from '../../build/tools/jdk.js';
 import { Stop } from '../../core/stop.js';
-import { fullTestName } from '../../core/test-id.js';
-import type { JvmDifference, RunEvent, TestResult } from '../../events/events.js';
+import type { DeviceSummary, TestResult } from '../../events/events.js';
 import { resultsIn } from '../../events/passes.js';
 import type { Emitted } from '../../events/sink.js';
 import { JvmExecutor } from '../../execute/jvm/jvm-executor.js';
 import { runnerSettings } from '../../execute/runner/settings.js';
-import { groupBy } from '../../plan/collections.js';
 import type { Unit } from '../../plan/plan.js';
+import { circumstancesOf, compareVerdicts } from '../compare-verdicts.js';
 import type { Built } from './build.js';
 import type { RunContext } from './context.js';
 import { execute } from './execute.js';
@@ -17,6 +16,7 @@ export async function compareWithJvm(
   units: Unit[],
   built: Built,
   onArt: TestResult[],
+  devices: DeviceSummary[],
   context: RunContext,
 ): Promise<void> {
   const { emit, now } = context;
@@ -40,25 +40,6 @@ export async function compareWithJvm(
     stop,
     now,
   });
-  if (!context.signal.aborted) emit(compare(onArt, onJvm));
-}
-
-function compare(onArt: TestResult[], jvmResults: TestResult[]): RunEvent {
-  const onJvm = groupBy(jvmResults, fullTestName);
-  const differences = new Map<string, JvmDifference>();
-  const seen = new Set(onArt.map(fullTestName));
-  const note = ({ className, name }: TestResult, art?: TestResult, jvm?: TestResult): void =>
-    void differences.set(fullTestName({ className, name }), { test: { className, name }, art, jvm });
-  for (const art of onArt) {
-    // Two units may each have a test of one name, as when a suite builds it by hand.
-    const namesakes = onJvm.get(fullTestName(art)) ?? [];
-    const jvm = namesakes.find(({ unit }) => unit === art.unit) ?? namesakes[0];
-    if (jvm?.verdict !== art.verdict) note(art, art, jvm);
-  }
-  for (const jvm of jvmResults) if (!seen.has(fullTestName(jvm))) note(jvm, undefined, jvm);
-  return {
-    type: 'jvm-compared',
-    compared: new Set([...seen, ...onJvm.keys()]).size,
-    differences: [...differences.values()],
-  };
+  if (context.signal.aborted) return;
+  emit(compareVerdicts(onArt, onJvm, await circumstancesOf(built.code.archives, devices)));
 }

@@ -9,6 +9,8 @@ const CONTEXT = {
   abi: 'x86_64',
   archiveAbis: [],
   archiveCount: 1,
+  hasApk: true,
+  hasProjectFiles: false,
   launcher: 'dalvikvm',
   stackSize: '8m',
   heap: '1g',
@@ -29,7 +31,8 @@ test.each([
   ['app-class', {}, "add the app's APK with a second --apk"],
   ['app-class', { archiveCount: 2 }, 'com.example.Faults$Omitted is in none of the inputs'],
   ['for-name', {}, 'com.example.Absent is not in the input'],
-  ['junit', {}, 'this JUnit is too new for API 30'],
+  ['method', { apiLevel: 29 }, 'java.util.List.of(Object): List, which came with API 30'],
+  ['junit', { apiLevel: 29 }, 'this JUnit is too new for API 29'],
   ['no-library', {}, 'under lib/x86_64/'],
   ['no-library', { archiveAbis: ['arm64-v8a'] }, 'are for arm64-v8a, but the VM is x86_64'],
   ['wrong-library', {}, 'not built for x86_64'],
@@ -49,6 +52,25 @@ test("the verifier's reason is taken from the log where the message lacks it", (
 test("a missing file of the project's folder suggests --push, and no other does", () => {
   expect(hint('java.nio.file.NoSuchFileException: src/test/resources/a.txt')).toContain('--push');
   expect(hint('java.io.FileNotFoundException: /data/src/a.txt (No such file or directory)')).toBeUndefined();
+});
+
+test('a hint fits the input', () => {
+  for (const name of ['app-class', 'for-name', 'verify']) {
+    expect(hint(traces[name], { hasApk: false })).not.toMatch(/apk|made its DEX/i);
+  }
+  expect(hint('java.io.FileNotFoundException: target/a.txt', { hasProjectFiles: true })).toBeUndefined();
+});
+
+test('a newer device is advised only where one has the API', () => {
+  expect(hint(traces['platform-class'])).toMatch(/which no API level up to \d+ has$/);
+  expect(hint(traces.method)).toMatch(/although Android has it since API 30$/);
+  const reflected = 'java.lang.NoClassDefFoundError: Failed resolution of: Ljava/lang/ClassValue;';
+  expect(hint(`${reflected}\n\tat java.lang.Class.getMethods(C)\n\tat org.junit.A.b(A)`)).not.toContain('JUnit');
+});
+
+test("a member that Android's copy of a library lacks is told as such", () => {
+  const message = `No virtual method toMap()Ljava/util/Map; in class Lorg/json/JSONObject; or its super classes (declaration of 'org.json.JSONObject' appears in /apex/a.jar)`;
+  expect(hint(`java.lang.NoSuchMethodError: ${message}`)).toContain('Android has its own org.json.JSONObject');
 });
 
 test('other failures get no hint, nor do suppressed ones', () => {

@@ -150,3 +150,10 @@ test('defused text and the JSON stream hold no command, and JSON loses nothing',
       .map((line) => JSON.parse(line)),
   ).toEqual(events);
 });
+
+test('the summary has the causes of differences from the JVM, as text', async () => {
+  const differences = [{ test: pass('adds'), art: failure('adds'), jvm: pass('adds') }];
+  const causes = [{ kind: 'missing-api', title: '<b>missing', differences: [0] }];
+  const { summary } = await report([...runOf([]), { type: 'jvm-compared', compared: 2, differences, causes }]);
+  expect(summary()).toMatch(/1 of 2 verdicts differs[^]*<b>1<\/b> <code>&#60;b&#62;missing<\/code>.*MathTest#adds/);
+});

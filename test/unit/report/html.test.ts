@@ -119,3 +119,15 @@ test("passing tests' output past the size limit is marked as cut, and crowds out
   expect(await unfold('noisy8')).toContain('did not fit');
   expect((await texts('#problems pre'))[0]).toContain('kept');
 });
+
+test('the comparison with the JVM opens first, and unfolds from causes to both sides of a test', async () => {
+  const differences = [{ test: pass('adds'), art: failure('adds'), jvm: pass('adds') }];
+  const causes = [{ kind: 'missing-api', title: '<b>missing</b>', advice: 'do this', differences: [0] }];
+  const { page, texts, unfold } = await open([
+    ...runOf([]),
+    { type: 'jvm-compared', compared: 2, differences, causes },
+  ]);
+  expect(await texts('#causes summary')).toEqual(['1 test<b>missing</b>do this']);
+  await page.locator('#causes summary').click();
+  expect(await unfold('adds')).toMatch(/On ARTfailed[^]*On the JVMpassed/);
+});

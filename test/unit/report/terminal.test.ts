@@ -93,3 +93,35 @@ test('passes are listed only on request', async () => {
   expect(await shown(events, { rerun: [] })).not.toContain('PASS');
   expect(await shown(events, { rerun: [], showsPassed: true })).toContain('PASS  T#a  12 ms');
 });
+
+describe('the comparison with the JVM', () => {
+  const differences = (amount) =>
+    Array.from({ length: amount }, (_, index) => ({
+      test: { className: 'p.T', name: `t${index}` },
+      art: failed('a', 'a.E'),
+    }));
+  const ending = (...comparisons) => {
+    const events = runOf([]);
+    return shown(
+      events.toSpliced(-1, 0, ...comparisons.map((each) => ({ type: 'jvm-compared', compared: 900, ...each }))),
+    );
+  };
+
+  test('fits a screen, and counts what it leaves out', async () => {
+    const causes = differences(200).map((_, index) => ({ kind: 'k', title: `c${index}`, differences: [index] }));
+    const text = await ending({ differences: differences(200), causes, failedOnBoth: 2 });
+    expect(text.split('\n').length).toBeLessThan(36);
+    expect(text).toMatch(/185 {2}in 185 more groups.*\n200 of 900 verdicts differ .*; 2 tests fail on both\n/);
+  });
+
+  test('joins the causes of merged shards', async () => {
+    const shard = { differences: differences(2), causes: [{ kind: 'k', title: 'why', differences: [0, 1] }] };
+    expect(await ending(shard, shard)).toMatch(/4 {2}why\n.*T#t0, T#t1 and 2 more\n4 of 1,800 verdicts/);
+  });
+
+  test('is shown for a log without causes', async () => {
+    expect(await ending({ differences: differences(3) })).toContain(
+      '3  no known cause; failed on ART, absent on the JVM',
+    );
+  });
+});

@@ -1,0 +1,81 @@
+// The outcome of --compare-jvm in the words that all reports share.
+import { shortTestName } from '../core/test-id.js';
+import { count, grouped } from '../core/words.js';
+import type { Attempt, JvmCause, JvmCompared, JvmDifference } from '../events/events.js';
+import { groupBy } from '../plan/collections.js';
+import { describeAttempt } from './describe-attempt.js';
+
+export interface JvmGroup {
+  title: string;
+  advice: string | undefined;
+  isExplained: boolean;
+  members: JvmDifference[];
+}
+
+/** Most tests first. */
+export function jvmGroups({ differences, causes = byVerdicts(differences) }: JvmCompared): JvmGroup[] {
+  return causes
+    .map(({ kind, title, advice, differences: indexes }) => ({
+      title: kind === 'unknown' ? `no known cause; ${title}` : title,
+      advice,
+      isExplained: kind !== 'unknown',
+      members: indexes.flatMap((index) => differences[index] ?? []),
+    }))
+    .sort((a, b) => b.members.length - a.members.length);
+}
+
+/** For a log that names no causes. */
+function byVerdicts(differences: JvmDifference[]): JvmCause[] {
+  const titles = differences.map(
+    ({ art, jvm }) => `${art?.verdict ?? 'absent'} on ART, ${jvm?.verdict ?? 'absent'} on the JVM`,
+  );
+  return [...groupBy([...titles.keys()], (index) => titles[index] ?? '')].map(([title, indexes]) => ({
+    kind: 'unknown',
+    title,
+    differences: indexes,
+  }));
+}
+
+/** Merged shards each have an event of their own. */
+export function joinComparisons(earlier: JvmCompared | undefined, later: JvmCompared): JvmCompared {
+  if (!earlier) return later;
+  const shifted = (later.causes ?? byVerdicts(later.differences)).map((cause) => ({
+    ...cause,
+    differences: cause.differences.map((index) => index + earlier.differences.length),
+  }));
+  const byTitle = groupBy([...(earlier.causes ?? byVerdicts(earlier.differences)), ...shifted], ({ title }) => title);
+  return {
+    type: 'jvm-compared',
+    compared: earlier.compared + later.compared,
+    differences: [...earlier.differences, ...later.differences],
+    causes: [...byTitle.values()].map((alike) =>
+      alike.reduce((a, b) => ({ ...a, differences: a.differences.concat(b.differences) })),
+    ),
+    failedOnBoth: (earlier.failedOnBoth ?? 0) + (later.failedOnBoth ?? 0),
+  };
+}
+
+export function jvmHeadline(event: JvmCompared): string {
+  const { compared, differences, causes, failedOnBoth } = event;
+  const unexplained = (causes ?? []).reduce(
+    (sum, each) => sum + (each.kind === 'unknown' ? each.differences.length : 0),
+    0,
+  );
+  return [
+    `${grouped(differences.length)} of ${count(compared, 'verdict')} ${differences.length === 1 ? 'differs' : 'differ'}`,
+    ' between ART and the JVM',
+    unexplained > 0 ? `, ${grouped(unexplained)} with no known cause` : '',
+    failedOnBoth ? `; ${count(failedOnBoth, 'test fails', 'tests fail')} on both` : '',
+  ].join('');
+}
+
+export function firstNames({ members }: JvmGroup, limit: number): string {
+  const names = members.slice(0, limit).map(({ test }) => shortTestName(test));
+  return `${names.join(', ')}${members.length > limit ? ` and ${grouped(members.length - limit)} more` : ''}`;
+}
+
+export function sideText(attempt: Attempt | undefined): string {
+  if (!attempt) return 'no such test';
+  const { type, message } = describeAttempt(attempt);
+  return [attempt.verdict, ...(attempt.failures?.length ? [type] : []), message].join('  ').trim();
+}

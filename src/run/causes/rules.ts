@@ -1,0 +1,21 @@
+import { desugaredRecord } from './desugared-record.js';
+import { exceptionMessage } from './exception-message.js';
+import { icuRegex } from './icu-regex.js';
+import { jdkOnlyService } from './jdk-only-service.js';
+import { memberOrder } from './member-order.js';
+import { missingApi } from './missing-api.js';
+import { replacedClass } from './replaced-class.js';
+import type { Rule } from './rule.js';
+import { virtualDeviceLack } from './virtual-device-lack.js';
+
+/** The first that answers counts, so the more particular come first. */
+export const RULES: Rule[] = [
+  replacedClass,
+  desugaredRecord,
+  virtualDeviceLack,
+  missingApi,
+  jdkOnlyService,
+  icuRegex,
+  exceptionMessage,
+  memberOrder,
+];

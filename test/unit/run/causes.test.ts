@@ -1,0 +1,153 @@
+// The messages are those that ART 11 gave.
+import { describe, expect, test } from 'vitest';
+import { compareVerdicts } from '../../../src/run/compare-verdicts.js';
+
+const TAG = 'com.android.tools.r8.RecordTag';
+const type = (name, superclass = 'java.lang.Object', fields = [], holdsTests = true) => ({
+  ...{ name, superclass, methods: [], fields: fields.map((each) => ({ name: each })) },
+  origin: { holdsTests, label: 'lib.jar' },
+});
+const classes = [
+  ...[type(TAG), type('p.Point', TAG), type('org.json.JSONObject'), type('p.Bean', undefined, ['zebra', 'apple'])],
+  ...[type('p.Kind', 'java.lang.Enum', ['B', 'A']), type('lib.Other', undefined, ['y', 'x'], false)],
+];
+const device = (isVirtual) => ({
+  apiLevel: 30,
+  isVirtual,
+  replacedClasses: new Map([['org.json.JSONObject', 'lib.jar']]),
+});
+const CIRCUMSTANCES = {
+  code: { classes, find: (name) => classes.find((each) => each.name === name) },
+  devices: new Map([
+    ['virtual', device(true)],
+    ['phone', device(false)],
+  ]),
+};
+
+const result = (name, verdict, more = {}) => ({
+  className: 'p.T',
+  name,
+  verdict,
+  durationMs: 1,
+  device: 'phone',
+  ...more,
+});
+function failed(name, trace, more = {}, values = {}) {
+  const [, type, message = ''] = /^([\w.$]+)(?:: (.*))?/.exec(trace);
+  return result(name, 'failed', {
+    failures: [{ type, message, trace, isAssertion: /Assert/.test(type), ...values }],
+    ...more,
+  });
+}
+const passing = (...names) => names.map((name) => result(name, 'passed'));
+const groups = (onArt, onJvm) =>
+  compareVerdicts(onArt, onJvm, CIRCUMSTANCES).causes.map(({ title, differences }) => `${differences.length} ${title}`);
+const causeOf = (trace, device = 'phone', values = {}) =>
+  compareVerdicts([failed('a', trace, { device }, values)], passing('a'), CIRCUMSTANCES).causes[0];
+
+const noMethod = (member, owner) =>
+  `java.lang.NoSuchMethodError: No virtual method ${member} in class L${owner}; or its super classes (declaration of 'x' appears in /apex/core-oj.jar)`;
+const noClass = (name) => `java.lang.NoClassDefFoundError: Failed resolution of: L${name};`;
+const noAlgorithm = (message) => `java.security.NoSuchAlgorithmException: ${message}`;
+const TO_LIST = noMethod('toList()Ljava/util/List;', 'java/util/stream/Stream');
+
+test.each([
+  [TO_LIST, 'missing API: java.util.stream.Stream.toList(): List, which came with API 34'],
+  [noMethod('getFirst()Ljava/lang/Object;', 'java/util/Stack'), 'which came with API 35'],
+  [
+    noMethod('<init>([BII)V', 'java/math/BigInteger'),
+    'new java.math.BigInteger(byte[], int, int), which came with API 33',
+  ],
+  [
+    noMethod('getModule()Ljava/lang/Module;', 'java/lang/Class'),
+    'getModule(): Module, which no API level up to 37 has',
+  ],
+  [noClass('java/net/http/HttpClient'), 'the package java.net.http, which no API level'],
+  [noClass('java/lang/ClassValue'), 'java.lang.ClassValue, which came with API 34'],
+  [`a.AssertionError: Unexpected exception\nCaused by: ${TO_LIST}`, 'Stream.toList()'],
+  [noMethod('toMap()Ljava/util/Map;', 'org/json/JSONObject'), "the device's own org.json replaces that of lib.jar"],
+  ['org.json.JSONException: No value for a\n\tat org.json.JSONObject.get(J)', "the device's own org.json"],
+  [noMethod('isRecord()Z', 'java/lang/Class'), 'isRecord(): boolean, which came with API 34'],
+  [`a.AssertionError: expected:<java.lang.Record> but was:<${TAG}>`, 'D8 desugars records'],
+  ['a.InvalidDefinitionException: No serializer found for class p.Point and no properties', 'D8 desugars records'],
+  [noAlgorithm('JKS KeyStore not available'), 'the JDK has the algorithm JKS KeyStore'],
+  ['java.security.NoSuchProviderException: no such provider: SUN', 'the security provider SUN'],
+  ['java.nio.charset.UnsupportedCharsetException: x-IBM834', 'the charset x-IBM834'],
+  ['java.util.regex.PatternSyntaxException: Syntax\n\tat java.util.regex.Pattern.compileImpl(Native Method)', "ICU's"],
+  ['java.lang.AssertionError: expected:</ by zero> but was:<divide by zero>', "an exception's message"],
+  ['java.lang.AssertionError: expected:<[zebra, apple]> but was:<[apple, zebra]>', 'lists fields and methods by name'],
+])('names a cause on any device (%#)', (trace, title) => {
+  for (const serial of ['phone', 'virtual']) expect(causeOf(trace, serial).title).toContain(title);
+});
+
+test.each([
+  [noAlgorithm('Algorithm HmacSHA256 not available'), {}, 'crypto'],
+  [noAlgorithm('TLS SSLContext not available'), {}, 'TLS'],
+  ['java.lang.NoClassDefFoundError: org.apache.xalan.processor.TransformerFactoryImpl', {}, 'TransformerFactory'],
+  ['a.AssertionError', { expected: '1:05 AM', actual: '1:05\u202fAM' }, 'ICU data'],
+  [noClass('android/os/Looper'), {}, 'framework'],
+  [noClass('java/util/concurrent/Flow'), {}, 'which API 30 has'],
+])('blames the virtual device only there (%#)', (trace, values, lack) => {
+  expect(causeOf(trace, 'virtual', values)).toMatchObject({
+    kind: 'virtual-device',
+    title: expect.stringContaining(lack),
+  });
+  expect(causeOf(trace, 'phone', values).kind).toBe('unknown');
+});
+
+test.each([
+  [noClass('javax/inject/Inject'), {}],
+  [noClass('p/Absent'), {}],
+  [noAlgorithm('Whirlpool MessageDigest not available'), {}],
+  ['a.InvalidDefinitionException: No serializer found for class p.Bean and no properties', {}],
+  ['java.lang.IllegalStateException: p.Point', {}],
+  [`a.AssertionError: got ${TO_LIST}`, {}],
+  ['a.AssertionError', { expected: '1:05 AM', actual: '2:05\u202fAM' }],
+  ['a.AssertionError', { expected: '[apple, zebra]', actual: '[zebra, apple]' }],
+  ['a.AssertionError', { expected: 'zebra=1 apple=2', actual: 'apple=2 zebra=3' }],
+  ['a.AssertionError', { expected: '[B, A]', actual: '[A, B]' }],
+  ['a.AssertionError', { expected: '[y, x]', actual: '[x, y]' }],
+])('names no cause where there is doubt (%#)', (trace, values) => {
+  expect(causeOf(trace, 'virtual', values).kind).toBe('unknown');
+});
+
+describe('groups', () => {
+  test('follow a failed initialiser to later tests, and put the largest first', () => {
+    const onArt = [
+      failed('a', 'a.Odd: at 1'),
+      failed('b', `java.lang.ExceptionInInitializerError\nCaused by: ${TO_LIST}\n\tat p.C.<clinit>(C.java:1)`),
+      failed('c', 'java.lang.NoClassDefFoundError: p.C'),
+      failed('d', 'java.lang.NoClassDefFoundError: <clinit> failed for class p.C; see exception in other thread'),
+      failed('e', 'a.Odd: at 2'),
+    ];
+    expect(groups(onArt, passing(...'abcde'))).toEqual([
+      expect.stringMatching(/^3 missing API/),
+      '2 failed on ART: Odd: at …',
+    ]);
+  });
+
+  test('put tests behind a failed set-up or source of cases down to its cause', () => {
+    const onArt = [
+      failed('initializationError', TO_LIST),
+      result('a', 'not-run'),
+      failed('m', TO_LIST, { className: 'p.U' }),
+    ];
+    const onJvm = [...passing('a', 'b[1]'), result('m[1]', 'passed', { className: 'p.U' })];
+    expect(groups(onArt, onJvm)).toEqual([expect.stringMatching(/^5 missing API/)]);
+  });
+
+  test('tell tests that one side lacks from cases that it lacks', () => {
+    expect(groups(passing('a[1]', 'mine'), passing('a[1]', 'a[2]', 'x', 'y'))).toEqual([
+      '2 only the JVM has these tests',
+      '1 only ART has these tests',
+      '1 only the JVM has these cases of a test that both run',
+    ]);
+  });
+
+  test('a known failure counts as a failure, and those of both sides are counted', () => {
+    const known = { verdict: 'skipped', known: { reason: 'why', verdict: 'failed' } };
+    const onArt = [failed('a', TO_LIST, known), failed('b', 'a.E', known)];
+    const event = compareVerdicts(onArt, [...passing('a'), failed('b', 'a.E')], CIRCUMSTANCES);
+    expect(event).toMatchObject({ compared: 2, failedOnBoth: 1, causes: [{ kind: 'missing-api', differences: [0] }] });
+  });
+});
