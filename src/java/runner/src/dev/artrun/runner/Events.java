@@ -4,7 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
 
-/** The frames that the runner sends. docs/architecture.md describes them, and the host's wire/frames.ts reads them. */
+/** The frames that the runner sends. docs/protocol.md describes them, and the host's wire/frames.ts reads them. */
 public final class Events {
   static final int STDOUT = 0;
   static final int STDERR = 1;
