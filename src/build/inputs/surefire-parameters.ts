@@ -25,7 +25,8 @@ export class SurefireParameters {
   readonly #unread: Set<string>;
 
   constructor(configuration: Element | undefined, properties: Map<string, string>) {
-    this.#configuration = new Map(childrenOf(configuration).filter(([, value]) => value !== ''));
+    // Maven takes a placeholder that stands alone and has no value for no setting at all.
+    this.#configuration = new Map(childrenOf(configuration).filter(([, value]) => value !== '' && !isUnset(value)));
     this.#properties = properties;
     this.#unread = new Set(this.#configuration.keys());
   }
@@ -38,8 +39,7 @@ export class SurefireParameters {
   element(name: string): Element | undefined {
     this.#unread.delete(name);
     const configured = this.#configuration.get(name);
-    // Maven takes a placeholder that stands alone and has no value for no setting at all.
-    if (configured !== undefined && !isUnset(configured)) return configured;
+    if (configured !== undefined) return configured;
     const names = PROPERTIES[name] ?? [`surefire.${name}`, name];
     return names.map((property) => this.#properties.get(property)).find(Boolean);
   }

@@ -85,6 +85,7 @@ describe('Maven', () => {
       <properties><configurationParameters>junit.a = 1
         junit.b: 2</configurationParameters><listener>p.Listener</listener></properties>
       <reuseForks>false</reuseForks><runOrder>random</runOrder><trimStackTrace>false</trimStackTrace><novel>x</novel>
+      <jvm>\${unset}</jvm>
     </configuration>`;
     const root = project({
       'pom.xml': pom({ libraries: [], surefire }),
