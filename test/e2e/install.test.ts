@@ -3,7 +3,7 @@ import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { writeFiles } from '../../scripts/support/toolchain.js';
 import { packageFile } from '../../src/core/package-root.js';
 import { smallApk } from '../fixtures/workflow/apks.js';
@@ -12,6 +12,8 @@ import { project } from '../support/cli.js';
 import { hasVirtualDevice, useDevice } from '../support/device.js';
 
 const device = useDevice();
+// Each test builds the package, and packs its dependencies.
+vi.setConfig({ testTimeout: 600_000 });
 
 const NPM_SETTINGS = { npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_fund: 'false' };
 const npm = (cwd, ...words) => execa('npm', words, { cwd, env: NPM_SETTINGS });
@@ -21,6 +23,7 @@ const API_USER = `import { runTests, type Verdict } from 'artrun';
 const verdicts: Verdict[] = [];
 // @ts-expect-error: the options have types.
 export const wrong = () => runTests({ retries: 'two' });
+export const timed = () => runTests({ timeout: '2m', globalTimeout: 600 });
 for await (const event of runTests({ apk: 'tests.apk', serial: 'SERIAL', class: ['MathTest'] })) {
   if (event.type === 'test-finished') verdicts.push(event.result.verdict);
 }
@@ -89,4 +92,4 @@ test('from a git URL with --global: the main job', async () => {
   await npm(cwd, 'install', '--global', '--prefix', prefix, await gitUrl());
   const artrun = (words, options) => execa(join(prefix, 'bin/artrun'), words, { cwd, reject: false, ...options });
   await expectMainJob({ cwd, artrun });
-}, 600_000);
+});
