@@ -68,6 +68,19 @@ test.each(['spec', 'junit'])('a failure under %s has values, own frames, output 
   expect(exitCode).toBe(1);
 });
 
+test('passes, output and the seed are shown on request', async () => {
+  const { stdout, stderr } = await artrun([
+    ...words,
+    '--class',
+    'Sums#passes',
+    '--show-passed',
+    '--show-output',
+    '--shuffle',
+  ]);
+  expect(stdout).toMatch(/^Sums#passes \| not shown\nPASS {2}Sums#passes {2}[\d,]+ ms\n1 passed/);
+  expect(stderr).toMatch(/--seed \d+ gives this order again/);
+});
+
 test.runIf(process.platform === 'linux')(
   'a terminal shows the running test, and is left with the summary',
   async () => {

@@ -11,9 +11,9 @@ export interface FailureContext {
   /** The ABIs for which the archives hold native libraries. */
   archiveAbis: string[];
   archiveCount: number;
-  hasApk?: boolean;
+  hasApk: boolean;
   /** Those of a Maven or Gradle project were sent to the device. */
-  hasProjectFiles?: boolean;
+  hasProjectFiles: boolean;
   launcher: 'dalvikvm' | 'app_process';
   stackSize: string;
   heap: string;
@@ -68,7 +68,7 @@ function hintForMissing(missing: Missing, chain: Chain, context: FailureContext)
   if (isInBootClass || isPlatformClass(className)) return hintForMissingApi(missing, level, chain, context.apiLevel);
   if (member !== undefined)
     return `the ${className} that was loaded is not the version that the caller was compiled against`;
-  if (context.hasApk === false) return `${className} could not be loaded: check that an input or a dependency holds it`;
+  if (!context.hasApk) return `${className} could not be loaded: check that an input or a dependency holds it`;
   return context.archiveCount > 1
     ? `${className} is in none of the inputs: add the app's APK with another --apk, or the library that holds it`
     : `${className} is not in the input: an app module's test APK lacks the app's classes and libraries, so add the app's APK with a second --apk`;
@@ -92,7 +92,7 @@ function hintForMissingApi(
   return `${lack}, which came with API ${level}: use such a device, or avoid that API`;
 }
 
-function hintForVerifyError(message: string, { log, hasApk = true }: FailureContext): string {
+function hintForVerifyError(message: string, { log, hasApk }: FailureContext): string {
   const className = /^(?:Verifier rejected class|Rejecting class) ([\w.$]+)/.exec(message)?.[1];
   const logged = log
     .flatMap((entry) => entry.message.split('\n'))

@@ -180,6 +180,8 @@ export class DeviceTarget implements VmHost {
       heap,
       log,
       ...archives,
+      hasApk: payload.archives.some(({ path }) => /\.apk$/i.test(path)),
+      hasProjectFiles: payload.projectFiles !== undefined,
     };
     return failures.map((failure) => {
       const hint = hintForFailure(failure, context);

@@ -12,6 +12,7 @@ import { resultsIn } from '../../events/passes.js';
 import type { Emitted, Sink } from '../../events/sink.js';
 import { firstFew, groupBy, unique } from '../../plan/collections.js';
 import type { Unit } from '../../plan/plan.js';
+import { isExcusable } from '../ledger/attempts.js';
 import { holdsOn, namesFor, type KnownEntry } from './entry.js';
 import { parseKnownFile, readKnownFile, rewritten } from './known-file.js';
 import { Observations } from './observations.js';
@@ -23,6 +24,7 @@ export class KnownFailures implements Sink {
   readonly #entries: KnownEntry[];
   readonly #byTest: Map<string, KnownEntry[]>;
   readonly #bySerial = new Map<string, Observations>();
+  #unlistable = 0;
 
   /** Throws if the file cannot be read, so that no update replaces it. */
   constructor(path: string, updates: boolean) {
@@ -49,7 +51,8 @@ export class KnownFailures implements Sink {
         this.#bySerial.set(serial, alike ?? new Observations({ apiLevel, abi }));
       }
       for (const result of resultsIn(event)) {
-        if (result.scope !== 'run') this.#bySerial.get(result.device ?? '')?.add(result);
+        if (result.scope === 'run' || (result.verdict === 'not-run' && !isExcusable(result))) this.#unlistable++;
+        else this.#bySerial.get(result.device ?? '')?.add(result);
       }
     }
   }
@@ -86,11 +89,13 @@ export class KnownFailures implements Sink {
       const { kept, added } = updateFor(file.entries, this.#seen, wholeClasses, reasonFor);
       const mended = kept.filter((entry, index) => entry !== file.entries[index]).length;
       if (added.length + mended === 0 && existsSync(path)) return;
-      writeFileAtomically(path, rewritten(file, kept, added));
+      // What could not be read again must not replace what can.
+      writeFileAtomically(path, parseKnownFile(rewritten(file, kept, added), path).text);
       notice = `updated ${path} for the next run: ${count(added.length, 'failure')} added, ${mended} now passing`;
     }).catch((error: unknown) => {
       throw error instanceof UserError ? error : new UserError(`cannot write ${path} (${messageOf(error)})`);
     });
-    return notice;
+    const rest = count(this.#unlistable, 'result');
+    return this.#unlistable === 0 ? notice : `${notice}; ${rest} cannot be listed, being no test's own failure`;
   }
 }

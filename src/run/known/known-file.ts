@@ -90,7 +90,7 @@ export function rewritten(file: KnownFile, kept: (KnownEntry | undefined)[], add
   for (const [index, { offset, length }] of (list.children ?? []).entries()) {
     const [gap, entry] = [withoutComma(text.slice(position, offset)), kept[index]];
     position = offset + length;
-    if (entry === undefined) inside += gap.replace(/(?<!\/\/.*)\r?\n[ \t]*$/, '');
+    if (entry === undefined) inside += gap.replace(/(?<!\/\/[^\n]*)\r?\n[ \t]*$/, '');
     else
       inside += `${gap}${entry === entries[index] ? text.slice(offset, position) : print(entry)}${index < last ? ',' : ''}`;
   }

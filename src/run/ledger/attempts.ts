@@ -10,7 +10,13 @@ export type Subject = Pick<TestResult, 'className' | 'name' | 'displayName' | 's
 export type KnownRule = (test: TestId, device: string | undefined) => string | undefined;
 
 /** The reasons of tests that a failure kept from starting. That failure has a result of its own. */
-const BEHIND_A_FAILURE = /^(?:its class's set-up |what surrounds it failed$|the replay of .* ended the VM$)/s;
+const BEHIND_A_FAILURE = [
+  /^its class's set-up /,
+  /^what surrounds it failed$/,
+  /^the replay of .* ended the VM$/s,
+  /(?:run it without what|cannot leave out the test that) ended the VM$/,
+  /^JUnit cannot be made to run only what follows /,
+];
 
 interface Held {
   subject: Subject;
@@ -79,7 +85,7 @@ export class Attempts {
 
 /** Whether a listed test may end so. One that artrun lost or gave up on has not failed as expected. */
 export function isExcusable({ verdict, reason = '' }: Attempt): boolean {
-  return isFailing(verdict) || (verdict === 'not-run' && BEHIND_A_FAILURE.test(reason));
+  return isFailing(verdict) || (verdict === 'not-run' && BEHIND_A_FAILURE.some((pattern) => pattern.test(reason)));
 }
 
 export function notRun(reason: string): Attempt {

@@ -105,6 +105,14 @@ describe('--update-known', () => {
     expect(verdicts).toEqual(['initializationError skipped', 'a skipped']);
   });
 
+  test('does not list a test that went missing, and says so', async () => {
+    const { written, notices } = await run(undefined, { d: { a: 'passed' } }, { tests: ['lost'], updates: true });
+    expect([JSON.parse(written).failures, notices]).toEqual([
+      [],
+      [expect.stringContaining('1 result cannot be listed')],
+    ]);
+  });
+
   test('keeps reasons, other devices and tests that did not run', async () => {
     const same = [entry('still'), entry('unrun'), entry('skips'), entry('a', { api: 26 }), entry('a', { abi: 'x86' })];
     const text = listOf(entry('a'), ...same, entry('b', { api: '28+' }));
