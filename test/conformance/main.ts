@@ -1,4 +1,4 @@
-// npm run conformance -- [--only REGEX] [--runner NAME] [SUITE...]
+// npm run conformance -- [--only REGEX] [--runner NAME] [SUITE or LIBRARY...]
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -10,12 +10,15 @@ import { startVirtualDevice } from '../../src/device/virtual.js';
 import { compareWithJUnit } from './compare.js';
 import { plainOnDevice, plainOnJvm } from './plain-junit.js';
 import { prepare } from './prepare.js';
+import { checkLibrary } from './projects/check.js';
+import { LIBRARIES, type Library } from './projects/libraries.js';
 import { SUITES, type Suite } from './suites.js';
 import { throughArtrun } from './through-artrun.js';
 import { differences, tally, type Difference, type Verdict } from './verdicts.js';
 
 interface Request {
   suites: Suite[];
+  libraries: Library[];
   only: RegExp;
   runner: string;
 }
@@ -35,8 +38,13 @@ await runScript(async () => {
       tests += counts.tests;
       faults += counts.faults;
     }
-    if (tests === 0) throw new UserError(`no test class matches ${request.only}`, 'change --only');
-    console.log(`${tests} tests, ${faults} differences from JUnit on the device. Every verdict is in ${RESULTS}`);
+    for (const library of request.libraries) {
+      const counts = await checkProject(library, serial);
+      tests += counts.tests;
+      faults += counts.faults;
+    }
+    if (tests + faults === 0) throw new UserError(`no test class matches ${request.only}`, 'change --only');
+    console.log(`${tests} tests, ${faults} faults of artrun's. Every verdict is in ${RESULTS}`);
     return faults === 0 ? 0 : 1;
   } finally {
     await device?.stop();
@@ -44,18 +52,23 @@ await runScript(async () => {
 });
 
 function readRequest(): Request {
+  const names = [...SUITES, ...LIBRARIES].map(({ name }) => name);
   try {
     const { values, positionals } = parseArgs({
       options: { only: { type: 'string', default: '.' }, runner: { type: 'string', default: 'auto' } },
       allowPositionals: true,
     });
-    const unknown = positionals.find((name) => !SUITES.some((suite) => suite.name === name));
+    const unknown = positionals.find((name) => !names.includes(name));
     if (unknown !== undefined) throw new Error(`there is no suite named ${unknown}`);
-    const suites = SUITES.filter(({ name }) => positionals.length === 0 || positionals.includes(name));
-    return { suites, only: new RegExp(values.only), runner: values.runner };
+    const isWanted = ({ name }: { name: string }): boolean => positionals.length === 0 || positionals.includes(name);
+    // A library runs as its build does, so it can be neither narrowed nor given another runner.
+    const libraries = values.only === '.' && values.runner === 'auto' ? LIBRARIES.filter(isWanted) : [];
+    return { suites: SUITES.filter(isWanted), libraries, only: new RegExp(values.only), runner: values.runner };
   } catch (error) {
-    const names = SUITES.map(({ name }) => name).join('|');
-    throw new UserError(messageOf(error), `usage: npm run conformance -- [--only REGEX] [--runner NAME] [${names}]...`);
+    throw new UserError(
+      messageOf(error),
+      `usage: npm run conformance -- [--only REGEX] [--runner NAME] [${names.join('|')}]...`,
+    );
   }
 }
 
@@ -83,6 +96,23 @@ async function check(
   show('vary between runs of plain JUnit on the device', ['artrun', 'JUnit'], unsteady);
   show('DIFFER between artrun and JUnit on the device', ['artrun', 'JUnit'], faults);
   return { tests: byJUnit.length, faults: faults.length };
+}
+
+async function checkProject(library: Library, serial: string): Promise<{ tests: number; faults: number }> {
+  console.log(`${library.name} (${Object.values(library.source).join()}): ${library.shows}`);
+  const finding = await checkLibrary(library, serial).catch((error: unknown) => messageOf(error));
+  if (typeof finding === 'string') {
+    console.log(`  FAULT ${finding.slice(-3000)}`);
+    return { tests: 0, faults: 1 };
+  }
+  const { byBuild, onArt, compared, explained, faults } = finding;
+  mkdirSync(RESULTS, { recursive: true });
+  writeFileSync(join(RESULTS, `${library.name}.json`), JSON.stringify(finding, null, 1));
+  const counts = `${compared.differences.length} differ, ${explained} of them with a cause`;
+  console.log(`  ${byBuild.length} tests by its build, ${onArt.length} on ART; ${counts}`);
+  for (const { differences: some, title } of compared.causes ?? []) console.log(`    ${some.length}  ${title}`);
+  for (const fault of faults) console.log(`  FAULT ${fault.slice(0, 300)}`);
+  return { tests: byBuild.length, faults: faults.length };
 }
 
 function show(heading: string, [leftName, rightName]: [string, string], found: Difference[]): void {

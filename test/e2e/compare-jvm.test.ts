@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile, junit5, mavenJars } from '../../scripts/support/toolchain.js';
+import { compile, junit5, mavenJars, readFiles } from '../../scripts/support/toolchain.js';
 import { smallApk } from '../fixtures/workflow/apks.js';
 import { project, runTests } from '../support/cli.js';
 import { useDevice } from '../support/device.js';
@@ -103,6 +103,37 @@ test('names causes, and the same failures can be made known', async () => {
   ]);
   expect(text).toMatch(/has its own org\.json[^]*running 8 tests[^]*5 {2}missing API: the package java\.awt/);
   expect(status).toBe(0);
+});
+
+test("the JVM's JUnit finds a test of which the DEX shows nothing", async () => {
+  const engine = `import org.junit.platform.engine.*; import org.junit.platform.engine.support.descriptor.*;
+    public class Own implements TestEngine {
+      public String getId() { return "own"; }
+      public TestDescriptor discover(EngineDiscoveryRequest request, UniqueId id) {
+        EngineDescriptor root = new EngineDescriptor(id, "own");
+        if (request.getSelectorsByType(DiscoverySelector.class).toString().contains("Unmarked")) {
+          root.addChild(new AbstractTestDescriptor(id.append("test", "hidden"), "hidden") { public Type getType() { return Type.TEST; } });
+        }
+        return root;
+      }
+      public void execute(ExecutionRequest request) {
+        for (TestDescriptor test : request.getRootTestDescriptor().getChildren()) {
+          request.getEngineExecutionListener().executionFinished(test, TestExecutionResult.successful());
+        }
+      }
+    }`;
+  const sources = {
+    'Own.java': engine,
+    'Unmarked.java': 'class Unmarked {}',
+    'Seen.java': 'class Seen { @org.junit.jupiter.api.Test void shows() {} }',
+  };
+  const classes = await compile(sources, await mavenJars(junit5()));
+  const cwd = project({ ...readFiles(classes), 'META-INF/services/org.junit.platform.engine.TestEngine': 'Own' });
+  const { events, verdicts } = await runTests(device.serial, ['--classpath', cwd, '--compare-jvm']);
+  expect(verdicts).toEqual(['Seen#shows passed']);
+  expect(events.find(({ type }) => type === 'jvm-compared').differences).toMatchObject([
+    { test: { className: 'Unmarked', name: 'hidden' }, jvm: { verdict: 'passed' } },
+  ]);
 });
 
 test('refuses an input that is only DEX', async () => {

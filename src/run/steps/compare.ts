@@ -1,4 +1,4 @@
-// --compare-jvm: the same units on the host's JVM, with ledgers of their own, and the tests whose verdicts differ.
+// --compare-jvm: the same selection on the host's JVM, with ledgers of their own, and the tests whose verdicts differ.
 import { findJdk } from '../../build/tools/jdk.js';
 import { Stop } from '../../core/stop.js';
 import type { DeviceSummary, TestResult } from '../../events/events.js';
@@ -8,6 +8,8 @@ import { JvmExecutor } from '../../execute/jvm/jvm-executor.js';
 import { runnerSettings } from '../../execute/runner/settings.js';
 import type { Unit } from '../../plan/plan.js';
 import { circumstancesOf, compareVerdicts } from '../compare-verdicts.js';
+import { History } from '../history.js';
+import { parseShard, selectTests } from '../select.js';
 import type { Built } from './build.js';
 import type { RunContext } from './context.js';
 import { execute } from './execute.js';
@@ -34,7 +36,7 @@ export async function compareWithJvm(
   // Running out of restarts on the JVM only leaves its tests not run, which the comparison shows.
   const own = new AbortController();
   const stop = (reason: unknown): void => (reason instanceof Stop ? own.abort(reason) : context.stop(reason));
-  await execute(units, [executor], options, {
+  await execute(await unitsForJvm(units, built, context), [executor], options, {
     sink: { write },
     signal: AbortSignal.any([context.signal, own.signal]),
     stop,
@@ -42,4 +44,14 @@ export async function compareWithJvm(
   });
   if (context.signal.aborted) return;
   emit(compareVerdicts(onArt, onJvm, await circumstancesOf(built.code.archives, devices)));
+}
+
+/** JUnit itself looks at every class there, so that a test which artrun's reading of the DEX misses shows up. */
+async function unitsForJvm(onArt: Unit[], { code, options }: Built, context: RunContext): Promise<Unit[]> {
+  const runner = options.runner === 'console' ? 'console' : 'junit';
+  const own = { ...options, runner, shard: undefined, asksEveryClass: !options.lastFailed } as const;
+  const { units } = await selectTests(code.archives, own, new History(context.projectFolder));
+  if (options.shard === undefined) return units;
+  const [names, isFirstShard] = [new Set(onArt.map(({ name }) => name)), parseShard(options.shard).index === 1];
+  return units.filter(({ name, tentative }) => names.has(name) || (tentative && isFirstShard));
 }

@@ -1,0 +1,81 @@
+// Runs a library with `--maven . --compare-jvm`, and holds what artrun says against the library's own build.
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { packageFile } from '../../../src/core/package-root.js';
+import { fullTestName, methodName } from '../../../src/core/test-id.js';
+import type { JvmCompared, RunEvent, TestResult } from '../../../src/events/events.js';
+import { groupBy } from '../../../src/plan/collections.js';
+import { LIMIT_SECONDS } from '../suites.js';
+import { checkOut } from './checkout.js';
+import type { Library } from './libraries.js';
+import { byOwnBuild, type Case } from './own-build.js';
+
+const LEAST_SHARE_EXPLAINED = 0.95;
+
+export interface Finding {
+  byBuild: Case[];
+  onArt: TestResult[];
+  compared: JvmCompared;
+  /** How many differences between ART and the JVM have a named cause. */
+  explained: number;
+  /** What is wrong with artrun's answer. */
+  faults: string[];
+}
+
+export async function checkLibrary(library: Library, serial: string): Promise<Finding> {
+  const project = await checkOut(library);
+  const byBuild = await byOwnBuild(project, library.module);
+  const words = ['test', '-s', serial, '--maven', '.', '--compare-jvm', '--reporter', 'json'];
+  const { stdout, stderr } = await execa(process.execPath, [packageFile('dist', 'artrun.cjs'), ...words], {
+    ...{ cwd: join(project, library.module ?? '.'), timeout: LIMIT_SECONDS * 1000, maxBuffer: 2 ** 30, reject: false },
+  });
+  const events = stdout.split('\n').flatMap((line) => (line ? (JSON.parse(line) as RunEvent) : []));
+  const compared = events.find((event) => event.type === 'jvm-compared');
+  if (compared === undefined) throw new Error(`artrun did not get to the comparison:\n${stderr.slice(-3000)}`);
+  const onArt = events.flatMap((event) => (event.type === 'test-finished' ? event.result : []));
+  const named = compared.causes?.filter(({ kind }) => kind !== 'unknown') ?? [];
+  const explained = named.reduce((sum, { differences }) => sum + differences.length, 0);
+  const unexplained = compared.differences.length - explained;
+  const faults = [
+    ...mismatches(byBuild, onJvm(onArt, compared)),
+    ...(explained < LEAST_SHARE_EXPLAINED * compared.differences.length
+      ? [`${unexplained} differences have no cause`]
+      : []),
+  ];
+  return { byBuild, onArt, compared, explained, faults };
+}
+
+/** What artrun claims for the JVM: the verdicts on ART, but for the differences that it names. */
+function onJvm(onArt: TestResult[], { differences }: JvmCompared): Case[] {
+  const differing = new Set(differences.map(({ test }) => fullTestName(test)));
+  const same = onArt.filter((result) => !differing.has(fullTestName(result)));
+  return [...same, ...differences.flatMap(({ test, jvm }) => (jvm ? { ...test, verdict: jvm.verdict } : []))].map(
+    ({ className, name, verdict }) => ({
+      ...{ className, name: methodName(name) },
+      verdict: verdict === 'passed' || verdict === 'skipped' ? verdict : 'failed',
+    }),
+  );
+}
+
+/** By method, since the two tools number and decorate cases differently. */
+function mismatches(byBuild: Case[], byArtrun: Case[]): string[] {
+  const byMethod = (cases: Case[]): Map<string, string> => {
+    const groups = groupBy(cases, ({ className, name }) => `${className}#${name.replace(/[[({].*/s, '').trim()}`);
+    return new Map(
+      [...groups].map(([method, all]) => [
+        method,
+        all
+          .map(({ verdict }) => verdict)
+          .sort()
+          .join(),
+      ]),
+    );
+  };
+  const [built, claimed] = [byMethod(byBuild), byMethod(byArtrun)];
+  return [...new Set([...built.keys(), ...claimed.keys()])]
+    .filter((method) => built.get(method) !== claimed.get(method))
+    .map(
+      (method) =>
+        `${method}: ${built.get(method) ?? 'absent'} by its build, ${claimed.get(method) ?? 'absent'} by artrun`,
+    );
+}
