@@ -49,8 +49,6 @@ export interface Job {
   replays: boolean;
   /** Classes that this process will be given later, which it may get ready first. */
   upcoming?: readonly string[];
-  /** The JUnit 4 classes that the run has units for, which a suite that meets them leaves alone. */
-  classesWithUnits?: readonly string[];
 }
 
 export interface Found extends TestId {

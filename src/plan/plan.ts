@@ -64,6 +64,10 @@ export interface Unit {
   /** What narrows its unseen tests. Only the run can apply it. */
   unseenSelection?: { filters?: string[]; excludes?: string[]; /** A tag expression. */ tags?: string };
   engines?: EngineUse;
+  /** It may come upon other test classes, as a `suite()` method can. */
+  mayHoldClasses?: boolean;
+  /** For such a unit, the JUnit 4 classes of all the run's units, which it leaves to those. Never cached. */
+  classesWithUnits?: string[];
   /** Nothing shows that it has tests. JUnit is asked all the same, and it is no fault if the class does not load. */
   tentative?: boolean;
   /** It may hold what the selection asks for, and only the run can tell. */
@@ -90,6 +94,8 @@ export interface EngineUse {
   idle: string[];
   /** Why no engine can run it. Its tests are then not run. */
   lack?: string;
+  /** To find no test is a failure, as it is for JUnit's own suites. */
+  mustFind?: boolean;
   /** What to select in the place of its class: pairs of a kind, as in `@Select`, and a value. */
   selectors?: [kind: string, value: string][];
 }
@@ -99,6 +105,11 @@ export type Need = 'instrumentation';
 
 export function needOf({ skipReason }: Unit): Need | undefined {
   return skipReason === undefined ? undefined : 'instrumentation';
+}
+
+/** Whether the selection leaves all its tests, the unseen ones too. */
+export function isWholeUnit({ partial, unseenSelection }: Unit): boolean {
+  return !partial && unseenSelection === undefined;
 }
 
 export function classNamesOf({ name, classes }: Unit): string[] {
@@ -125,6 +136,8 @@ export interface PlannedClass {
   allTests?: string[];
   /** Those of `tests` that the DEX does not show. The user named them, and a runner may give them any class. */
   unseen?: string[];
+  /** A suite's code names it and may not run it. It then runs by itself, since no selection has left it out. */
+  runsAlone?: boolean;
 }
 
 /** A method without parameters. */

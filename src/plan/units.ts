@@ -83,6 +83,10 @@ export class UnitBuilder {
       ...(reaches.every(({ tree }) => tree.tentative) && { tentative: true }),
       ...(reaches.some((reach) => reach.speculative) && { speculative: true }),
       ...(framework === 'platform' && this.#catalog.context.platform.hasOwnFilter && { filtered: true }),
+      ...(framework === 'junit4' &&
+        (reaches.some(({ tree }) => tree.hidesNames) || holders.some(({ opaque }) => opaque)) && {
+          mayHoldClasses: true,
+        }),
       ...(skipReason !== undefined && { skipReason }),
       ...(reaches.some(({ tree }) => tree.plainJUnit4) && { plainJUnit4: true }),
       ...(configuration.length > 0 && { configuration }),
@@ -126,7 +130,11 @@ export class UnitBuilder {
     );
   }
 
-  #plannedClasses({ tests, replayable }: Reach): [TestClass, PlannedClass][] {
+  #plannedClasses(reach: Reach): [TestClass, PlannedClass][] {
+    const { tests, replayable, tree } = reach;
+    const { suites, classes } = this.#request.selection;
+    const runsAlone =
+      !tree.opaque && suites.length + classes.length === 0 && holdersOf(reach).some(({ opaque }) => opaque);
     const mayReplay = this.#request.replay && replayable !== tests;
     const replayableByClass = mayReplay ? this.#byClass(replayable) : undefined;
     return [...this.#byClass(tests)].map(([testClass, selected]) => {
@@ -135,6 +143,7 @@ export class UnitBuilder {
         className: testClass.name,
         ...(sourceFile && { sourceFile }),
         tests: namesOf(selected),
+        ...(runsAlone && { runsAlone }),
       };
       const unseen = selected.at(-1)?.method ? [] : namesOf(selected.filter(({ method }) => method === undefined));
       if (unseen.length > 0) planned.unseen = unseen;

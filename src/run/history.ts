@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { writeFileAtomically } from '../core/atomic-file.js';
 import { withFileLock } from '../core/file-lock.js';
 import { fullTestName, withoutCaseIndex, type TestId } from '../core/test-id.js';
-import { classNamesOf, countTests, type Unit } from '../plan/plan.js';
+import { classNamesOf, countTests, isWholeUnit, type Unit } from '../plan/plan.js';
 import type { Emitted, Sink } from '../events/sink.js';
 import { buildChoicesIn, type BuildChoices } from './build-choices.js';
 import type { RunOptions } from './options.js';
@@ -83,7 +83,7 @@ export class History implements Sink {
       await withFileLock(this.file, () => {
         const saved = read(this.file);
         if (saved && saved.version > VERSION) return;
-        const whole = finished.filter(({ partial }) => !partial);
+        const whole = finished.filter(isWholeUnit);
         const merged: Saved = {
           version: VERSION,
           durations: this.#mergeDurations(saved?.version === VERSION ? saved.durations : [], whole, options.repeat),

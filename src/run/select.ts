@@ -5,7 +5,7 @@ import { UserError } from '../core/errors.js';
 import { count } from '../core/words.js';
 import type { Payload } from '../device/payload.js';
 import { loadPlan } from '../plan/cached-plan.js';
-import { countTests, usesPlatform, type Plan, type PlanRequest } from '../plan/plan.js';
+import { countTests, usesPlatform, type Plan, type PlanRequest, type Unit } from '../plan/plan.js';
 import { shardUnits } from '../plan/shard.js';
 import type { Shard } from '../events/events.js';
 import type { FromBuild } from './build-settings.js';
@@ -42,7 +42,8 @@ export async function selectTests(
     asksEveryClass: options.asksEveryClass,
   };
   const plan = await loadPlan(archives, request, beforePlanning);
-  const units = shard ? shardUnits(plan.units, shard.index, shard.count) : plan.units;
+  const all = withClassesOfOthers(plan.units);
+  const units = shard ? shardUnits(all, shard.index, shard.count) : all;
   if (!options.lastFailed) return { ...plan, units };
   const failed = onlyFailed(units, history.failed, options.replay);
   const tests = count(
@@ -52,6 +53,15 @@ export async function selectTests(
   const notice =
     failed.length > 0 ? `running only what failed before: ${tests}` : 'no selected test failed before, so all run';
   return { ...plan, units: failed.length > 0 ? failed : units, notices: [...plan.notices, notice] };
+}
+
+/** Before sharding, so that a class which a suite finds at run time runs in one shard alone. */
+function withClassesOfOthers(units: Unit[]): Unit[] {
+  if (!units.some((unit) => unit.mayHoldClasses)) return units;
+  const classesWithUnits = units.flatMap(({ framework, tentative, classes }) =>
+    framework === 'junit4' && !tentative ? classes.map(({ className }) => className) : [],
+  );
+  return units.map((unit) => (unit.mayHoldClasses ? { ...unit, classesWithUnits } : unit));
 }
 
 export function junitNeeds({ units, junit }: Plan): Payload['junit'] {

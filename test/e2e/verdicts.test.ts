@@ -30,6 +30,24 @@ const THREE = java(
       @Override protected void runTest() { assertEquals("good", getName()); }
     }
   }`,
+    `public class Maybe {
+    public static Test suite() {
+      TestSuite suite = new TestSuite(Making.class);
+      if (Boolean.getBoolean("slow")) suite.addTestSuite(MaybeSlow.class);
+      return suite;
+    }
+  }`,
+    'public class MaybeSlow extends TestCase { public void testSlow() { fail(); } }',
+    `public class Making extends TestCase {
+    public Making(String name) { super(name); }
+    public static Test suite() {
+      TestSuite suite = new TestSuite(Making.class);
+      suite.addTest(new Making("made"));
+      return suite;
+    }
+    public void testOwn() {}
+    public void made() { fail(); }
+  }`,
     `public class Some extends TestCase {
     public Some(String name) { super(name); }
     public static Test suite() { return new Some("testIn"); }
@@ -70,6 +88,11 @@ const FOUR = java(
     @Test public void a() { while (true) kept = new Object[] {kept}; }
     @Test public void b() { Assert.assertEquals(1 << 22, new byte[1 << 22].length); }
   }`,
+    `public class Changes { @Test public void it() {
+    Assert.assertEquals("1", System.setProperty("given", "2"));
+    Assert.assertEquals("2", System.clearProperty("given"));
+    Assert.assertNull(System.getProperty("given"));
+  } }`,
     'public class Text { @Test public void fails() { Assert.fail("before\\ud800after"); } }',
     'public class BadStart { @BeforeClass public static void up() { Assert.fail(); } @Test public void a() {} }',
   ],
@@ -154,6 +177,15 @@ test('a method that a suite() leaves out is named, and passes as under JUnit', a
   const { status, verdicts, text } = await run(classes('Some'));
   expect([status, verdicts]).toEqual([0, ['Some#testIn passed']]);
   expect(text).toContain('the runner of v.Some does not run Some#testOut');
+});
+
+test('a class that a suite() names still runs where the suite does not run it, or not all of it', async () => {
+  const { verdicts } = await run(['--filter', 'Ma*', '--exclude', 'Many']);
+  expect(verdicts.sort()).toEqual(['Making#made failed', 'Making#testOwn passed', 'MaybeSlow#testSlow failed']);
+});
+
+test('a test can change a property that the command line has set, as on a JVM', async () => {
+  expect((await run([...classes('Changes'), '-Dgiven=1'])).verdicts).toEqual(['Changes#it passed']);
 });
 
 test("a suite's test is found by its rerun line, by its reported name and by --last-failed", async () => {

@@ -115,6 +115,7 @@ export class JobReader {
     const open = this.#open[position];
     if (open === undefined) throw new WireError('something ended that had not started');
     this.#open.splice(position, 1);
+    if (open.role === 'searched') open.role = isFailing(outcome.verdict) ? 'wanted' : 'unselected';
     if (isTest(open)) this.#finishTest(open, outcome, time, isFatal);
     else if (open.kind === 'cases') this.#finishCases(open, outcome, time, isFatal);
     else this.#finishClass(open.found, this.#tests > open.testsBefore, open.start, outcome, time, isFatal);

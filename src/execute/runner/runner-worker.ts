@@ -29,6 +29,7 @@ export class RunnerWorker implements Worker {
   readonly #stream: VmStream;
   readonly #watchdog: Watchdog;
   readonly #ended: Promise<void>;
+  #knowsOtherUnits = false;
   #isVerifying = false;
   #isStopped = false;
   #isDead = false;
@@ -76,7 +77,9 @@ export class RunnerWorker implements Worker {
     this.#isVerifying ||= verifyFirst !== undefined;
     if (this.#isDead) return;
     const isFirst = this.#stream.jobs.push(new JobReader(job, calls, this.#context)) === 1;
-    const fields = { ...head, ...(spec && calls ? specJob(spec, calls) : junitJob(job, this.#context.settings)) };
+    const own = spec && calls ? specJob(spec, calls) : junitJob(job, this.#context.settings, this.#knowsOtherUnits);
+    this.#knowsOtherUnits ||= job.unit.classesWithUnits !== undefined;
+    const fields = { ...head, ...own };
     this.#vm.send(encodeJob(this.#host.escapedNames?.respell(fields) ?? fields));
     if (isFirst) this.#watch();
   }

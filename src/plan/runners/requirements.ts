@@ -59,13 +59,15 @@ export class Requirements {
     if (unit.runner === 'spec' || unit.skipReason !== undefined || unit.engines?.lack) return;
     const isJUnit4 = unit.framework === 'junit4';
     const isConsole = unit.runner === 'console';
+    const hasMethodWith = (mark: string): boolean =>
+      tests.some(({ method }) => method && this.#annotations.on(method, mark));
     const needs = [
       isJUnit4 && JUNIT_4,
       (!isJUnit4 || isConsole) && PLATFORM,
       isConsole && CONSOLE,
       isConsole && isJUnit4 && VINTAGE_ENGINE,
-      !isJUnit4 && !unit.opaque && JUPITER_ENGINE,
-      tests.some(({ method }) => method && this.#annotations.on(method, Jupiter.parameterizedTest)) && PARAMS,
+      !isJUnit4 && (!unit.opaque || hasMethodWith(Jupiter.test)) && JUPITER_ENGINE,
+      hasMethodWith(Jupiter.parameterizedTest) && PARAMS,
     ];
     for (const part of needs) if (part && !this.#needs.has(part)) this.#needs.set(part, unit);
   }

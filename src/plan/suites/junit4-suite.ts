@@ -63,8 +63,13 @@ function membersOf(classPath: ClassPath, lineage: DexClass[], style: JUnit4Style
 function classesNamedBySuiteMethod(classPath: ClassPath, lineage: DexClass[]): string[] | undefined {
   const method = suiteMethodOf(lineage);
   if (method === undefined) return undefined;
+  // addTestSuite does not call a class's own suite(), so such a class still has to run by itself.
+  const hasSuiteMethod = (name: string): boolean =>
+    classPath.findAll([name]).some((type) => suiteMethodOf(classPath.lineage(type)) !== undefined);
   const names = referencesOf(method)
-    .filter(({ kind, member }) => kind === 'class literal' || (kind === 'method' && member === 'suite'))
+    .filter(({ kind, className, member }) =>
+      kind === 'class literal' ? !hasSuiteMethod(className) : kind === 'method' && member === 'suite',
+    )
     .map(({ className }) => className)
     .filter((name) => name !== lineage[0]?.name && classPath.has(name));
   return names.length === 0 ? undefined : unique(names);

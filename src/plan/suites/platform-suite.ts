@@ -95,7 +95,7 @@ class PlatformSuiteReader {
         !excludedPackages.some((name) => isIn(className, name)) &&
         (includedPackages.length === 0 || includedPackages.some((name) => isIn(className, name))),
     );
-    return [...ofClasses, ...this.#fileMembers(identifiers, packages)];
+    return [...ofClasses, ...this.#fileMembers(identifiers, packages, ofClasses.length > 0)];
   }
 
   /** A package that holds none of the user's classes names a library's. */
@@ -107,7 +107,7 @@ class PlatformSuiteReader {
   }
 
   /** What it selects for an engine that reads files, such as Cucumber's, which is left to find its own tests there. */
-  #fileMembers(identifiers: string[], packages: string[]): Member[] {
+  #fileMembers(identifiers: string[], packages: string[], hasClasses: boolean): Member[] {
     const { context } = this.#catalog;
     const pair = (identifier: string): [string, string] => identifier.split(/:(.*)/s, 2) as [string, string];
     const files = [
@@ -125,7 +125,13 @@ class PlatformSuiteReader {
     if (files.length === 0 && !isForCucumber) return [];
     const selectors = [...files, ...packages.map((name) => pair(`package:${name}`))];
     const lack = hasReader ? undefined : 'it selects files, and no engine that reads any is registered';
-    const engines = { idle: [...ofClasses, ...excluded], selectors, ...(lack && { lack }) };
+    const failsIfEmpty = context.annotations.inheritedBy(this.#type, `${API}Suite`)?.boolean('failIfNoTests') !== false;
+    const engines = {
+      mustFind: failsIfEmpty && !hasClasses,
+      idle: [...ofClasses, ...excluded],
+      selectors,
+      ...(lack && { lack }),
+    };
     const tree = { ...unseenTree(this.#type, 'platform', 'it selects files for another engine'), engines };
     return [{ className: this.#type.name, tree }];
   }

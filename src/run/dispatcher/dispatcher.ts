@@ -49,7 +49,6 @@ export class Dispatcher {
   readonly #upcoming = new Map<Executor, string[]>();
   /** Aborts when nobody is left to keep the run going while a lost place is waited for. */
   readonly #allIdle = new AbortController();
-  readonly #classesWithUnits: string[];
   readonly #lastLosses = new Map<Backlog<Ledger>, DeviceError>();
   #deaths = 0;
   #deathsOutside = 0;
@@ -57,9 +56,6 @@ export class Dispatcher {
 
   constructor(assignment: Assignment) {
     this.#assignment = assignment;
-    this.#classesWithUnits = assignment.units.flatMap(({ framework, classes }) =>
-      framework === 'junit4' ? classes.map(({ className }) => className) : [],
-    );
   }
 
   /** Never throws. What cuts it short aborts the signal, and the tests that are left are not run. */
@@ -176,7 +172,6 @@ export class Dispatcher {
         lane,
         backlog,
         upcoming,
-        classesWithUnits: this.#classesWithUnits,
         window: this.#sendsAhead ? Infinity : 1,
         accepts: (unit) => options.isolate === 'none' && !signal.aborted && !stay.loss && canRun(executor, unit),
         isReplaceable: () =>

@@ -14,7 +14,6 @@ export interface ShiftTerms {
   /** Whether the worker may be given this unit after its first. */
   accepts(unit: Unit): boolean;
   upcoming: string[] | undefined;
-  classesWithUnits: string[];
   /** Whether another place would take this one's work. */
   isReplaceable(): boolean;
   write(events: Emitted[]): void;
@@ -133,6 +132,6 @@ export class Shift {
     this.#held.push(ledger);
     this.#units.add(ledger.unit);
     const job = ledger.nextJob() as Job;
-    this.#worker.submit({ ...job, upcoming, classesWithUnits: this.#terms.classesWithUnits });
+    this.#worker.submit(upcoming ? { ...job, upcoming } : job);
   }
 }

@@ -11,7 +11,7 @@ import type { TestResult } from '../../events/events.js';
 import { resultsIn } from '../../events/passes.js';
 import type { Emitted, Sink } from '../../events/sink.js';
 import { firstFew, groupBy, unique } from '../../plan/collections.js';
-import type { Unit } from '../../plan/plan.js';
+import { isWholeUnit, type Unit } from '../../plan/plan.js';
 import { isExcusable } from '../ledger/attempts.js';
 import { holdsOn, namesFor, type KnownEntry } from './entry.js';
 import { parseKnownFile, readKnownFile, rewritten } from './known-file.js';
@@ -61,7 +61,7 @@ export class KnownFailures implements Sink {
 
   /** Updates the file if asked to, and returns the notices. `finished` ran to their ends. */
   async conclude(finished: Unit[]): Promise<string[]> {
-    const classes = finished.flatMap((unit) => (unit.partial ? [] : unit.classes));
+    const classes = finished.flatMap((unit) => (isWholeUnit(unit) ? unit.classes : []));
     const whole = new Set(classes.map(({ className }) => className));
     if (this.#updates) return [await this.#update(whole)];
     return this.#seen.flatMap((seen) => {

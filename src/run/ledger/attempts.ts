@@ -40,9 +40,10 @@ export class Attempts {
     return this.#held;
   }
 
-  add(key: TestKey, subject: Subject, attempt: Attempt): Emitted {
+  add(key: TestKey, subject: Subject, attempt: Attempt, mayRetryNew = true): Emitted {
     const { subject: first = subject, attempts: earlier = [] } = this.#held.get(key) ?? {};
-    if (isFailing(attempt.verdict) && earlier.length < this.#retries && !this.#excused(first, attempt, earlier)) {
+    const hasRetry = earlier.length < this.#retries && (mayRetryNew || earlier.length > 0);
+    if (isFailing(attempt.verdict) && hasRetry && !this.#excused(first, attempt, earlier)) {
       this.#held.set(key, { subject: first, attempts: [...earlier, attempt] });
       return { type: 'attempt-failed', test: { className: first.className, name: first.name }, attempt };
     }

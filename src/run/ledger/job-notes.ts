@@ -28,9 +28,11 @@ export class JobNotes {
     this.untried = new Set(held);
   }
 
-  /** Set if nothing more of the unit can start. */
+  /** Set if nothing more of the unit can start. A skip does not say so: it may be of one run of a parameterised class. */
   get blockOfAll(): Attempt | undefined {
-    return this.#obstacles.find(({ className }) => className === this.#unitName)?.attempt;
+    return this.#obstacles.find(
+      ({ className, attempt }) => className === this.#unitName && attempt.verdict !== 'skipped',
+    )?.attempt;
   }
 
   get hasObstacles(): boolean {
@@ -44,6 +46,7 @@ export class JobNotes {
   blockOf({ className }: TestId): Attempt | undefined {
     const isAround = (each: Obstacle): boolean =>
       className === each.className || className.startsWith(`${each.className}$`);
-    return this.#obstacles.find(isAround)?.attempt ?? this.blockOfAll;
+    const around = this.#obstacles.filter((each) => isAround(each) || each.className === this.#unitName);
+    return (around.find(({ attempt }) => attempt.verdict !== 'skipped') ?? around[0])?.attempt;
   }
 }

@@ -4,11 +4,11 @@ import type { Attempt } from '../../events/events.js';
 import type { Emitted } from '../../events/sink.js';
 import { isFailing } from '../../events/totals.js';
 import type { Found, Job, JobFact, TestKey } from '../../execute/executor.js';
-import type { Unit } from '../../plan/plan.js';
+import { isWholeUnit, type Unit } from '../../plan/plan.js';
 import { Attempts, notRun, type KnownRule, type Subject } from './attempts.js';
 import { JobNotes } from './job-notes.js';
 import { PlannedTests, Standing } from './planned-tests.js';
-import { roundsOf, without, type Round } from './rounds.js';
+import { roundsAlone, roundsOf, without, type Round } from './rounds.js';
 
 export interface LedgerRules {
   retries: number;
@@ -18,6 +18,9 @@ export interface LedgerRules {
   isFiltered: boolean;
   known?: KnownRule;
 }
+
+/** How many set-ups, one inside the other, can each have all their retries. */
+const MAX_RETRIED_LEVELS = 8;
 
 type FactOf<Kind> = Extract<JobFact, { kind: Kind }>;
 
@@ -40,6 +43,8 @@ export class Ledger {
   readonly #scopeResults = new Map<string, number>();
   /** A job has been through the whole round, so only retries can be left of it. */
   #isSwept = false;
+  /** Those that came to their end. */
+  #jobsOfRound = 0;
   #job!: JobNotes;
   #events: Emitted[] = [];
 
@@ -62,7 +67,8 @@ export class Ledger {
     if (round === undefined) return undefined;
     const want = this.#job === undefined ? round.want : without(round.want, this.#planned.list(Standing.closed));
     const again = [...this.#attempts.held.keys()];
-    return { unit: this.unit, want, skip: this.#past.flat(), again, never: [...this.#never], replays: round.replays };
+    const unit = round.root === undefined ? this.unit : { ...this.unit, roots: [round.root] };
+    return { unit, want, skip: this.#past.flat(), again, never: [...this.#never], replays: round.replays };
   }
 
   apply(fact: JobFact, place: string): Emitted[] {
@@ -126,8 +132,13 @@ export class Ledger {
   #addAttempt(key: TestKey, subject: Subject, attempt: Attempt, isFatal: boolean): void {
     this.#job.hasProgressed = true;
     this.#job.untried.delete(key);
-    this.#events.push(this.#attempts.add(key, subject, attempt));
+    this.#events.push(this.#attempts.add(key, subject, attempt, this.#mayRetryNew));
     if (isFatal && !this.#attempts.held.has(key)) this.#never.push(key);
+  }
+
+  /** A test whose key changes with every VM is new each time, and would be retried for ever. */
+  get #mayRetryNew(): boolean {
+    return !this.#isSwept && this.#jobsOfRound <= this.#rules.retries * MAX_RETRIED_LEVELS;
   }
 
   #subjectOf({ className, name }: TestId): Subject {
@@ -193,20 +204,23 @@ export class Ledger {
     // Otherwise the same job would be sent for ever.
     const isStuck = !job.hasProgressed && (how === 'partly' || (how === 'cut-off' && job.sawDeath));
     if (isStuck) job.block(this.unit.name, notRun('the VM ended again before it'));
+    if (how === 'wholly') this.#jobsOfRound++;
     const isWhole = how === 'wholly' && !job.awaitsSurroundings;
     if (!job.awaitsSurroundings) for (const { test, attempt } of job.passedOver) this.#record(test, attempt);
     if (isWhole) this.#sweep();
-    else if (job.hasObstacles) this.#closeBlocked();
+    else if (job.hasObstacles) this.#closeBlocked({ bySkips: false });
     if (job.blockOfAll && !job.awaitsSurroundings) return this.#settleRest(job.blockOfAll, !isWhole);
     const hasAll = this.#isSwept || (!this.unit.opaque && !this.#isAnyPending());
     if (!hasAll || this.#attempts.held.size > 0) return;
     this.#rounds.pop();
     this.#isSwept = false;
+    this.#jobsOfRound = 0;
   }
 
   /** The job has shown all that there is in this round. */
   #sweep(): void {
     const job = this.#job;
+    const isFirstTime = !this.#isSwept;
     this.#isSwept = true;
     for (const key of job.untried) {
       const subject = this.#attempts.held.get(key)?.subject;
@@ -215,16 +229,22 @@ export class Ledger {
       const passed: Attempt = { verdict: 'passed', durationMs: 0, device: job.place };
       this.#events.push(isSetUpOver ? this.#attempts.add(key, subject, passed) : this.#attempts.release(key));
     }
-    if (!this.#planned.isAnyPending) return;
+    if (this.unit.engines?.mustFind && this.#past.length === 0 && !job.hasObstacles && isWholeUnit(this.unit)) {
+      this.#tellOfUnseen(this.unit.name, { ...notRun('no engine found a test in what it selects'), device: job.place });
+    }
+    if (!isFirstTime || !this.#planned.isAnyPending) return;
     for (const test of this.#inRound(Standing.hasCases)) this.#planned.raise(test, Standing.answered);
-    this.#closeBlocked();
-    this.#closeVanished(this.#inRound(Standing.owed));
+    this.#closeBlocked({ bySkips: true });
+    const vanished = this.#inRound(Standing.owed);
+    const alone = this.#rounds.at(-1)?.root === undefined ? roundsAlone(this.unit, vanished) : [];
+    this.#rounds.splice(-1, 0, ...alone.toReversed());
+    this.#closeVanished(vanished.filter(({ className }) => !alone.some(({ root }) => root === className)));
   }
 
-  #closeBlocked(): void {
+  #closeBlocked({ bySkips }: { bySkips: boolean }): void {
     for (const test of this.#inRound(Standing.owed, Standing.hasCases)) {
       const attempt = this.#job.blockOf(test);
-      if (attempt) this.#close(test, attempt);
+      if (attempt && (bySkips || attempt.verdict !== 'skipped')) this.#close(test, attempt);
     }
   }
 
@@ -232,7 +252,7 @@ export class Ledger {
     const { opaque, partial, leftOut, speculative, filtered } = this.unit;
     const device = this.#job.place;
     // Where a runner of the project's own decides what a class's tests are, the plan has only guessed.
-    if (opaque && (!partial || leftOut || speculative)) {
+    if (opaque && (!partial || leftOut || speculative) && this.#rounds.at(-1)?.root === undefined) {
       for (const test of tests) this.#planned.raise(test, Standing.closed);
       if (tests.length === 0 || speculative || this.unit.unseenSelection?.tags) return;
       const names = firstFew(tests.map(shortTestName)).join(', ');

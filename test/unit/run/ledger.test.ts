@@ -166,3 +166,24 @@ test('a job that dies again without having settled anything is the last', () => 
   expect(job(scope('tear-down', 'crashed'))).toEqual(['executionError[2] crashed', 'b not-run']);
   expect(ledger.isFinished).toBe(true);
 });
+
+test("a skip of one run of a parameterised class leaves the class's other tests owed", () => {
+  const { ledger, job } = ledgerOf(['a', 'b'], { opaque: true }, { isolatesTests: true });
+  expect(job(scope('set-up', 'skipped'), passed('a[1]'))).toEqual(['a[1] passed']);
+  expect(ledger.nextJob().want).toEqual({ only: [{ className: 'T', name: 'b' }] });
+});
+
+test.each([
+  ['test', (name) => outcome(name, 'failed')],
+  ['container', (name) => scope('cases', 'failed', name)],
+])('retries end although a failing %s has a new key in every VM', (_, failure) => {
+  const { ledger, job } = ledgerOf([], { opaque: true }, { retries: 1 });
+  const results = [];
+  for (let round = 0; round < 20 && !ledger.isFinished; round++) results.push(...job(failure(`n${round}`)));
+  expect([ledger.isFinished, results.every((line) => line.endsWith(' failed'))]).toEqual([true, true]);
+});
+
+test('a suite of files in which no engine finds a test has not run', () => {
+  expect(ledgerOf([], { opaque: true, engines: { mustFind: true } }).job()).toEqual(['remainingTests not-run']);
+  expect(ledgerOf([], { opaque: true, engines: { mustFind: true } }).job(passed('a'))).toEqual(['a passed']);
+});

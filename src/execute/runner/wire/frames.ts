@@ -32,7 +32,7 @@ const FIRST_WITH_BODY = Frame.clock;
 const MAX_BODY_BYTES = 512 * 1024 * 1024;
 const VERDICTS = ['passed', 'failed', 'skipped', 'not-run'] as const;
 
-const ROLES = ['wanted', 'unselected', 'past'] as const;
+const ROLES = ['wanted', 'unselected', 'past', 'searched'] as const;
 
 /** A test or a scope as JUnit found it. */
 export interface TestNode {
@@ -46,7 +46,10 @@ export interface TestNode {
   displayName?: string;
   isTest: boolean;
   isContainer: boolean;
-  /** What is `unselected` counts all the same if a wanted test starts inside it. What is `past` has its verdict. */
+  /**
+   * What is `unselected` counts all the same if a wanted test starts inside it. What is `searched` for one also counts
+   * if it fails. What is `past` has its verdict.
+   */
   role: (typeof ROLES)[number];
   /** The entry of the job's `only` that picked it. */
   pickedBy?: string;

@@ -27,8 +27,9 @@ export type JUnitJob = {
   never: readonly string[];
   /** Names to run if a wanted test follows them. */
   replay: string[];
-  /** Classes that a `suite()` method may name, but that run as units of their own. */
-  foreignClasses: string[] | undefined;
+  /** A `suite()` method leaves these to their own units, but for `ownClasses`. A VM keeps them for its later jobs. */
+  classesWithUnits: string[] | undefined;
+  ownClasses: string[] | undefined;
   /** Pairs of key and value. */
   configuration: string[];
   beforeSuite: string[] | undefined;
@@ -37,15 +38,13 @@ export type JUnitJob = {
   consoleArguments: string[] | undefined;
 };
 
-export function junitJob(job: Job, settings: RunnerSettings): JUnitJob {
+export function junitJob(job: Job, settings: RunnerSettings, knowsOtherUnits: boolean): JUnitJob {
   const { unit, want, skip, again, never, replays } = job;
   const namesOf = (list: 'tests' | 'allTests' | 'unseen', fallback?: 'tests'): string[] =>
     unit.classes.flatMap((each) =>
       (each[list] ?? (fallback ? each[fallback] : [])).map((name) => fullTestName({ className: each.className, name })),
     );
-  const own = new Set(classNamesOf(unit));
   const { filters, excludes, tags } = unit.unseenSelection ?? {};
-  const mayMeetOthers = unit.opaque && unit.framework === 'junit4';
   return {
     roots: unit.roots,
     selectors: unit.engines?.selectors?.flat(),
@@ -57,7 +56,8 @@ export function junitJob(job: Job, settings: RunnerSettings): JUnitJob {
     unseen: namesOf('unseen'),
     ...{ filters, excludes, tags, skip, again, never },
     replay: replays ? namesOf('allTests', 'tests') : [],
-    foreignClasses: mayMeetOthers ? job.classesWithUnits?.filter((className) => !own.has(className)) : undefined,
+    classesWithUnits: knowsOtherUnits ? undefined : unit.classesWithUnits,
+    ownClasses: unit.classesWithUnits && classNamesOf(unit),
     configuration: [...(unit.configuration ?? []), ...settings.configuration].flat(),
     beforeSuite: unit.suiteHooks?.before.flat(),
     afterSuite: unit.suiteHooks?.after.flat(),

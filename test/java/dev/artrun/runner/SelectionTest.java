@@ -91,6 +91,13 @@ public class SelectionTest {
   }
 
   @Test
+  public void aContainerIsSearchedForWhatAPatternMayMatchInIt() {
+    TestName container = new TestName("k", null, b.parts(), TestName.CONTAINER, null);
+    assertEquals(Role.SEARCHED, selection("open=", "filters=*inner").roleOf(container));
+    assertEquals(Role.UNSELECTED, selection("open=", "filters=*inner", "excludes=T.b").roleOf(container));
+  }
+
+  @Test
   public void patternsNarrowAsOnTheHost() {
     assertEquals("b", chosen(false, "open=", "filters=T.b"));
     assertEquals("a c", chosen(false, "open=", "filters=p.*", "excludes=*.b"));

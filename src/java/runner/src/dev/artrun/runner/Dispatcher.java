@@ -18,6 +18,7 @@ final class Dispatcher {
 
   void run(Job job) {
     events.jobStarted(job);
+    Selection.noteClassesWithUnits(job);
     String runner = job.text("runner");
     try {
       if (job.has("tentative") && !mayHaveTests(job)) {

@@ -43,6 +43,7 @@ public final class Main extends Thread {
     Events events = new Events(journal, folder);
     Commands commands = new Commands(new FileInputStream(onArt ? descriptor(COMMANDS_FD) : FileDescriptor.in), events);
     StandardStreams.capture(events);
+    if (onArt) GivenProperties.unlock();
     Reserve.setAside();
     // The handler of app_process would end the VM for an exception on any thread; a JVM's only prints it.
     Thread.setDefaultUncaughtExceptionHandler(null);

@@ -11,9 +11,11 @@ import java.util.TreeSet;
 /** Which of the tests that JUnit finds a job wants. src/execute/runner/wire/junit-job.ts says what its lists mean. */
 public final class Selection {
   /** In the order of their numbers in a frame. */
-  public enum Role { WANTED, UNSELECTED, PAST }
+  public enum Role { WANTED, UNSELECTED, PAST, SEARCHED }
 
   private static final String[] NONE = {};
+  /** The list is long, so the host sends it to a VM once. */
+  private static final Set<String> CLASSES_WITH_UNITS = new HashSet<>();
 
   private final NameList only;
   private final NameList leftOut;
@@ -23,7 +25,8 @@ public final class Selection {
   private final Set<String> past;
   private final Set<String> never;
   private final NavigableSet<String> again;
-  private final Set<String> foreignClasses;
+  /** Null if the job has no others' classes to leave alone. */
+  private final Set<String> ownClasses;
   private final Set<String> foreignTests = new HashSet<>();
   private boolean isSearching;
 
@@ -37,7 +40,12 @@ public final class Selection {
     never = new HashSet<>(Arrays.asList(job.list("never")));
     past = new HashSet<>(Arrays.asList(job.list("skip")));
     past.removeAll(again);
-    foreignClasses = new HashSet<>(Arrays.asList(job.list("foreignClasses")));
+    ownClasses = job.has("ownClasses") ? new HashSet<>(Arrays.asList(job.list("ownClasses"))) : null;
+  }
+
+  /** For every job, even one that comes to nothing. */
+  static void noteClassesWithUnits(Job job) {
+    if (job.has("classesWithUnits")) CLASSES_WITH_UNITS.addAll(Arrays.asList(job.list("classesWithUnits")));
   }
 
   /**
@@ -45,7 +53,8 @@ public final class Selection {
    * is left to that unit. A test that was put elsewhere was built by hand, perhaps with other arguments, and stays.
    */
   public void noteEnclosingClass(TestName test, String className) {
-    if (className.equals(test.className) && foreignClasses.contains(className)) foreignTests.add(test.key);
+    if (ownClasses == null || ownClasses.contains(className) || !className.equals(test.className)) return;
+    if (CLASSES_WITH_UNITS.contains(className)) foreignTests.add(test.key);
   }
 
   public Role roleOf(TestName node) {
@@ -54,7 +63,8 @@ public final class Selection {
     if (isRuledOut(node)) return Role.UNSELECTED;
     boolean isSelected = (only == null || only.find(node) != null) && (filters.isEmpty() || filters.match(node));
     // What lies on the way to a name counts too, since its failure would keep that test from starting.
-    return isSelected || only != null && only.leadsBelow(node) ? Role.WANTED : Role.UNSELECTED;
+    if (isSelected || only != null && only.leadsBelow(node)) return Role.WANTED;
+    return !filters.isEmpty() && (node.kinds & TestName.CONTAINER) != 0 ? Role.SEARCHED : Role.UNSELECTED;
   }
 
   private boolean isRuledOut(TestName node) {
