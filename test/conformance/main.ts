@@ -10,8 +10,8 @@ import { startVirtualDevice } from '../../src/device/virtual.js';
 import { compareWithJUnit } from './compare.js';
 import { plainOnDevice, plainOnJvm } from './plain-junit.js';
 import { prepare } from './prepare.js';
-import { checkLibrary } from './projects/check.js';
 import { LIBRARIES, type Library } from './projects/libraries.js';
+import { checkLibraries } from './projects/report.js';
 import { SUITES, type Suite } from './suites.js';
 import { throughArtrun } from './through-artrun.js';
 import { differences, tally, type Difference, type Verdict } from './verdicts.js';
@@ -38,8 +38,8 @@ await runScript(async () => {
       tests += counts.tests;
       faults += counts.faults;
     }
-    for (const library of request.libraries) {
-      const counts = await checkProject(library, serial);
+    if (request.libraries.length > 0) {
+      const counts = await checkLibraries(request.libraries, serial, RESULTS);
       tests += counts.tests;
       faults += counts.faults;
     }
@@ -96,23 +96,6 @@ async function check(
   show('vary between runs of plain JUnit on the device', ['artrun', 'JUnit'], unsteady);
   show('DIFFER between artrun and JUnit on the device', ['artrun', 'JUnit'], faults);
   return { tests: byJUnit.length, faults: faults.length };
-}
-
-async function checkProject(library: Library, serial: string): Promise<{ tests: number; faults: number }> {
-  console.log(`${library.name} (${Object.values(library.source).join()}): ${library.shows}`);
-  const finding = await checkLibrary(library, serial).catch((error: unknown) => messageOf(error));
-  if (typeof finding === 'string') {
-    console.log(`  FAULT ${finding.slice(-3000)}`);
-    return { tests: 0, faults: 1 };
-  }
-  const { byBuild, onArt, compared, explained, faults } = finding;
-  mkdirSync(RESULTS, { recursive: true });
-  writeFileSync(join(RESULTS, `${library.name}.json`), JSON.stringify(finding, null, 1));
-  const counts = `${compared.differences.length} differ, ${explained} of them with a cause`;
-  console.log(`  ${byBuild.length} tests by its build, ${onArt.length} on ART; ${counts}`);
-  for (const { differences: some, title } of compared.causes ?? []) console.log(`    ${some.length}  ${title}`);
-  for (const fault of faults) console.log(`  FAULT ${fault.slice(0, 300)}`);
-  return { tests: byBuild.length, faults: faults.length };
 }
 
 function show(heading: string, [leftName, rightName]: [string, string], found: Difference[]): void {

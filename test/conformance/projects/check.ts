@@ -10,15 +10,13 @@ import { checkOut } from './checkout.js';
 import type { Library } from './libraries.js';
 import { byOwnBuild, type Case } from './own-build.js';
 
-const LEAST_SHARE_EXPLAINED = 0.95;
-
 export interface Finding {
   byBuild: Case[];
   onArt: TestResult[];
   compared: JvmCompared;
   /** How many differences between ART and the JVM have a named cause. */
   explained: number;
-  /** What is wrong with artrun's answer. */
+  /** Where the tests or the JVM's verdicts that artrun reports are not the build's. */
   faults: string[];
 }
 
@@ -35,14 +33,7 @@ export async function checkLibrary(library: Library, serial: string): Promise<Fi
   const onArt = events.flatMap((event) => (event.type === 'test-finished' ? event.result : []));
   const named = compared.causes?.filter(({ kind }) => kind !== 'unknown') ?? [];
   const explained = named.reduce((sum, { differences }) => sum + differences.length, 0);
-  const unexplained = compared.differences.length - explained;
-  const faults = [
-    ...mismatches(byBuild, onJvm(onArt, compared)),
-    ...(explained < LEAST_SHARE_EXPLAINED * compared.differences.length
-      ? [`${unexplained} differences have no cause`]
-      : []),
-  ];
-  return { byBuild, onArt, compared, explained, faults };
+  return { byBuild, onArt, compared, explained, faults: mismatches(byBuild, onJvm(onArt, compared)) };
 }
 
 /** What artrun claims for the JVM: the verdicts on ART, but for the differences that it names. */
