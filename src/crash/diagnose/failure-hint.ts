@@ -44,6 +44,10 @@ function hintFor(thrown: Thrown, chain: Chain, context: FailureContext): string 
         return 'too many threads: end those that the tests start';
       if (/would overflow|exceeds? (?:the )?VM limit/.test(message)) return 'no heap can hold an object of that size';
       return `the Java heap of ${context.heap} is full: look for a leak, or try --heap ${multiplied(context.heap, 2)}`;
+    case 'java.lang.UnsupportedOperationException':
+      return message === "can't load this type of class file"
+        ? 'ART loads only DEX, so a class file made at run time fails here as in an app; artrun converts them only for the test libraries that it knows, and not in an APK'
+        : undefined;
     case 'java.lang.VerifyError':
       return hintForVerifyError(message, context);
     case 'java.io.FileNotFoundException':

@@ -79,3 +79,12 @@ test('other failures get no hint, nor do suppressed ones', () => {
   ).toBeUndefined();
   expect(hint(traces.framework, { launcher: 'app_process' })).not.toContain('--launcher');
 });
+
+test('a class file made at run time is not taken for a missing class', () => {
+  const trace = `java.lang.ClassNotFoundException: a.B$ByteBuddy$1
+\tat java.lang.Class.classForName(Native Method)
+Caused by: java.lang.UnsupportedOperationException: can't load this type of class file
+\tat java.lang.ClassLoader.defineClass(ClassLoader.java:591)`;
+  expect(hint(trace)).toContain('ART loads only DEX');
+  expect(hint('java.lang.UnsupportedOperationException: remove')).toBeUndefined();
+});
