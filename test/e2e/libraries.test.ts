@@ -22,6 +22,8 @@ const device = useDevice();
 const timeout = 900_000;
 /** One version for all, so that it is dexed once. */
 const BYTE_BUDDY = 'net.bytebuddy:byte-buddy:1.15.11';
+/** Maven would otherwise take some of the Platform in the version that a library asks for. */
+const JUNIT = junit5(JUNIT_5, 'engine', 'commons');
 const KOTLIN = [KOTLIN_STDLIB, KOTLIN_STDLIB.replace('stdlib', 'reflect')];
 const COROUTINES = 'org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.8.0';
 
@@ -59,7 +61,7 @@ async function run(words) {
 
 describe('test libraries', { timeout }, () => {
   test('Mockito mocks what its inline maker does, and a cached run too says what was swapped', async () => {
-    const words = java('mockito', [BYTE_BUDDY, ...junit5(), 'org.mockito:mockito-junit-jupiter:5.14.2']);
+    const words = java('mockito', [BYTE_BUDDY, ...JUNIT, 'org.mockito:mockito-junit-jupiter:5.14.2']);
     const { passed, failed, notices, traceOf, text } = await run(words);
     expect([passed, failed], text).toEqual([8, ['failsForAMissingCall', 'failsForStrictStubs', 'generatesAClass']]);
     expect(traceOf('MockitoTest#failsForStrictStubs')).toMatch(/argument mismatch[^]*-> at demo\.Shop\.rateAtHome/);
@@ -72,7 +74,7 @@ describe('test libraries', { timeout }, () => {
   });
 
   test('MockK', async () => {
-    const libraries = [BYTE_BUDDY, ...KOTLIN, COROUTINES, 'io.mockk:mockk-jvm:1.13.13', ...junit5()];
+    const libraries = [BYTE_BUDDY, ...KOTLIN, COROUTINES, 'io.mockk:mockk-jvm:1.13.13', ...JUNIT];
     const { passed, failed, text } = await run(await kotlin('mockk', libraries));
     expect([passed, failed], text).toEqual([8, ['failsForAMissingCall']]);
   });
@@ -89,34 +91,34 @@ describe('test libraries', { timeout }, () => {
 
   test('jqwik gets backports, and the code beside it none', async () => {
     const hasClassValue = Number(await device.shell('getprop ro.build.version.sdk')) >= 34;
-    const { passed, failed, notices, text } = await run(java('jqwik', [...junit5(), 'net.jqwik:jqwik-engine:1.9.2']));
+    const { passed, failed, notices, text } = await run(java('jqwik', [...JUNIT, 'net.jqwik:jqwik-engine:1.9.2']));
     const expected = hasClassValue ? [3, ['failsForALargeNumber']] : [2, ['failsForALargeNumber', 'usesClassValue']];
     expect([passed, failed], text).toEqual(expected);
     expect(notices).toMatch(/jqwik gets .*ClassValue/);
   });
 
   test.each([
-    ['TestNG', /isPositive/, () => java('testng', [...junit5(), 'org.testng:testng:7.10.2'])],
+    ['TestNG', /isPositive/, () => java('testng', [...JUNIT, 'org.testng:testng:7.10.2'])],
     [
       'Cucumber',
       /wrongly/,
       () =>
         java('cucumber', [
-          ...junit5(JUNIT_5, 'suite'),
+          ...junit5(JUNIT_5, 'engine', 'commons', 'suite', 'suite-api'),
           ...['java', 'junit-platform-engine'].map((name) => `io.cucumber:cucumber-${name}:7.20.1`),
         ]),
     ],
     [
       'Kotest',
       /fails for another length/,
-      () => kotlin('kotest', [...KOTLIN, COROUTINES, ...junit5(), 'io.kotest:kotest-runner-junit5-jvm:5.9.1']),
+      () => kotlin('kotest', [...KOTLIN, COROUTINES, ...JUNIT, 'io.kotest:kotest-runner-junit5-jvm:5.9.1']),
     ],
     [
       'Spock',
       /fails for a wrong sum/,
       () =>
         groovy('spock', [
-          ...[BYTE_BUDDY, ...junit5()],
+          ...[BYTE_BUDDY, ...JUNIT],
           ...['org.spockframework:spock-core:2.3-groovy-4.0', 'org.apache.groovy:groovy:4.0.24'],
         ]),
     ],
@@ -135,7 +137,7 @@ describe("Kotlin's backtick names", { timeout }, () => {
     `${PUNCTUATED} passed`,
     'PlainTest#fails, in an object failed',
   ];
-  const inputs = () => kotlin('backticks', [KOTLIN_STDLIB, ...junit5()]);
+  const inputs = () => kotlin('backticks', [KOTLIN_STDLIB, ...JUNIT]);
 
   test.each(['auto', 'junit'])('are reported as written by the runner %s, as on the JVM', async (runner) => {
     const words = [...(await inputs()), '--runner', runner, '--retries', '1', '--compare-jvm'];
