@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.lang.reflect.Field;
 
 /** Runs the jobs that the host sends, on a large-stack thread. Arguments: the VM's folder, the stack size in bytes. */
-public final class Main extends Thread {
+public final class Main implements Runnable {
   /** The shell that starts the VM moves the connection here, out of reach of anything that a test prints. */
   private static final int EVENTS_FD = 3;
   private static final int COMMANDS_FD = 4;
@@ -20,8 +20,7 @@ public final class Main extends Thread {
   private final Commands commands;
   private final Dispatcher dispatcher;
 
-  private Main(Events events, Commands commands, File folder, long stackSize) {
-    super(null, null, "artrun-tests", stackSize);
+  private Main(Events events, Commands commands, File folder) {
     this.events = events;
     this.commands = commands;
     this.dispatcher = new Dispatcher(events, folder);
@@ -49,7 +48,8 @@ public final class Main extends Thread {
     Thread.setDefaultUncaughtExceptionHandler(null);
     Runtime.getRuntime().addShutdownHook(new ExitWatcher(events));
 
-    Main tests = new Main(events, commands, folder, stackSize);
+    // A plain Thread, as under Maven and Gradle, for tests that reflect on the one that runs them.
+    Thread tests = new Thread(null, new Main(events, commands, folder), "artrun-tests", stackSize);
     events.ready();
     commands.startReading(tests);
     events.clock();

@@ -10,13 +10,12 @@ import java.util.Arrays;
  * Runs a main method as the java command does, but on a large stack. Arguments: the VM's folder, the stack size in
  * bytes, the class, and the program's own.
  */
-public final class Program extends Thread {
+public final class Program implements Runnable {
   private final String className;
   private final String[] arguments;
   private boolean failed;
 
-  private Program(long stackSize, String className, String[] arguments) {
-    super(null, null, "main", stackSize);
+  private Program(String className, String[] arguments) {
     this.className = className;
     this.arguments = arguments;
   }
@@ -28,9 +27,10 @@ public final class Program extends Thread {
     Thread.setDefaultUncaughtExceptionHandler(null);
     markOrderlyExit(new File(arguments[0], "exited"));
     String[] own = Arrays.copyOfRange(arguments, 3, arguments.length);
-    Program program = new Program(Long.parseLong(arguments[1]), arguments[2], own);
-    program.start();
-    program.join();
+    Program program = new Program(arguments[2], own);
+    Thread thread = new Thread(null, program, "main", Long.parseLong(arguments[1]));
+    thread.start();
+    thread.join();
     for (Thread other; (other = anotherUserThread()) != null; ) other.join();
     System.exit(program.failed ? 1 : 0);
   }
@@ -67,11 +67,12 @@ public final class Program extends Thread {
     } catch (Throwable error) {
       failed = true;
       Throwable thrown = error instanceof InvocationTargetException ? error.getCause() : error;
-      UncaughtExceptionHandler handler = getUncaughtExceptionHandler();
-      if (handler != getThreadGroup() || getDefaultUncaughtExceptionHandler() != null) {
-        handler.uncaughtException(this, thrown);
+      Thread thread = Thread.currentThread();
+      Thread.UncaughtExceptionHandler handler = thread.getUncaughtExceptionHandler();
+      if (handler != thread.getThreadGroup() || Thread.getDefaultUncaughtExceptionHandler() != null) {
+        handler.uncaughtException(thread, thrown);
       } else {
-        System.err.print("Exception in thread \"" + getName() + "\" " + Traces.of(thrown));
+        System.err.print("Exception in thread \"" + thread.getName() + "\" " + Traces.of(thrown));
       }
     }
   }
