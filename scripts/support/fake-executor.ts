@@ -129,7 +129,7 @@ export class FakeWorker implements Worker {
   }
 
   /** Undefined asks for the reader's turn. */
-  *#play(): Generator<Fact | undefined> {
+  *#play(): Generator<Fact | undefined, void, void> {
     if (this.#world.strikes('full disk')) {
       this.#executor.isUnfit = true;
       return yield { kind: 'ended', how: 'place-unfit', cause: this.#executor.fullDisk() };

@@ -93,6 +93,7 @@ const FOUR = java(
     Assert.assertEquals("2", System.clearProperty("given"));
     Assert.assertNull(System.getProperty("given"));
   } }`,
+    'public class OnThread { @Test public void it() { Assert.assertEquals(Thread.class, Thread.currentThread().getClass()); } }',
     'public class Text { @Test public void fails() { Assert.fail("before\\ud800after"); } }',
     'public class BadStart { @BeforeClass public static void up() { Assert.fail(); } @Test public void a() {} }',
   ],
@@ -184,8 +185,9 @@ test('a class that a suite() names still runs where the suite does not run it, o
   expect(verdicts.sort()).toEqual(['Making#made failed', 'Making#testOwn passed', 'MaybeSlow#testSlow failed']);
 });
 
-test('a test can change a property that the command line has set, as on a JVM', async () => {
-  expect((await run([...classes('Changes'), '-Dgiven=1'])).verdicts).toEqual(['Changes#it passed']);
+test('as under a build, a test can change a given property, and runs on a plain Thread', async () => {
+  const { verdicts } = await run([...classes('Changes', 'OnThread'), '-Dgiven=1']);
+  expect(verdicts).toEqual(['Changes#it passed', 'OnThread#it passed']);
 });
 
 test("a suite's test is found by its rerun line, by its reported name and by --last-failed", async () => {
