@@ -1,10 +1,11 @@
-import { fullTestName, type TestId } from '../../core/test-id.js';
+import type { TestId } from '../../core/test-id.js';
 import type { Attempt } from '../../events/events.js';
 import { isFailing } from '../../events/totals.js';
 import type { Fact, Found, Job } from '../executor.js';
 import { Printed } from './capped-output.js';
 import { withEvidence } from './evidence.js';
 import type { FactQueue } from './fact-queue.js';
+import { namerFor } from './namer.js';
 import type { RunnerSettings } from './settings.js';
 import type { Vm } from './vm.js';
 import type { Blame } from './watchdog.js';
@@ -47,7 +48,7 @@ export class JobReader {
   /** The latest last. An engine need not finish them in that order. */
   readonly #open: Open[] = [];
   readonly #classesWithTests = new Set<string>();
-  #overloads: Set<string> | undefined;
+  readonly #foundOf: (node: TestNode) => Found;
   #nodes = 0;
   #tests = 0;
   #passedOver = 0;
@@ -56,6 +57,7 @@ export class JobReader {
   constructor(job: Job, calls: SpecCalls | undefined, context: JobContext) {
     this.#job = job;
     this.#calls = calls;
+    this.#foundOf = namerFor(job.unit);
     this.#context = context;
   }
 
@@ -229,28 +231,6 @@ export class JobReader {
     const attempt = { ...outcome, durationMs: Math.round(Math.max(0, end - start)) / 1000, device, ...texts };
     // A dying VM logs after its last frame.
     queue.add(failing ? withEvidence(vm, attempt, [start, isFatal ? Infinity : end], factOf) : factOf(attempt));
-  }
-
-  /** Parameter types are part of a name only where the plan needed them. */
-  #foundOf({ key, className, method = '', parameterTypes, indexes, displayName, pickedBy }: TestNode): Found {
-    this.#overloads ??= new Set(
-      this.#job.unit.classes.flatMap(({ className, tests }) =>
-        tests.filter((name) => name.endsWith(')')).map((name) => fullTestName({ className, name })),
-      ),
-    );
-    const overload = `${method}(${parameterTypes})`;
-    const planned = this.#overloads.has(fullTestName({ className, name: overload })) ? overload : method;
-    const name = planned + indexes;
-    const isTelling = displayName !== undefined && displayName !== name && !displayName.startsWith(`${method}(`);
-    const [, pickedClass = className, pickedName = planned] = /^([^#]*)#(.*)$/s.exec(pickedBy ?? '') ?? [];
-    const isOwnName = pickedClass === className && pickedName === planned;
-    return {
-      className,
-      name,
-      key,
-      ...(isTelling && { displayName }),
-      ...(!isOwnName && { pickedBy: { className: pickedClass, name: pickedName } }),
-    };
   }
 }
 

@@ -1,5 +1,4 @@
-import { CLASS_RESULTS, fullTestName, shortTestName, type TestId } from '../../core/test-id.js';
-import { firstFew } from '../../plan/collections.js';
+import { CLASS_RESULTS, fullTestName, type TestId } from '../../core/test-id.js';
 import type { Attempt } from '../../events/events.js';
 import type { Emitted } from '../../events/sink.js';
 import { isFailing } from '../../events/totals.js';
@@ -9,6 +8,7 @@ import { Attempts, notRun, type KnownRule, type Subject } from './attempts.js';
 import { JobNotes } from './job-notes.js';
 import { PlannedTests, Standing } from './planned-tests.js';
 import { roundsAlone, roundsOf, without, type Round } from './rounds.js';
+import { noticeOfGuesses, verdictOfVanished } from './vanished.js';
 
 export interface LedgerRules {
   retries: number;
@@ -249,21 +249,12 @@ export class Ledger {
   }
 
   #closeVanished(tests: TestId[]): void {
-    const { opaque, partial, leftOut, speculative, filtered } = this.unit;
-    const device = this.#job.place;
-    // Where a runner of the project's own decides what a class's tests are, the plan has only guessed.
-    if (opaque && (!partial || leftOut || speculative) && this.#rounds.at(-1)?.root === undefined) {
-      for (const test of tests) this.#planned.raise(test, Standing.closed);
-      if (tests.length === 0 || speculative || this.unit.unseenSelection?.tags) return;
-      const names = firstFew(tests.map(shortTestName)).join(', ');
-      this.#events.push({ type: 'notice', message: `the runner of ${this.unit.name} does not run ${names}` });
-      return;
+    const attempt = verdictOfVanished(this.unit, this.#rounds.at(-1), this.#rules.isFiltered);
+    for (const test of tests) {
+      if (attempt) this.#close(test, { ...attempt, device: this.#job.place });
+      else this.#planned.raise(test, Standing.closed);
     }
-    const attempt: Attempt =
-      filtered || this.#rules.isFiltered
-        ? { verdict: 'skipped', durationMs: 0, device, reason: 'JUnit did not select it' }
-        : { ...notRun('JUnit did not find it'), device };
-    for (const test of tests) this.#close(test, attempt);
+    if (!attempt) this.#events.push(...noticeOfGuesses(this.unit, tests));
   }
 
   #settleRest(attempt: Attempt, mayHideTests: boolean): void {

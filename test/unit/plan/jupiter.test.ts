@@ -244,13 +244,13 @@ describe('Kotlin', () => {
       'Vintage#works',
       'WithCompanion#adds twice',
       'WithCompanion#hidden$main',
-      'WithCompanion#issue 12 in a café',
+      'WithCompanion#table 12 in a café',
     ]);
     expect(found.notices.join('\n')).toMatch(/forgotUnit, because it returns a value/);
     expect(found.notices.join('\n')).toMatch(/suspends, because it is a suspend function/);
   });
 
-  test.each(['adds twice', 'issue 12 in a café'])('selects `%s`', async (name) => {
+  test.each(['adds twice', 'table 12 in a café'])('selects `%s`', async (name) => {
     const expected = [`WithCompanion#${name}`];
     expect(testsIn(await plan(kotlin, { classes: expected }))).toEqual(expected);
     expect(testsIn(await plan(kotlin, { filters: [`WithCompanion.${name}`] }))).toEqual(expected);
