@@ -117,6 +117,22 @@ export const TEST_LIBRARIES: TestLibrary[] = [
     redirects: BUILD_VERSION,
   },
   {
+    name: 'Byte Buddy',
+    classes: /^net\/bytebuddy\/utility\/dispatcher\//,
+    onlyWith: ['Mockito', 'MockK', 'Spock'],
+    redirects: [
+      // The first versions with this package, which Mockito 3.11 uses, do not start without defining a class.
+      {
+        kind: 'call',
+        from: String.raw`.*\$DynamicClassLoader\.defineClass\(.*ProtectionDomain;\).*`,
+        to: 'dev/artrun/help/DexStrategy',
+        gives: GENERATED_CLASSES,
+        needs: ['dex'],
+        onlyIf: 'net/bytebuddy/utility/dispatcher/JavaDispatcher$Invoker$CreationAction.class',
+      },
+    ],
+  },
+  {
     name: 'AssertJ',
     classes: /^org\/assertj\/core\/(?!internal\/bytebuddy\/)/,
     usedIf: /org\/assertj\/core\/api\/[\w/]*(Soft|Assumptions)/,

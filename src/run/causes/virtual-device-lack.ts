@@ -12,6 +12,8 @@ const CRYPTO = new RegExp(
     '|^(?:No provider found for|Cannot find any provider supporting) (?:AES|DES|DESede|RSA)(?:/(?:ECB|CBC|CTR|GCM)/(?:No|PKCS[157])Padding)?$',
   'i',
 );
+const NO_HTTP = 'The virtual device has no HTTP client';
+const NO_XPATH = 'No XPathFactory implementation found for the object model: http://java.sun.com/jaxp/xpath/dom';
 const NARROW_SPACE = '\u202f';
 
 export const virtualDeviceLack: Rule = (evidence) => {
@@ -25,12 +27,13 @@ export const virtualDeviceLack: Rule = (evidence) => {
 };
 
 function lackIn(evidence: Evidence): string | undefined {
-  const { chain, root, device } = evidence;
+  const { chain, root, values, device } = evidence;
   if (root.type === 'java.security.NoSuchAlgorithmException') {
     if (TLS.test(root.message)) return 'TLS';
     if (CRYPTO.test(root.message)) return "Android's crypto providers";
   }
-  if (root.message === 'The virtual device has no HTTP client') return 'an HTTP client';
+  if (root.message === NO_HTTP || values?.actual === NO_HTTP) return 'an HTTP client';
+  if (root.message.includes(NO_XPATH)) return 'an XPathFactory';
   if (chain.some(({ message }) => message === 'org.apache.xalan.processor.TransformerFactoryImpl'))
     return 'a TransformerFactory';
   if (hasNarrowSpace(evidence)) return "Android 11's ICU data: its own has U+202F before AM and PM";

@@ -62,11 +62,18 @@ function mismatches(byBuild: Case[], byArtrun: Case[]): string[] {
       ]),
     );
   };
-  const [built, claimed] = [byMethod(byBuild), byMethod(byArtrun)];
+  // Surefire reports a disabled class as one case, and artrun each of its tests.
+  const disabled = new Set(byBuild.filter(isDisabledClass).map(({ className }) => className));
+  const isKept = ({ className, verdict }: Case): boolean => verdict !== 'skipped' || !disabled.has(className);
+  const [built, claimed] = [byMethod(byBuild.filter(isKept)), byMethod(byArtrun.filter(isKept))];
   return [...new Set([...built.keys(), ...claimed.keys()])]
     .filter((method) => built.get(method) !== claimed.get(method))
     .map(
       (method) =>
         `${method}: ${built.get(method) ?? 'absent'} by its build, ${claimed.get(method) ?? 'absent'} by artrun`,
     );
+}
+
+function isDisabledClass({ className, name, verdict }: Case): boolean {
+  return verdict === 'skipped' && (name === '' || name === className);
 }

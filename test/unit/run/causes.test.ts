@@ -84,6 +84,12 @@ test.each([
   [noAlgorithm('Algorithm HmacSHA256 not available'), {}, 'crypto'],
   [noAlgorithm('TLS SSLContext not available'), {}, 'TLS'],
   ['java.lang.NoClassDefFoundError: org.apache.xalan.processor.TransformerFactoryImpl', {}, 'TransformerFactory'],
+  [
+    'java.lang.RuntimeException: No XPathFactory implementation found for the object model: http://java.sun.com/jaxp/xpath/dom',
+    {},
+    'XPathFactory',
+  ],
+  ['a.AssertionError', { expected: 'Not found', actual: 'The virtual device has no HTTP client' }, 'HTTP client'],
   ['a.AssertionError', { expected: '1:05 AM', actual: '1:05\u202fAM' }, 'ICU data'],
   [noClass('android/os/Looper'), {}, 'framework'],
   [noClass('java/util/concurrent/Flow'), {}, 'which API 30 has'],

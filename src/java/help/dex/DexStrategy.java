@@ -13,6 +13,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.security.ProtectionDomain;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,18 +38,35 @@ public final class DexStrategy {
         method.getName().equals("load") ? load((ClassLoader) arguments[0], (Map<?, ?>) arguments[1]) : method.invoke(DexStrategy.class, arguments));
   }
 
+  /** In place of ClassLoader's, which refuses class files. */
+  public static Class<?> defineClass(Object loader, String name, byte[] bytes, int offset, int length, ProtectionDomain domain)
+      throws IOException, ReflectiveOperationException {
+    String path = name.replace('.', '/');
+    return define((ClassLoader) loader, Collections.singletonMap(path, Arrays.copyOfRange(bytes, offset, offset + length))).get(path);
+  }
+
   /** From each TypeDescription to its class file, and then to its class. */
   private static Map<Object, Class<?>> load(ClassLoader wanted, Map<?, ?> types) throws IOException, ReflectiveOperationException {
     boolean isBoot = wanted == null || wanted == Object.class.getClassLoader();
-    ClassLoader loader = isBoot ? DexStrategy.class.getClassLoader() : wanted;
-    Map<Object, String> paths = new LinkedHashMap<>();
+    Map<String, byte[]> classFiles = new LinkedHashMap<>();
+    for (Map.Entry<?, ?> type : types.entrySet()) classFiles.put(pathOf(type.getKey()), (byte[]) type.getValue());
+    Map<String, Class<?>> defined = define(isBoot ? DexStrategy.class.getClassLoader() : wanted, classFiles);
+    Map<Object, Class<?>> classes = new LinkedHashMap<>();
+    for (Object type : types.keySet()) classes.put(type, defined.get(pathOf(type)));
+    return classes;
+  }
+
+  private static String pathOf(Object typeDescription) throws ReflectiveOperationException {
+    return (String) typeDescription.getClass().getMethod("getInternalName").invoke(typeDescription);
+  }
+
+  /** Both maps are by internal name. */
+  private static Map<String, Class<?>> define(ClassLoader loader, Map<String, byte[]> classFiles) throws IOException, ReflectiveOperationException {
     DexOptions options = new DexOptions();
     options.minSdkVersion = DEFAULT_METHODS_API;
     DexFile dex = new DexFile(options);
-    for (Map.Entry<?, ?> type : types.entrySet()) {
-      String path = (String) type.getKey().getClass().getMethod("getInternalName").invoke(type.getKey());
-      paths.put(type.getKey(), path);
-      DirectClassFile classFile = new DirectClassFile((byte[]) type.getValue(), path + ".class", false);
+    for (Map.Entry<String, byte[]> type : classFiles.entrySet()) {
+      DirectClassFile classFile = new DirectClassFile(type.getValue(), type.getKey() + ".class", false);
       classFile.setAttributeFactory(StdAttributeFactory.THE_ONE);
       synchronized (DexStrategy.class) {
         dex.add(CfTranslator.translate(new DxContext(), classFile, null, new CfOptions(), options, dex));
@@ -54,11 +74,11 @@ public final class DexStrategy {
     }
     Object file = open(dex);
     Method define = file.getClass().getMethod("loadClass", String.class, ClassLoader.class);
-    Map<Object, Class<?>> classes = new LinkedHashMap<>();
-    for (Map.Entry<Object, String> type : paths.entrySet()) {
-      Class<?> defined = (Class<?>) define.invoke(file, type.getValue(), loader);
-      if (defined == null) throw new NoClassDefFoundError("ART could not define the generated class " + type.getValue());
-      classes.put(type.getKey(), defined);
+    Map<String, Class<?>> classes = new LinkedHashMap<>();
+    for (String path : classFiles.keySet()) {
+      Class<?> defined = (Class<?>) define.invoke(file, path, loader);
+      if (defined == null) throw new NoClassDefFoundError("ART could not define the generated class " + path);
+      classes.put(path, defined);
     }
     return classes;
   }
