@@ -206,7 +206,9 @@ function filterFor({ options: { mode, vmArg }, debugger: attached }: TargetConte
 /** A device that is lost meanwhile shows elsewhere. */
 async function checkDisk(session: DeviceSession): Promise<DeviceError | undefined> {
   const probe = `${session.folder}/room`;
-  const answer = await session.ask(`dd if=/dev/zero of=${probe} bs=65536 count=16; rm -f ${probe}`).catch(() => '');
+  // Not every device has dd or head. The shell pads a variable to 1 MB, and cat says why a write failed.
+  const script = `(typeset -R1048576 x=x; print -n "$x") | cat >${probe}; rm -f ${probe}`;
+  const answer = await session.ask(script).catch(() => '');
   return FULL_DISK.test(answer) ? fullDisk(session.device.serial) : undefined;
 }
 
