@@ -59,6 +59,8 @@ function compile(request: BuildRequest, given: string, root: string, choice: str
       `-DincludeScope=${forTests ? 'test' : 'runtime'}`,
       `-Dmdep.outputProperty=${CLASS_PATH_PROPERTY}`,
       `-Doutput=${modelFile}`,
+      // Apache's licence check would fail on the files that an earlier run left in `.artrun`.
+      '-Drat.skip',
     ];
     const [mvn = '', ...before] = wrapperCommand(root, 'mvnw', '.cmd') ?? [findMaven('for --maven')];
     const { ok, output } = await runMaven(request, mvn, [...before, ...args], root);

@@ -20,7 +20,7 @@ interface Report {
 
 export async function byOwnBuild(project: string, module: string | undefined): Promise<Case[]> {
   const reports = join(project, module ?? '.', 'target', 'surefire-reports');
-  rmSync(reports, { recursive: true, force: true });
+  for (const left of [reports, join(project, module ?? '.', '.artrun')]) rmSync(left, { recursive: true, force: true });
   const words = ['-B', '-q', 'test', '-Dmaven.test.failure.ignore', ...(module ? ['-pl', module, '--also-make'] : [])];
   await execa('mvn', words, { cwd: project, timeout: LIMIT_SECONDS * 1000 });
   const parser = new XMLParser({
