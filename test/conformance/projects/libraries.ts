@@ -15,7 +15,7 @@ export const LIBRARIES: Library[] = [
   { name: 'dbutils', source: { maven: 'commons-dbutils:commons-dbutils:1.8.1' }, shows: 'JUnit 3 and 4, and Mockito' },
   { name: 'csv', source: { debian: 'libcommons-csv-java' }, shows: 'files by relative path and as resources' },
   { name: 'jsoup', source: { debian: 'jsoup' }, shows: "Failsafe's classes, extensions and a server" },
-  { name: 'validator', source: { debian: 'libcommons-validator-java' }, shows: 'locales and XML' },
+  { name: 'validator', source: { maven: 'commons-validator:commons-validator:1.7' }, shows: 'locales and XML' },
   {
     name: 'log4j-kotlin',
     source: { release: 'org.apache.logging.log4j:log4j-api-kotlin-parent:1.2.0' },
