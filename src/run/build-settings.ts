@@ -11,6 +11,8 @@ import type { InputOptions, RunOptions } from './options.js';
 /** ART ignores these on its command line, or they describe the place of the run, which artrun chooses. */
 const FIXED_PROPERTIES =
   /^(user\.(dir|home|timezone)|java\.(io\.tmpdir|home|class\.path|security\.manager|locale\.providers)|(file|path|line)\.separator|file\.encoding)$/;
+/** The JVM of `--compare-jvm` takes these all the same, or its verdicts would not be the build's. */
+const OF_JVM_ALONE = /^(user\.timezone|java\.locale\.providers)$/;
 /** With the host's values, the VM would not start. */
 const FIXED_VARIABLES = /^(PATH|HOME|TMPDIR|(BOOT)?CLASSPATH|LD_\w+|ANDROID_(ROOT|DATA|\w+_ROOT))$/;
 /** These open up the JVM's modules, or language features, and ART needs no such leave. */
@@ -69,7 +71,11 @@ export function withBuildSettings<Options extends Foldable>(
       ...(isOpen('retries') && retries > 0 && { retries }),
       testRules: tests.map(({ rule }) => rule),
       projectFiles,
-      jvmArguments: [...new Set(jvmArguments.filter((word) => OPENS_JVM.test(word))), ...(assertions ? [] : ['-da'])],
+      jvmArguments: [
+        ...new Set(jvmArguments.filter((word) => OPENS_JVM.test(word))),
+        ...propertiesOfJvm(active),
+        ...(assertions ? [] : ['-da']),
+      ],
     },
     notices: [
       ...(unapplied.size > 0 ? [`these test settings of the build do not apply: ${[...unapplied].join(', ')}`] : []),
@@ -77,6 +83,12 @@ export function withBuildSettings<Options extends Foldable>(
       ...environment.notices,
     ],
   };
+}
+
+/** The first module's value wins, as for other properties. */
+function propertiesOfJvm(tests: TestSettings[]): string[] {
+  const values = new Map(tests.toReversed().flatMap(({ properties }) => properties));
+  return [...values].filter(([name]) => OF_JVM_ALONE.test(name)).map(([name, value]) => `-D${name}=${value}`);
 }
 
 interface Merged {

@@ -76,7 +76,8 @@ function causeOf(
     const [chain, failure, device] = [sides.art.chainOf(onArt), onArt.failures?.[0], devices.get(onArt.device ?? '')];
     if (onArt.verdict !== 'failed' || !chain || !failure) return unnamedCause('ART', test.className, onArt);
     const root = rootOf(chain);
-    const evidence = device && { failure, chain, root, values: valuesOf(failure), device, code };
+    const printed = `${onArt.stdout ?? ''}\n${onArt.stderr ?? ''}`;
+    const evidence = device && { failure, chain, root, values: valuesOf(failure), printed, device, code };
     for (const rule of RULES) {
       const cause = evidence && rule(evidence);
       if (cause) return cause;

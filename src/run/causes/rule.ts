@@ -12,6 +12,8 @@ export interface Evidence {
   root: Thrown;
   /** The two sides of a failed comparison. */
   values: { expected: string; actual: string } | undefined;
+  /** What the test wrote to both streams. */
+  printed: string;
   device: { apiLevel: number; isVirtual: boolean; replacedClasses: ReadonlyMap<string, string> };
   /** The inputs, as DEX. */
   code: Pick<ClassPath, 'find' | 'classes'>;

@@ -1,3 +1,4 @@
+import { classFiles } from './class-files.js';
 import { desugaredRecord } from './desugared-record.js';
 import { exceptionMessage } from './exception-message.js';
 import { icuRegex } from './icu-regex.js';
@@ -7,14 +8,17 @@ import { missingApi } from './missing-api.js';
 import { replacedClass } from './replaced-class.js';
 import type { Rule } from './rule.js';
 import { virtualDeviceLack } from './virtual-device-lack.js';
+import { xmlParser } from './xml-parser.js';
 
 /** The first that answers counts, so the more particular come first. */
 export const RULES: Rule[] = [
   replacedClass,
   desugaredRecord,
   virtualDeviceLack,
+  classFiles,
   missingApi,
   jdkOnlyService,
+  xmlParser,
   icuRegex,
   exceptionMessage,
   memberOrder,

@@ -71,5 +71,9 @@ test('what does not apply is named, and no value is', () => {
     'these test settings of the build do not apply: parallel, -Xmx, -javaagent, -XX:OnError, -Duser.timezone, $PATH, $NOT-A-NAME',
     expect.stringMatching(/several values.*: -Dshared$/),
   ]);
-  expect(options).toMatchObject({ define: ['shared=secret1'], env: [], jvmArguments: ['--add-opens=a/b=c'] });
+  expect(options).toMatchObject({
+    define: ['shared=secret1'],
+    env: [],
+    jvmArguments: ['--add-opens=a/b=c', '-Duser.timezone=secret'],
+  });
 });

@@ -74,6 +74,12 @@ test.each([
   ['java.security.NoSuchProviderException: no such provider: SUN', 'the security provider SUN'],
   ['java.nio.charset.UnsupportedCharsetException: x-IBM834', 'the charset x-IBM834'],
   ['java.util.regex.PatternSyntaxException: Syntax\n\tat java.util.regex.Pattern.compileImpl(Native Method)', "ICU's"],
+  [
+    'java.lang.ClassNotFoundException: p.Bean\n\tat p.Own.read(Own.java:1)\n\tat p.Own.loadClass(Own.java:2)',
+    'only DEX',
+  ],
+  ["java.lang.UnsupportedOperationException: can't load this type of class file", 'only DEX'],
+  ['javax.xml.parsers.ParserConfigurationException: No validating SAXParser implementation available', 'XML parsers'],
   ['java.lang.AssertionError: expected:</ by zero> but was:<divide by zero>', "an exception's message"],
   ['java.lang.AssertionError: expected:<[zebra, apple]> but was:<[apple, zebra]>', 'lists fields and methods by name'],
 ])('names a cause on any device (%#)', (trace, title) => {
@@ -101,9 +107,25 @@ test.each([
   expect(causeOf(trace, 'phone', values).kind).toBe('unknown');
 });
 
+test('a refusal that was only logged counts where the parser is then null, and nowhere else', () => {
+  const stderr = 'java.lang.UnsupportedOperationException: This parser does not support specification "Unknown"';
+  const onNull = (method) =>
+    `java.lang.NullPointerException: Attempt to invoke virtual method 'a.B ${method}()' on a null`;
+  const kindOf = (trace, more) =>
+    compareVerdicts([failed('a', trace, more)], passing('a'), CIRCUMSTANCES).causes[0].kind;
+  expect(kindOf(onNull('javax.xml.parsers.SAXParser.getXMLReader'), { stderr })).toBe('jdk-only');
+  expect(kindOf(onNull('javax.xml.parsers.SAXParser.getXMLReader'), {})).toBe('unknown');
+  expect(kindOf(onNull('p.Bean.size'), { stderr })).toBe('unknown');
+});
+
 test.each([
   [noClass('javax/inject/Inject'), {}],
   [noClass('p/Absent'), {}],
+  ['java.lang.ClassNotFoundException: p.Absent\n\tat p.Own.loadClass(Own.java:2)', {}],
+  [
+    'java.lang.ClassNotFoundException: p.Bean\n\tat dalvik.system.BaseDexClassLoader.findClass(A.java:1)\n\tat p.Own.loadClass(Own.java:2)',
+    {},
+  ],
   [noAlgorithm('Whirlpool MessageDigest not available'), {}],
   ['a.InvalidDefinitionException: No serializer found for class p.Bean and no properties', {}],
   ['java.lang.IllegalStateException: p.Point', {}],

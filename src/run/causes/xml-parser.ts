@@ -1,0 +1,14 @@
+import type { Rule } from './rule.js';
+
+const REFUSAL =
+  /This parser does not support specification "Unknown"|No validating (?:SAXParser|DocumentBuilder) implementation/;
+const NO_PARSER = /^Attempt to invoke virtual method '\S+ javax\.xml\.parsers\./;
+
+/** Some libraries log the refusal, and go on with a parser that is null. */
+export const xmlParser: Rule = ({ root, printed }) => {
+  if (!REFUSAL.test(NO_PARSER.test(root.message) ? printed : root.message)) return undefined;
+  return {
+    kind: 'jdk-only',
+    title: "the JDK's XML parsers have validation, schemas and XInclude, and Android's do not",
+  };
+};
