@@ -13,6 +13,8 @@ export interface Circumstances {
   code: Evidence['code'];
   /** By serial. */
   devices: ReadonlyMap<string, Evidence['device']>;
+  /** By full name, the tests that failed on the JVM without the build's `java.locale.providers`. */
+  failWithCldr?: ReadonlySet<string>;
 }
 
 /** One side's results, in the order in which they came. */
@@ -68,7 +70,7 @@ export function explain(
 function causeOf(
   difference: JvmDifference,
   sides: Record<'art' | 'jvm', Side>,
-  { code, devices }: Circumstances,
+  { code, devices, failWithCldr }: Circumstances,
 ): Cause {
   const { test, art, jvm } = difference;
   const onArt = sides.art.culpritOf(test, art);
@@ -77,7 +79,9 @@ function causeOf(
     if (onArt.verdict !== 'failed' || !chain || !failure) return unnamedCause('ART', test.className, onArt);
     const root = rootOf(chain);
     const printed = `${onArt.stdout ?? ''}\n${onArt.stderr ?? ''}`;
-    const evidence = device && { failure, chain, root, values: valuesOf(failure), printed, device, code };
+    const needsLocaleProviders = jvm?.verdict === 'passed' && failWithCldr?.has(fullTestName(test)) === true;
+    const observed = { failure, chain, root, values: valuesOf(failure), printed, needsLocaleProviders };
+    const evidence = device && { ...observed, device, code };
     for (const rule of RULES) {
       const cause = evidence && rule(evidence);
       if (cause) return cause;

@@ -14,6 +14,8 @@ export interface Evidence {
   values: { expected: string; actual: string } | undefined;
   /** What the test wrote to both streams. */
   printed: string;
+  /** On the JVM it passes with the build's `java.locale.providers`, and fails without. */
+  needsLocaleProviders: boolean;
   device: { apiLevel: number; isVirtual: boolean; replacedClasses: ReadonlyMap<string, string> };
   /** The inputs, as DEX. */
   code: Pick<ClassPath, 'find' | 'classes'>;

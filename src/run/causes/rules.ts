@@ -3,6 +3,7 @@ import { desugaredRecord } from './desugared-record.js';
 import { exceptionMessage } from './exception-message.js';
 import { icuRegex } from './icu-regex.js';
 import { jdkOnlyService } from './jdk-only-service.js';
+import { localeData } from './locale-data.js';
 import { memberOrder } from './member-order.js';
 import { missingApi } from './missing-api.js';
 import { replacedClass } from './replaced-class.js';
@@ -22,4 +23,5 @@ export const RULES: Rule[] = [
   icuRegex,
   exceptionMessage,
   memberOrder,
+  localeData,
 ];

@@ -1,12 +1,15 @@
 // --compare-jvm: the same selection on the host's JVM, with ledgers of their own, and the tests whose verdicts differ.
 import { findJdk } from '../../build/tools/jdk.js';
 import { Stop } from '../../core/stop.js';
+import { fullTestName } from '../../core/test-id.js';
 import type { DeviceSummary, TestResult } from '../../events/events.js';
+import { asItRan } from '../../events/known.js';
 import { resultsIn } from '../../events/passes.js';
 import type { Emitted } from '../../events/sink.js';
 import { JvmExecutor } from '../../execute/jvm/jvm-executor.js';
 import { runnerSettings } from '../../execute/runner/settings.js';
 import type { Unit } from '../../plan/plan.js';
+import { choosesLocaleData } from '../causes/locale-data.js';
 import { circumstancesOf, compareVerdicts } from '../compare-verdicts.js';
 import { History } from '../history.js';
 import { parseShard, selectTests } from '../select.js';
@@ -21,8 +24,33 @@ export async function compareWithJvm(
   devices: DeviceSummary[],
   context: RunContext,
 ): Promise<void> {
-  const { emit, now } = context;
-  emit({ type: 'progress', message: "running the same tests on this machine's JVM" });
+  context.emit({ type: 'progress', message: "running the same tests on this machine's JVM" });
+  const forJvm = await unitsForJvm(units, built, context);
+  const onJvm = await runOnJvm(forJvm, built, context);
+  const failWithCldr = await failuresWithCldr(forJvm, onArt, built, context);
+  if (context.signal.aborted) return;
+  const circumstances = await circumstancesOf(built.code.archives, devices);
+  context.emit(compareVerdicts(onArt, onJvm, { ...circumstances, failWithCldr }));
+}
+
+/** Only where the build chooses other locale data, and only of the units that failed on ART. */
+async function failuresWithCldr(
+  units: Unit[],
+  onArt: TestResult[],
+  built: Built,
+  context: RunContext,
+): Promise<Set<string>> {
+  const { jvmArguments = [] } = built.options;
+  const hasFailed = (result: TestResult): boolean => asItRan(result).verdict === 'failed';
+  const names = new Set(onArt.filter(hasFailed).map(({ unit, className }) => unit ?? className));
+  const failing = units.filter(({ name }) => names.has(name));
+  if (!jvmArguments.some(choosesLocaleData) || failing.length === 0 || context.signal.aborted) return new Set();
+  const options = { ...built.options, jvmArguments: jvmArguments.filter((word) => !choosesLocaleData(word)) };
+  return new Set((await runOnJvm(failing, { ...built, options }, context)).filter(hasFailed).map(fullTestName));
+}
+
+async function runOnJvm(units: Unit[], built: Built, context: RunContext): Promise<TestResult[]> {
+  const { now } = context;
   const options = { ...built.options, jobs: 1, repeat: 1, failFast: false, eachDevice: false };
   const executor = new JvmExecutor({
     jdk: await findJdk(),
@@ -36,14 +64,13 @@ export async function compareWithJvm(
   // Running out of restarts on the JVM only leaves its tests not run, which the comparison shows.
   const own = new AbortController();
   const stop = (reason: unknown): void => (reason instanceof Stop ? own.abort(reason) : context.stop(reason));
-  await execute(await unitsForJvm(units, built, context), [executor], options, {
+  await execute(units, [executor], options, {
     sink: { write },
     signal: AbortSignal.any([context.signal, own.signal]),
     stop,
     now,
   });
-  if (context.signal.aborted) return;
-  emit(compareVerdicts(onArt, onJvm, await circumstancesOf(built.code.archives, devices)));
+  return onJvm;
 }
 
 /** JUnit itself looks at every class there, so that a test which artrun's reading of the DEX misses shows up. */

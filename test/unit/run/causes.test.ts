@@ -107,6 +107,16 @@ test.each([
   expect(causeOf(trace, 'phone', values).kind).toBe('unknown');
 });
 
+test("locale data is the cause only of what the JVM passes with the build's setting and fails without", () => {
+  const onArt = ['a', 'b', 'c'].map((name) => failed(name, 'a.AssertionError'));
+  const onJvm = [...passing('a', 'b'), result('c', 'skipped')];
+  const { causes } = compareVerdicts(onArt, onJvm, { ...CIRCUMSTANCES, failWithCldr: new Set(['p.T#a', 'p.T#c']) });
+  expect(causes.map(({ kind, differences }) => [kind, differences])).toEqual([
+    ['unknown', [1, 2]],
+    ['locale-data', [0]],
+  ]);
+});
+
 test('a refusal that was only logged counts where the parser is then null, and nowhere else', () => {
   const stderr = 'java.lang.UnsupportedOperationException: This parser does not support specification "Unknown"';
   const onNull = (method) =>
