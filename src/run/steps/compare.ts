@@ -42,7 +42,9 @@ async function failuresWithCldr(
 ): Promise<Set<string>> {
   const { jvmArguments = [] } = built.options;
   const hasFailed = (result: TestResult): boolean => asItRan(result).verdict === 'failed';
-  const names = new Set(onArt.filter(hasFailed).map(({ unit, className }) => unit ?? className));
+  const names = new Set(
+    onArt.filter(hasFailed).flatMap(({ unit, className }) => unit ?? [className, className.replace(/\$.*/, '')]),
+  );
   const failing = units.filter(({ name }) => names.has(name));
   if (!jvmArguments.some(choosesLocaleData) || failing.length === 0 || context.signal.aborted) return new Set();
   const options = { ...built.options, jvmArguments: jvmArguments.filter((word) => !choosesLocaleData(word)) };
