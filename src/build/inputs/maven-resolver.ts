@@ -8,6 +8,7 @@ import { hashValue } from '../../core/hash.js';
 import { stampOf, withScratchFolder } from '../files.js';
 import { BUILD_CLASSPATH, mavenErrors, readClassPathFile, runMaven } from './maven.js';
 import type { BuildRequest } from '../request.js';
+import { findJdk } from '../tools/jdk.js';
 import { findMaven } from '../tools/tools.js';
 
 /** Maven itself asks its repositories about snapshots and ranges once a day. */
@@ -46,6 +47,8 @@ export async function resolveDependencies(request: BuildRequest, texts: string[]
     if (Date.now() < expiresAt && stamps.every(([path, stamp]) => stampOf(path) === stamp)) return paths;
   }
   const names = coordinates.map(({ artifactId, version }) => `${artifactId} ${version}`).join(', ');
+  // Maven needs a JDK, so one who has neither hears of that first.
+  await findJdk();
   const mvn = findMaven(`to fetch ${names}`);
   request.onProgress(`fetching ${names}`);
   const resolve = (repositories: Repository[]): Promise<string[]> =>
