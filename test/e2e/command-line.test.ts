@@ -12,7 +12,12 @@ test.each(['plain', '', '"quoted"', "'quoted'", '"', 'a=b', '007', '1e3', 'true'
   'the value %j arrives unchanged in every spelling',
   (value) => {
     const words = ['test', '--class', value, `--class=${value}`, '-D', value, '--', value];
-    expect(parseCommandLine(words).argv).toEqual({ class: [value, value], define: [value], '--': [value] });
+    expect(parseCommandLine(words).argv).toEqual({
+      class: [value, value],
+      define: [value],
+      pattern: [],
+      '--': [value],
+    });
   },
 );
 

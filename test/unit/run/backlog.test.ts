@@ -104,8 +104,8 @@ test('a worker gets the first task that it accepts, wherever that stands', () =>
 test('a watch puts the class that failed before the longest, on several lanes too', () => {
   const units = [1, 3, 2].map((recorded) => ({ name: `C${recorded}`, classes: [], recorded }));
   const failed = [{ className: 'C1', name: 'a' }];
-  const order = (isWatch) => inOrder(units, [{}], { jobs: 2 }, { ...history, failed }, isWatch).map(({ name }) => name);
-  expect([order(false), order(true)]).toEqual([
+  const order = (watch) => inOrder(units, [{}], { jobs: 2 }, { ...history, failed }, { watch }).map(({ name }) => name);
+  expect([order(undefined), order({})]).toEqual([
     ['C3', 'C2', 'C1'],
     ['C1', 'C3', 'C2'],
   ]);
