@@ -6,9 +6,9 @@ import { startVirtualDevice } from '../../src/device/virtual.js';
 /** False where the tests run on an attached device or emulator, of which there is one and no control. */
 export const hasVirtualDevice = inject('attachedSerial') === undefined;
 
-/** A fresh virtual device; the caller stops it. */
-export function startDevice({ locked = false, port = 0 } = {}) {
-  return startVirtualDevice(locked ? ['--locked'] : [], port);
+/** A fresh virtual device; the caller stops it. The files under `overlay` replace the device's. */
+export function startDevice({ locked = false, port = 0, overlay = '' } = {}) {
+  return startVirtualDevice([...(locked ? ['--locked'] : []), ...(overlay ? ['--overlay', overlay] : [])], port);
 }
 
 /** A device for the tests of one file or one `describe`: a fresh virtual one, or else the attached one. */
