@@ -121,7 +121,11 @@ export const COMMANDS: CommandSpec[] = [
     usage: 'doctor',
     describe: 'Check this machine and its devices, and say how to mend each gap',
     options: ['serial', 'verbose'],
-    examples: [['doctor -s emulator-5554', 'Check the tools and one device']],
+    own: { deep: { type: 'boolean', describe: 'Prove on the device each thing that artrun relies on' } },
+    examples: [
+      ['doctor -s emulator-5554', 'Check the tools and one device'],
+      ['doctor --deep', 'Try each launcher, mode and tool, for a bug report'],
+    ],
     load: async () => (await import('./commands/doctor.js')).doctorCommand,
   },
   {

@@ -93,12 +93,16 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   define: list('VM', 'A system property, as key=value', { alias: 'D' }),
   env: list('VM', 'An environment variable, as NAME=value', { form: ['^[A-Za-z_][A-Za-z0-9_]*=', 'NAME=value'] }),
   vmArg: list('VM', "An option of ART's own, such as -verbose:gc", { form: ['^-', 'an option that starts with -'] }),
+  runnerArg: list('VM', 'An argument for InstrumentationRegistry.getArguments(), as KEY=VALUE', {
+    alias: 'e',
+    form: ['^[^=]+=', 'KEY=VALUE'],
+  }),
   mode: text('VM', 'How ART runs the code; by default as it likes', { choices: ['interpreter', 'jit', 'aot'] }),
   checkJni: flag('VM', 'Have ART check every JNI call'),
   abi: text('VM', 'The ABI, which picks dalvikvm32 or dalvikvm64', { choices: ABIS }),
-  launcher: text('VM', 'app_process has the natives of android.*', {
-    choices: ['dalvikvm', 'app_process'],
-    default: 'dalvikvm',
+  launcher: text('VM', 'app_process has the natives of android.*; auto takes it for code that needs them', {
+    choices: ['auto', 'dalvikvm', 'app_process'],
+    default: 'auto',
   }),
   push: list('VM', 'Copy HOST:DEVICE into the working folder first', { path: 'push' }),
   pull: list('VM', 'Copy DEVICE:HOST out of the working folder at the end', { path: 'pull' }),
@@ -127,6 +131,8 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   known: flag('Schedule', 'Excuse the known failures; --no-known does not', { default: true }),
   knownFile: text('Schedule', `The file of known failures; by default ${KNOWN_FILE}`, { path: 'plain' }),
   updateKnown: flag('Schedule', "Write this run's failures into that file, and take out what passes"),
+  instrument: flag('Schedule', 'Install the APKs, and run the tests that need a Context through Instrumentation'),
+  keepInstalled: flag('Schedule', 'Leave what --instrument installed on the device, for a quicker next run'),
   compareJvm: flag('Schedule', "Also run on this machine's JVM, and say why verdicts differ"),
   consoleArg: list('Schedule', 'An argument for ConsoleLauncher, like those after --'),
   watch: flag('Schedule', 'Run again whenever an input changes'),

@@ -8,7 +8,8 @@ export interface DeviceChoice {
 }
 
 export interface VmOptions {
-  launcher: 'dalvikvm' | 'app_process';
+  /** `auto` is `dalvikvm`, until the code is known to need the framework's natives. */
+  launcher: 'auto' | 'dalvikvm' | 'app_process';
   /** Such as `8m`. */
   stackSize: string;
   heap: string;
@@ -17,6 +18,8 @@ export interface VmOptions {
   /** `NAME=value`. */
   env: string[];
   vmArg: string[];
+  /** `KEY=VALUE`, as `am instrument -e` takes them. */
+  runnerArg: string[];
   mode?: 'interpreter' | 'jit' | 'aot';
   checkJni: boolean;
 }

@@ -47,7 +47,8 @@ export function vmCommand(
   options: VmOptions,
   start: { main: string; folder: string; arguments?: string[]; flags?: string[]; folderOnClassPath?: boolean },
 ): VmCommand {
-  const name = `${options.launcher}${bitsOf(abi)}`;
+  const isDalvikvm = options.launcher !== 'app_process';
+  const name = `${isDalvikvm ? 'dalvikvm' : 'app_process'}${bitsOf(abi)}`;
   const launcher = session.facts.programs.get(name);
   if (launcher === undefined) {
     throw new DeviceError(`${session.device.serial} has no ${name}`, 'leave out --launcher, or use another device');
@@ -67,7 +68,6 @@ export function vmCommand(
   ];
   const classPath = [...deployment.classPath, ...(start.folderOnClassPath ? [start.folder] : [])].join(':');
   const main = [`dev.artrun.runner.${start.main}`, start.folder, String(parseSize(options.stackSize))];
-  const isDalvikvm = options.launcher === 'dalvikvm';
   return {
     environment: [`HOME=${work}`, `TMPDIR=${work}`, ...(isDalvikvm ? [] : [`CLASSPATH=${classPath}`]), ...env],
     // app_process wants a folder's name before the class, and ignores it.

@@ -53,6 +53,8 @@ export interface ScheduleOptions {
   knownFile?: string;
   updateKnown: boolean;
   showOutput: boolean;
+  instrument: boolean;
+  keepInstalled: boolean;
   compareJvm: boolean;
   consoleArg: string[];
 }

@@ -175,7 +175,7 @@ export class DeviceTarget implements VmHost {
     const context = {
       apiLevel: this.session.facts.apiLevel,
       abi: this.abi,
-      launcher,
+      launcher: launcher === 'auto' ? ('dalvikvm' as const) : launcher,
       stackSize,
       heap,
       log,
