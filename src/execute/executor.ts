@@ -11,8 +11,11 @@ export interface Executor {
   readonly offers: ReadonlySet<Need>;
   /** Makes the place ready, and describes it if it is a device. Throws a `DeviceError` if it cannot work. */
   open(signal: AbortSignal): Promise<DeviceSummary | undefined>;
-  /** Throws a `DeviceError` if the place is gone. The worker ends its process when the signal aborts. */
-  start(lane: number, signal: AbortSignal): Promise<Worker>;
+  /**
+   * Throws a `DeviceError` if the place is gone. The worker ends its process when the signal aborts. All its units
+   * have that `need`, and only lane 0 is asked to meet one.
+   */
+  start(lane: number, signal: AbortSignal, need?: Need): Promise<Worker>;
   /** Follows every `open`, even one that failed or was not waited for. */
   close(): Promise<void>;
   /** After a loss: true once the place can be opened again, and false if the signal aborts first. */
