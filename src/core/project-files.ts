@@ -1,3 +1,5 @@
+import { codeOf } from './errors.js';
+
 /** The files of a Maven or Gradle project that a run's working folder starts with. Names are relative to it, with `/`. */
 export interface ProjectFiles {
   files: ProjectFile[];
@@ -21,4 +23,14 @@ export interface ResourceRoot {
   path: string;
   /** That of the archives that were made of it. */
   label: string;
+}
+
+/** Undefined if the file has been removed since it was listed, as an editor's temporary one is. */
+export function unlessGone<Result>(use: () => Result): Result | undefined {
+  try {
+    return use();
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw error;
+  }
 }

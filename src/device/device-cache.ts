@@ -12,6 +12,8 @@ export interface CacheEntry {
   name: string;
   /** Calls `put` for each of its files. */
   fill(put: (file: string, content: Content) => Promise<void>): Promise<void>;
+  /** Set by `fill` if what it sent is not what the name stands for. That serves one run, and is not kept. */
+  isMisnamed?: boolean;
 }
 
 /**
@@ -37,6 +39,8 @@ export interface Claim {
   isKept: (name: string) => boolean;
   /** In the cache, or else in the run's own folder. */
   folderOf: (name: string) => string;
+  /** Has the entry stay in the run's own folder. */
+  keepOut: (name: string) => void;
 }
 
 export function entryPath(name: string): string {
@@ -64,6 +68,7 @@ set -- ${names.join(' ')}; mkdir -p ${DEVICE_CACHE} ${folders.join(' ')} 2>/dev/
     present: new Set(names.filter((name) => lines.has(`has ${name}`))),
     isKept,
     folderOf: (name) => (isKept(name) ? entryPath(name) : draftPath(session, name)),
+    keepOut: (name) => void lines.delete(`takes ${name}`),
   };
 }
 
@@ -82,6 +87,7 @@ export async function addEntry(
   const draft = draftPath(session, name);
   try {
     await entry.fill((file, content) => pushFile(session.device, content, `${draft}/${file}`, 0o444));
+    if (entry.isMisnamed) claim.keepOut(name);
     if (!claim.isKept(name)) return;
     const answer = await session.ask(`${MANIFEST_FUNCTIONS}
 cd ${DEVICE_CACHE} &&

@@ -2,9 +2,8 @@
 // touches, and every run unpacks a copy of its own, so that nothing a test does to them reaches the next.
 import { readFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { UserError } from '../core/errors.js';
 import { finishHash, hashFile, hashValue, startHash } from '../core/hash.js';
-import type { ProjectFile, ProjectFiles } from '../core/project-files.js';
+import { unlessGone, type ProjectFile, type ProjectFiles } from '../core/project-files.js';
 import { cannotWrite, type CacheEntry } from './device-cache.js';
 import type { InspectedArchive } from './payload.js';
 import type { DeviceSession } from './session.js';
@@ -62,25 +61,24 @@ export function withResourceRoots(
   return classPath;
 }
 
+/** A file may change or go at any time, as does the log that this run's output is written to. */
 function entryOf(folders: string[], files: ProjectFile[]): FileEntry {
-  const hashes = files.map(({ path }) => hashFile(path));
+  const hashes = files.map(({ path }) => unlessGone(() => hashFile(path)));
   function* content(): Generator<Buffer> {
     yield Buffer.concat(folders.flatMap(tarFolder));
     for (const [index, { name, path, isExecutable }] of files.entries()) {
-      const bytes = readFileSync(path);
-      // Other content under this name would be unpacked in its place for as long as the cache keeps it.
-      if (finishHash(startHash().update(bytes)) !== hashes[index]) {
-        throw new UserError(`${path} changed while it was being pushed`, 'run again');
-      }
-      yield Buffer.concat(tarFile(name, bytes, isExecutable));
+      const bytes = unlessGone(() => readFileSync(path));
+      entry.isMisnamed ||= (bytes && finishHash(startHash().update(bytes))) !== hashes[index];
+      if (bytes) yield Buffer.concat(tarFile(name, bytes, isExecutable));
     }
     yield TAR_END;
   }
-  return {
+  const entry: FileEntry = {
     name: `${hashValue([folders, files.map(({ name, isExecutable }) => [name, isExecutable]), hashes])}-files`,
     bytes: sizeOf(files),
     fill: (put) => put(TAR, content()),
   };
+  return entry;
 }
 
 function sizeOf(files: ProjectFile[]): number {

@@ -1,7 +1,7 @@
 // The JVM gets a copy of the project's files, as a device does, so that no test can change the user's own.
 import { copyFileSync, cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ProjectFiles } from '../../core/project-files.js';
+import { unlessGone, type ProjectFiles } from '../../core/project-files.js';
 
 /** Returns the class path with the copies in the place of the module's class folders. */
 export function copyProject(
@@ -14,6 +14,6 @@ export function copyProject(
   for (const [path, copy] of copies) cpSync(path, copy, { recursive: true, dereference: true });
   for (const name of folders) mkdirSync(join(to, name), { recursive: true });
   const isCopied = (name: string): boolean => resourceRoots.some((root) => name.startsWith(`${root.name}/`));
-  for (const { path, name } of files) if (!isCopied(name)) copyFileSync(path, join(to, name));
+  for (const { path, name } of files) if (!isCopied(name)) unlessGone(() => copyFileSync(path, join(to, name)));
   return classPath.map((path) => copies.get(path) ?? path);
 }

@@ -1,3 +1,4 @@
+import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../../scripts/support/toolchain.js';
@@ -56,3 +57,19 @@ test('an edit changes one of the entries that are sent', () => {
   const fresh = entries().filter(({ name }) => !before.includes(name));
   expect([fresh.length, fresh[0].bytes < 512 * 1024]).toEqual([1, true]);
 });
+
+test.each([
+  ['stays', () => {}, false, 'first'],
+  ['grows', (log) => appendFileSync(log, ' and more'), true, 'first and more'],
+  ['goes', (log) => rmSync(log), true, undefined],
+])(
+  'a file that %s after it was hashed is sent as it is, and kept only under a true name',
+  async (_, change, isMisnamed, text) => {
+    const root = project({ 'run.log': 'first', 'target/test-classes/x': '' });
+    const entry = fileEntries(listProjectFiles([moduleAt(root)], []).files).at(-1);
+    change(join(root, 'run.log'));
+    let tar = '';
+    await entry.fill(async (_file, content) => void (tar = Buffer.concat([...content]).toString()));
+    expect([entry.isMisnamed, /first[ a-z]*/.exec(tar)?.[0]]).toEqual([isMisnamed, text]);
+  },
+);
