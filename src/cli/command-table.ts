@@ -62,7 +62,7 @@ export const COMMANDS: CommandSpec[] = [
   {
     usage: 'list [pattern..]',
     describe: 'List the tests and their runners, without a device',
-    options: [...keysOf('Inputs', 'Selection'), 'define', 'verbose'],
+    options: [...keysOf('Inputs', 'Selection'), 'define', 'runnerArg', 'verbose'],
     own: { json },
     examples: [
       ['list --apk tests.apk', 'Every test, and why its class gets its runner'],

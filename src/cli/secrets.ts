@@ -1,9 +1,9 @@
 // CI uploads reports, and a token is most often passed as a variable or a property.
 
 const HIDDEN = '<hidden>';
-const NAMED_VALUE_FLAGS = ['--env', '--define'];
+const NAMED_VALUE_FLAGS = ['--env', '--define', '--runner-arg'];
 /** A word that starts with a dash is joined to its flag. */
-const JOINED = /^(--(?:env=|define=|vm-arg=-D)[^=]*=).+/s;
+const JOINED = /^(--(?:env=|define=|runner-arg=|vm-arg=-D)[^=]*=).+/s;
 
 /** The words of a command line as `flagWords` spells it, less the values of variables and properties. */
 export function withoutSecrets(words: string[]): string[] {

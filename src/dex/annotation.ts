@@ -43,7 +43,11 @@ export class Annotation {
   }
 
   number(element = 'value'): number | undefined {
-    return this.#values(element).find((value) => typeof value === 'number');
+    return this.numbers(element)[0];
+  }
+
+  numbers(element = 'value'): number[] {
+    return this.#values(element).filter((value) => typeof value === 'number');
   }
 
   boolean(element = 'value'): boolean | undefined {

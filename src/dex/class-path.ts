@@ -43,6 +43,11 @@ export class ClassPath {
     return [...this.#classes.values()];
   }
 
+  /** Whether any DEX file defines or refers to a class whose name starts so. */
+  mentions(namePrefix: string): boolean {
+    return this.#contents.some(({ dexFiles }) => dexFiles.some((dex) => dex.mentions(namePrefix)));
+  }
+
   has(name: string): boolean {
     return this.#classes.has(name);
   }

@@ -1,4 +1,5 @@
 // What the dispatcher knows of a way to run tests. An executor tells what happened; the ledger decides what it means.
+import type { DeviceTraits } from '../core/device-traits.js';
 import type { DeviceError } from '../core/errors.js';
 import type { TestId } from '../core/test-id.js';
 import type { Attempt, DeviceSummary, RunEvent } from '../events/events.js';
@@ -11,6 +12,8 @@ export interface Executor {
   readonly offers: ReadonlySet<Need>;
   /** Makes the place ready, and describes it if it is a device. Throws a `DeviceError` if it cannot work. */
   open(signal: AbortSignal): Promise<DeviceSummary | undefined>;
+  /** Asked after `open`, and only if a test has conditions. A place that is no device has none. */
+  traits?(): Promise<DeviceTraits>;
   /**
    * Throws a `DeviceError` if the place is gone. The worker ends its process when the signal aborts. All its units
    * have that `need`, and only lane 0 is asked to meet one.
@@ -67,6 +70,8 @@ interface Ending {
   readonly replayed: boolean;
   /** The process ended in it. */
   readonly isFatal: boolean;
+  /** The way in which the process was started is to blame. The failure stands only if the test cannot run again. */
+  readonly isProvisional?: boolean;
 }
 
 /** What happened in the worker's oldest unfinished job. A failure comes with its log and hints. */

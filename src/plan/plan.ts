@@ -1,6 +1,7 @@
 // What a run will do, worked out from the DEX alone. A plan is plain JSON, so that it can be cached.
 import type { TestId } from '../core/test-id.js';
 import type { RunnerName } from '../events/events.js';
+import type { ConditionalTest } from './android/filters.js';
 
 export interface Selection {
   suites: string[];
@@ -10,6 +11,8 @@ export interface Selection {
   excludes: string[];
   tags: string[];
   excludeTags: string[];
+  /** Those of `-e` that select. */
+  runnerArguments?: [key: string, value: string][];
 }
 
 export interface PlanRequest {
@@ -76,6 +79,8 @@ export interface Unit {
   filtered?: boolean;
   /** Set if it needs Instrumentation. Its tests are then skipped without a VM. */
   skipReason?: string;
+  /** The tests that Android's filters may rule out on a device. */
+  conditional?: ConditionalTest[];
   /** Marked `@RunWith(AndroidJUnit4)`, and run as plain JUnit 4. */
   plainJUnit4?: boolean;
   /** A suite's `@ConfigurationParameter`s. */

@@ -1,5 +1,6 @@
 // Groups the selected tests into units, and gives each its runner.
 import { simpleName, type TestId } from '../core/test-id.js';
+import { conditionalTestsOf, mayHaveConditions } from './android/conditions.js';
 import { groupBy, unique } from './collections.js';
 import type { Catalog } from './discovery/catalog.js';
 import { idleEngines } from './discovery/engines.js';
@@ -68,6 +69,7 @@ export class UnitBuilder {
       (all, it) => ({ ...all, ...it.unseenSelection }),
       {},
     );
+    const conditional = mayHaveConditions(this.#catalog.context.classPath) ? reaches.flatMap(conditionalTestsOf) : [];
     return {
       name,
       framework,
@@ -88,6 +90,7 @@ export class UnitBuilder {
           mayHoldClasses: true,
         }),
       ...(skipReason !== undefined && { skipReason }),
+      ...(conditional.length > 0 && { conditional }),
       ...(reaches.some(({ tree }) => tree.plainJUnit4) && { plainJUnit4: true }),
       ...(configuration.length > 0 && { configuration }),
       ...(hooks.length > 0 && { suiteHooks: { before, after: hooks.toReversed().flatMap((it) => it.after) } }),

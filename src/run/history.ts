@@ -16,7 +16,7 @@ const MAX_DURATIONS = 200_000;
 const REMEMBERED_OPTIONS = [
   ...['apk', 'classpath', 'src', 'dependency', 'gradle', 'maven', 'variant', 'junitVersion', 'minApi'],
   ...['suite', 'class', 'filter', 'exclude', 'tag', 'excludeTag', 'runner'],
-  ...['stackSize', 'heap', 'define', 'env', 'vmArg', 'abi', 'launcher', 'push'],
+  ...['stackSize', 'heap', 'define', 'env', 'vmArg', 'runnerArg', 'abi', 'launcher', 'push'],
 ] as (keyof RunOptions)[];
 
 interface Saved {

@@ -4,6 +4,7 @@ import type { CodeArchive } from '../core/code-archive.js';
 import { UserError } from '../core/errors.js';
 import { count } from '../core/words.js';
 import type { Payload } from '../device/payload.js';
+import { noticesOfArguments, selectingArguments } from '../plan/android/runner-arguments.js';
 import { loadPlan } from '../plan/cached-plan.js';
 import { countTests, usesPlatform, type Plan, type PlanRequest, type Unit } from '../plan/plan.js';
 import { shardUnits } from '../plan/shard.js';
@@ -21,7 +22,7 @@ export function parseShard(text: string): Shard {
 
 export async function selectTests(
   archives: CodeArchive[],
-  options: SelectionOptions & FromBuild & { define: string[]; asksEveryClass?: boolean },
+  options: SelectionOptions & FromBuild & { define: string[]; runnerArg?: string[]; asksEveryClass?: boolean },
   history: History,
   beforePlanning?: () => Promise<void>,
 ): Promise<Plan> {
@@ -34,6 +35,7 @@ export async function selectTests(
       excludes: options.exclude,
       tags: options.tag,
       excludeTags: options.excludeTag,
+      runnerArguments: selectingArguments(options.runnerArg ?? []),
     },
     runner: options.runner,
     propertyNames: options.define.map((property) => property.split('=', 1).join('')),
@@ -41,7 +43,8 @@ export async function selectTests(
     testRules: options.testRules,
     asksEveryClass: options.asksEveryClass,
   };
-  const plan = await loadPlan(archives, request, beforePlanning);
+  const loaded = await loadPlan(archives, request, beforePlanning);
+  const plan = { ...loaded, notices: [...loaded.notices, ...noticesOfArguments(options.runnerArg ?? [])] };
   const all = withClassesOfOthers(plan.units);
   const units = shard ? shardUnits(all, shard.index, shard.count) : all;
   if (!options.lastFailed) return { ...plan, units };

@@ -1,6 +1,8 @@
+import type { DeviceTraits } from '../../core/device-traits.js';
 import { sleep, unlessAborted, within } from '../../core/time.js';
 import { ownArchives, type Payload } from '../../device/payload.js';
 import type { DeviceSession } from '../../device/session.js';
+import { traitsOf } from '../../device/traits.js';
 import type { Transfer } from '../../device/transfer.js';
 import type { DeviceSummary } from '../../events/events.js';
 import type { Need } from '../../plan/plan.js';
@@ -62,6 +64,10 @@ export class ArtExecutor implements Executor {
   async open(): Promise<DeviceSummary> {
     await this.#prepare();
     return this.device;
+  }
+
+  traits(): Promise<DeviceTraits> {
+    return traitsOf(this.#device.session);
   }
 
   async start(lane: number, signal: AbortSignal): Promise<Worker> {

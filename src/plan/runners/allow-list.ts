@@ -16,7 +16,7 @@ const HARMLESS = new RegExp(
   `^(${[
     'java.lang.(Deprecated|FunctionalInterface|SafeVarargs|annotation.\\w+)',
     'kotlin.(Deprecated|Metadata|annotation.\\w+|jvm.JvmStatic)',
-    '(androidx|android.support).test.filters.(Small|Medium|Large)Test',
+    '(androidx|android.support).test.filters.((Small|Medium|Large|Flaky)Test|SdkSuppress|RequiresDevice|Suppress)',
   ]
     .join('|')
     .replaceAll('.', '\\.')})$`,

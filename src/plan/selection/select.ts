@@ -3,6 +3,7 @@ import { UserError } from '../../core/errors.js';
 import { nearest } from '../../core/nearest.js';
 import { CLASS_RESULTS, methodName, simpleName, withoutCaseIndex } from '../../core/test-id.js';
 import type { DexClass } from '../../dex/dex-class.js';
+import { selectByArguments } from '../android/select-by-arguments.js';
 import { firstFew, groupBy, unique } from '../collections.js';
 import type { Catalog } from '../discovery/catalog.js';
 import { isConcrete, isInner } from '../discovery/class-kinds.js';
@@ -33,7 +34,7 @@ export class Selector {
     const candidates = onceEach(this.#candidates(selection));
     const reaches = narrow(candidates, selection);
     if (reaches.length === 0) throw nothingMatched(this.#catalog, selection, candidates);
-    return reaches;
+    return selectByArguments(reaches, selection.runnerArguments ?? []);
   }
 
   #candidates({ suites, classes }: Selection): Reach[] {

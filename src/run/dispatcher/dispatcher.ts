@@ -1,4 +1,5 @@
 import { DeviceLostError } from '../../adb/device.js';
+import type { DeviceTraits } from '../../core/device-traits.js';
 import { DeviceError, messageOf } from '../../core/errors.js';
 import { Stop } from '../../core/stop.js';
 import { unlessAborted } from '../../core/time.js';
@@ -7,6 +8,7 @@ import type { Attempt } from '../../events/events.js';
 import type { Emitted, Sink } from '../../events/sink.js';
 import { isFailing } from '../../events/totals.js';
 import type { Ended, Executor } from '../../execute/executor.js';
+import { filteredOn } from '../../plan/android/filters.js';
 import { needOf, type Unit } from '../../plan/plan.js';
 import { notRun } from '../ledger/attempts.js';
 import { Ledger, type LedgerRules } from '../ledger/ledger.js';
@@ -35,6 +37,7 @@ export interface Assignment {
 interface Stay {
   executor: Executor;
   backlog: Backlog<Ledger>;
+  traits?: DeviceTraits;
   /** Why it ends early. */
   loss?: DeviceError;
 }
@@ -65,7 +68,9 @@ export class Dispatcher {
     for (const executor of executors) this.#backlogs.set(executor, shared ?? this.#backlogFor([executor]));
     // Only a process that is to run every class gains from getting them all ready.
     if (this.#sendsAhead && options.isolate === 'none') {
-      const inert = units.filter(({ spec }) => spec?.initialisesNothing && spec.disabledReason === undefined);
+      const inert = units.filter(
+        ({ spec, conditional }) => spec?.initialisesNothing && spec.disabledReason === undefined && !conditional,
+      );
       for (const executor of inert.length > 1 ? executors : [])
         this.#upcoming.set(
           executor,
@@ -144,19 +149,31 @@ export class Dispatcher {
 
   async #work(stay: Stay): Promise<void> {
     const { executor, backlog } = stay;
-    const { options, signal } = this.#assignment;
+    const { units, options, signal } = this.#assignment;
     try {
       const device = await unlessAborted(signal, executor.open(signal));
       if (device) this.#write([{ type: 'device-joined', at: this.#assignment.now(), device }]);
+      if (executor.traits && units.some((unit) => unit.conditional))
+        stay.traits = await unlessAborted(signal, executor.traits());
       const accepts = ({ unit }: Ledger): boolean => canRun(executor, unit);
       const hasLeft = (): boolean => signal.aborted || stay.loss !== undefined;
       const workLane = async (lane: number): Promise<void> => {
-        for (let first; (first = await backlog.take(accepts, hasLeft));) await this.#runWorker(stay, lane, first);
+        for (let first; (first = await backlog.take(accepts, hasLeft));) {
+          if (this.#admit(first, stay)) await this.#runWorker(stay, lane, first);
+        }
       };
       await Promise.all(Array.from({ length: options.jobs }, (_, lane) => this.#stopIfFailing(workLane(lane))));
     } finally {
       await executor.close();
     }
+  }
+
+  /** False if the device's filters leave nothing of the ledger, which is then handed back. */
+  #admit(ledger: Ledger, { executor, backlog, traits }: Stay): boolean {
+    const { conditional } = ledger.unit;
+    if (traits && conditional) this.#write(ledger.skip(filteredOn(traits, conditional), executor.place));
+    if (ledger.isFinished) backlog.handBack(ledger, true);
+    return !ledger.isFinished;
   }
 
   async #runWorker(stay: Stay, lane: number, first: Ledger): Promise<void> {
@@ -174,6 +191,7 @@ export class Dispatcher {
         upcoming,
         window: this.#sendsAhead ? Infinity : 1,
         accepts: (unit) => options.isolate === 'none' && !signal.aborted && !stay.loss && canRun(executor, unit),
+        admit: (ledger) => this.#admit(ledger, stay),
         isReplaceable: () =>
           [...this.#stays].some((other) => other !== stay && other.backlog === backlog && !other.loss),
         write: (events) => this.#write(events),
@@ -205,10 +223,11 @@ export class Dispatcher {
     const { options, executors } = this.#assignment;
     if (ended.how === 'died' && ended.outside) this.#reportOutside(ended.outside);
     if (backlog.isFinished) return;
-    // A worker may stop to start over, as once on each place when getting classes ready fails.
+    // A worker may stop to start over, once on each place when getting classes ready fails, and once in each lane
+    // for another launcher.
     const isOver =
       (ended.how === 'died' && ++this.#deaths > options.maxRestarts) ||
-      (ended.how === 'stopped' && ++this.#stops > options.maxRestarts + executors.length);
+      (ended.how === 'stopped' && ++this.#stops > options.maxRestarts + executors.length * (1 + options.jobs));
     if (!isOver) return;
     const limit = count(options.maxRestarts, 'restart');
     this.#assignment.stop(

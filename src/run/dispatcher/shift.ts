@@ -13,6 +13,8 @@ export interface ShiftTerms {
   window: number;
   /** Whether the worker may be given this unit after its first. */
   accepts(unit: Unit): boolean;
+  /** False if nothing of it is to run in this place. It has then been handed back. */
+  admit(ledger: Ledger): boolean;
   upcoming: string[] | undefined;
   /** Whether another place would take this one's work. */
   isReplaceable(): boolean;
@@ -122,8 +124,8 @@ export class Shift {
     const { backlog, window } = this.#terms;
     while (!this.#hasAllJobs && this.#held.length < Math.min(window, this.#worker.capacity)) {
       const ledger = backlog.poll(({ unit }) => !this.#units.has(unit) && this.#terms.accepts(unit));
-      if (ledger) this.#submit(ledger);
-      else this.#worker.end();
+      if (!ledger) this.#worker.end();
+      else if (this.#terms.admit(ledger)) this.#submit(ledger);
       this.#hasAllJobs = !ledger;
     }
   }

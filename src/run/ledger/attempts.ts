@@ -21,6 +21,8 @@ const BEHIND_A_FAILURE = [
 interface Held {
   subject: Subject;
   attempts: Attempt[];
+  /** A last attempt that the next one replaces. It spends no retry. */
+  provisional?: Attempt;
 }
 
 /** Turns the attempts at a unit's tests into results, holding a failure back for as long as it has retries left. */
@@ -41,7 +43,7 @@ export class Attempts {
   }
 
   add(key: TestKey, subject: Subject, attempt: Attempt, mayRetryNew = true): Emitted {
-    const { subject: first = subject, attempts: earlier = [] } = this.#held.get(key) ?? {};
+    const { subject: first = subject, attempts: earlier = [], provisional } = this.#held.get(key) ?? {};
     const hasRetry = earlier.length < this.#retries && (mayRetryNew || earlier.length > 0);
     if (isFailing(attempt.verdict) && hasRetry && !this.#excused(first, attempt, earlier)) {
       this.#held.set(key, { subject: first, attempts: [...earlier, attempt] });
@@ -50,13 +52,19 @@ export class Attempts {
     // A retry that does not run leaves the failure standing.
     if (earlier.length > 0 && (attempt.verdict === 'not-run' || attempt.verdict === 'skipped'))
       return this.release(key);
+    if (provisional && attempt.verdict === 'not-run') return this.release(key);
     this.#held.delete(key);
     return this.result(first, attempt, earlier);
   }
 
+  holdProvisionally(key: TestKey, subject: Subject, provisional: Attempt): void {
+    this.#held.set(key, { subject, attempts: [], ...this.#held.get(key), provisional });
+  }
+
   /** Gives up on the retries of a failure that is held. */
   release(key: TestKey): Emitted {
-    const { subject, attempts } = this.#held.get(key) as Held;
+    const { subject, attempts: counted, provisional } = this.#held.get(key) as Held;
+    const attempts = counted.length === 0 && provisional ? [provisional] : counted;
     this.#held.delete(key);
     return this.result(subject, attempts.at(-1) as Attempt, attempts.slice(0, -1));
   }

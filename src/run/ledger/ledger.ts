@@ -3,8 +3,10 @@ import type { Attempt } from '../../events/events.js';
 import type { Emitted } from '../../events/sink.js';
 import { isFailing } from '../../events/totals.js';
 import type { Found, Job, JobFact, TestKey } from '../../execute/executor.js';
+import type { FilteredTest } from '../../plan/android/filters.js';
 import { isWholeUnit, type Unit } from '../../plan/plan.js';
 import { Attempts, notRun, type KnownRule, type Subject } from './attempts.js';
+import { Filtered } from './filtered.js';
 import { JobNotes } from './job-notes.js';
 import { PlannedTests, Standing } from './planned-tests.js';
 import { roundsAlone, roundsOf, without, type Round } from './rounds.js';
@@ -23,6 +25,7 @@ export interface LedgerRules {
 const MAX_RETRIED_LEVELS = 8;
 
 type FactOf<Kind> = Extract<JobFact, { kind: Kind }>;
+type How = Partial<Pick<FactOf<'outcome'>, 'isFatal' | 'isProvisional' | 'encloses'>>;
 
 /**
  * What is known and owed for one unit, across processes and places. It gives every planned test exactly one verdict.
@@ -38,6 +41,7 @@ export class Ledger {
   readonly #rounds: Round[];
   /** The keys of all that has had an outcome, in the batches in which they came. */
   readonly #past: (readonly TestKey[])[] = [];
+  readonly #filtered = new Filtered();
   readonly #never: TestKey[] = [];
   /** How many results each scope has had, since it can fail in any job. */
   readonly #scopeResults = new Map<string, number>();
@@ -65,9 +69,11 @@ export class Ledger {
   nextJob(): Job | undefined {
     const round = this.#rounds.at(-1);
     if (round === undefined) return undefined;
-    const want = this.#job === undefined ? round.want : without(round.want, this.#planned.list(Standing.closed));
+    const closed = this.#job === undefined ? [] : this.#planned.list(Standing.closed);
+    const want = without(round.want, [...closed, ...this.#filtered.tests]);
     const again = [...this.#attempts.held.keys()];
-    const unit = round.root === undefined ? this.unit : { ...this.unit, roots: [round.root] };
+    const whole = this.#filtered.takeOutOf(this.unit);
+    const unit = round.root === undefined ? whole : { ...whole, roots: [round.root] };
     return { unit, want, skip: this.#past.flat(), again, never: [...this.#never], replays: round.replays };
   }
 
@@ -82,6 +88,27 @@ export class Ledger {
       else if (fact.replayed) this.#onReplay(fact.test, fact);
       else this.#record(fact.test, fact.attempt, fact);
     }
+    return this.#takeEvents();
+  }
+
+  /** Skips what the filters rule out on the device that is to get the next job. That may finish the unit. */
+  skip(tests: FilteredTest[], device: string): Emitted[] {
+    const skipped = (reason: string): Attempt => ({ verdict: 'skipped', durationMs: 0, reason, device });
+    for (const test of tests.filter(({ name }) => name !== '')) {
+      this.#filtered.add(test);
+      if (this.#planned.standingOf(test) === Standing.owed) this.#close(test, skipped(test.reason));
+    }
+    // A method's own annotation may let it run in a class that is ruled out.
+    const left = new Set(this.#planned.list(Standing.owed, Standing.hasCases).map(({ className }) => className));
+    const classes = tests.filter(({ className, name }) => name === '' && !left.has(className));
+    for (const whole of classes) this.#filtered.add(whole);
+    const hasUnseen = this.#filtered.leavesUnseen(this.unit);
+    if (classes[0] && !hasUnseen && this.#planned.list().length === 0) {
+      this.#tellOfUnseen(this.unit.name, skipped(classes[0].reason));
+    }
+    const isEmpty = (round: Round): boolean =>
+      round.tests?.length ? !this.#isAnyPending() : !hasUnseen && !this.#planned.isAnyPending;
+    while (this.#attempts.held.size === 0 && this.#rounds.slice(-1).some(isEmpty)) this.#endRound();
     return this.#takeEvents();
   }
 
@@ -117,10 +144,10 @@ export class Ledger {
     else this.#record(test, attempt);
   }
 
-  #record(test: Found, attempt: Attempt, { isFatal = false, encloses = false } = {}, name = test.name): void {
+  #record(test: Found, attempt: Attempt, how: How = {}, name = test.name): void {
     this.#notePast(test);
-    this.#addAttempt(test.key, { ...this.#subjectOf(test), name, displayName: test.displayName }, attempt, isFatal);
-    if (encloses && this.#attempts.held.has(test.key)) this.#job.awaitsSurroundings = true;
+    this.#addAttempt(test.key, { ...this.#subjectOf(test), name, displayName: test.displayName }, attempt, how);
+    if (how.encloses && this.#attempts.held.has(test.key)) this.#job.awaitsSurroundings = true;
   }
 
   #notePast(test: Found): void {
@@ -129,10 +156,11 @@ export class Ledger {
     if (test.pickedBy) this.#planned.raise(test.pickedBy, Standing.hasCases);
   }
 
-  #addAttempt(key: TestKey, subject: Subject, attempt: Attempt, isFatal: boolean): void {
+  #addAttempt(key: TestKey, subject: Subject, attempt: Attempt, { isFatal, isProvisional }: How): void {
     this.#job.hasProgressed = true;
     this.#job.untried.delete(key);
-    this.#events.push(this.#attempts.add(key, subject, attempt, this.#mayRetryNew));
+    if (isProvisional) this.#attempts.holdProvisionally(key, subject, attempt);
+    else this.#events.push(this.#attempts.add(key, subject, attempt, this.#mayRetryNew));
     if (isFatal && !this.#attempts.held.has(key)) this.#never.push(key);
   }
 
@@ -160,15 +188,15 @@ export class Ledger {
   }
 
   #onScope(fact: FactOf<'scope'>): void {
-    const { scope, phase, attempt, isFatal } = fact;
+    const { scope, phase, attempt } = fact;
     const isHeld = this.#attempts.held.has(scope.key);
     if (phase !== 'cases') this.#onClass(fact);
     else if (fact.replayed) this.#onReplay(scope, fact);
     else if (attempt.verdict === 'passed' && !isHeld) this.#notePast(scope);
-    else this.#record(scope, attempt, { isFatal, encloses: true }, isHeld ? scope.name : this.#numbered(scope));
+    else this.#record(scope, attempt, { ...fact, encloses: true }, isHeld ? scope.name : this.#numbered(scope));
   }
 
-  #onClass({ scope: { className, key }, phase, attempt, isFatal }: FactOf<'scope'>): void {
+  #onClass({ scope: { className, key }, phase, attempt, ...how }: FactOf<'scope'>): void {
     if (attempt.verdict === 'passed') return;
     if (attempt.verdict === 'skipped') return this.#job.block(className, attempt);
     if (attempt.verdict === 'not-run') {
@@ -179,7 +207,7 @@ export class Ledger {
     } else if (phase === 'tear-down') this.#addClassResult(className, CLASS_RESULTS.tearDown, attempt);
     else {
       const name = this.#attempts.held.has(key) ? '' : this.#numbered({ className, name: CLASS_RESULTS.setUp });
-      this.#addAttempt(key, { ...this.#subjectOf({ className, name }), scope: 'class' }, attempt, isFatal);
+      this.#addAttempt(key, { ...this.#subjectOf({ className, name }), scope: 'class' }, attempt, how);
       if (this.#attempts.held.has(key)) this.#job.awaitsSurroundings = true;
       else {
         this.#past.push([key]);
@@ -211,7 +239,10 @@ export class Ledger {
     else if (job.hasObstacles) this.#closeBlocked({ bySkips: false });
     if (job.blockOfAll && !job.awaitsSurroundings) return this.#settleRest(job.blockOfAll, !isWhole);
     const hasAll = this.#isSwept || (!this.unit.opaque && !this.#isAnyPending());
-    if (!hasAll || this.#attempts.held.size > 0) return;
+    if (hasAll && this.#attempts.held.size === 0) this.#endRound();
+  }
+
+  #endRound(): void {
     this.#rounds.pop();
     this.#isSwept = false;
     this.#jobsOfRound = 0;

@@ -1,0 +1,77 @@
+// Narrows a selection as AndroidJUnitRunner does for `-e size`, `-e annotation` and the like.
+import { UserError } from '../../core/errors.js';
+import { methodName, withoutCaseIndex } from '../../core/test-id.js';
+import { ruleOut, type Reach } from '../suites/reach.js';
+import { UNSEEN, type Test } from '../test-tree.js';
+import { annotationsOf, markOf } from './marks.js';
+
+type Accepts = (test: Test) => boolean;
+
+const SIZES = new Map([
+  ['small', 'SmallTest'],
+  ['medium', 'MediumTest'],
+  ['large', 'LargeTest'],
+]);
+
+export function selectByArguments(reaches: Reach[], given: [key: string, value: string][]): Reach[] {
+  if (given.length === 0) return reaches;
+  const filters = given.map(([key, value]) => filterFor(key, value));
+  const accepts: Accepts = (test) => filters.every((filter) => filter(test));
+  // A runner's further tests are cases of the methods that the DEX shows, where it shows any.
+  const kept = ruleOut(reaches, (test, { tests, tree }) =>
+    test.name === UNSEEN && tree.tests.length > 1 ? tests.some((it) => it !== test && accepts(it)) : accepts(test),
+  );
+  if (kept.length > 0) return kept;
+  throw new UserError(
+    `no selected test matches ${given.map(([key, value]) => `-e ${key}=${value}`).join(' ')}`,
+    'artrun list shows the tests',
+  );
+}
+
+function filterFor(key: string, value: string): Accepts {
+  const names = value.split(',').map((name) => name.trim());
+  const has = (test: Test, name: string): boolean => annotationsOf(test).some(({ type }) => type === name);
+  const isInPackage: Accepts = (test) => names.some((name) => test.testClass.name.startsWith(`${name}.`));
+  switch (key) {
+    case 'size':
+      return bySize(value);
+    case 'annotation':
+      return (test) => names.every((name) => has(test, name));
+    case 'notAnnotation':
+      return (test) => !names.some((name) => has(test, name));
+    case 'class':
+      return (test) => names.some((name) => isNamed(test, withoutCaseIndex(name)));
+    case 'notClass':
+      return (test) => !names.some((name) => isNamed(test, name));
+    case 'package':
+      return isInPackage;
+    case 'notPackage':
+      return (test) => !isInPackage(test);
+    default:
+      return byPattern(value);
+  }
+}
+
+/** A method's size hides its class's. */
+function bySize(size: string): Accepts {
+  const wanted = SIZES.get(size);
+  if (wanted === undefined) throw new UserError(`-e size=${size} names no size`, 'write small, medium or large');
+  const marks = [...SIZES.values()];
+  return (test) =>
+    annotationsOf(test)
+      .map(markOf)
+      .find((mark) => marks.includes(mark ?? '')) === wanted;
+}
+
+function isNamed({ testClass, name }: Test, given: string): boolean {
+  return given === testClass.name || given === `${testClass.name}#${methodName(name)}`;
+}
+
+function byPattern(source: string): Accepts {
+  try {
+    const pattern = new RegExp(source);
+    return ({ testClass, name }) => pattern.test(`${testClass.name}#${name}`);
+  } catch {
+    throw new UserError(`-e tests_regex=${source} is not a regular expression`);
+  }
+}
