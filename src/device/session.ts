@@ -66,6 +66,11 @@ export class DeviceSession {
     throw new DeviceLostError(this.device.serial, detail);
   }
 
+  /** Has the device run a script when the connection closes, however that comes about. It replaces the last one. */
+  async atClose(script: string): Promise<void> {
+    await this.ask(`last() { :\n${script}\n}`);
+  }
+
   async close(): Promise<void> {
     this.#shell.closeInput();
     await within(CLOSE_TIMEOUT_MS, this.#shell.exited);
@@ -87,7 +92,7 @@ export class DeviceSession {
       for (const resolve of this.#waiting.splice(0)) resolve(undefined);
     });
     const answer = await this.ask(
-      `tidy() { ${removal}; }; trap 'trap "" HUP PIPE; tidy' EXIT; trap : HUP PIPE; tidy; echo $$; ${PROBE_SCRIPT}`,
+      `tidy() { ${removal}; }; last() { :; }; trap 'trap "" HUP PIPE; last; tidy' EXIT; trap : HUP PIPE; tidy; echo $$; ${PROBE_SCRIPT}`,
     );
     this.pid = parseInt(answer, 10);
     this.facts = parseProbe(answer.slice(answer.indexOf('\n') + 1));

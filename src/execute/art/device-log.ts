@@ -19,6 +19,8 @@ export class DeviceLog {
   readonly #shell: Promise<Shell | undefined>;
   readonly #listeners = new Map<number, (entry: LogEntry) => void>();
   readonly #pidsByLane: number[] = [];
+  /** Told of every line, for a reader that has yet to learn its process's pid. */
+  onEntry: ((entry: LogEntry) => void) | undefined;
   #unclaimed: LogEntry[] = [];
   #markers = 0;
   #awaited: { text: string; arrival: Deferred<true> } | undefined;
@@ -73,6 +75,7 @@ export class DeviceLog {
     if (CRASH_TAGS.test(entry.tag) && this.crashEntries.push(entry) > MAX_CRASH_ENTRIES) {
       this.crashEntries = this.crashEntries.slice(-MAX_CRASH_ENTRIES / 2);
     }
+    this.onEntry?.(entry);
     const listener = this.#listeners.get(entry.pid);
     if (listener) listener(entry);
     else if (this.#unclaimed.push(entry) > MAX_UNCLAIMED_ENTRIES) this.#unclaimed.splice(0, MAX_UNCLAIMED_ENTRIES / 2);

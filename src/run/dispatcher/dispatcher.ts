@@ -155,9 +155,10 @@ export class Dispatcher {
       if (device) this.#write([{ type: 'device-joined', at: this.#assignment.now(), device }]);
       if (executor.traits && units.some((unit) => unit.conditional))
         stay.traits = await unlessAborted(signal, executor.traits());
-      const accepts = ({ unit }: Ledger): boolean => canRun(executor, unit);
       const hasLeft = (): boolean => signal.aborted || stay.loss !== undefined;
       const workLane = async (lane: number): Promise<void> => {
+        // A device runs one Instrumentation of an app at a time.
+        const accepts = ({ unit }: Ledger): boolean => canRun(executor, unit) && (lane === 0 || !needOf(unit));
         for (let first; (first = await backlog.take(accepts, hasLeft));) {
           if (this.#admit(first, stay)) await this.#runWorker(stay, lane, first);
         }
@@ -181,16 +182,17 @@ export class Dispatcher {
     const { options, signal } = this.#assignment;
     const upcoming = this.#upcoming.get(executor);
     this.#upcoming.delete(executor);
+    const need = needOf(first.unit);
     let shift: Shift | undefined;
     let ended: Ended | undefined;
     try {
-      shift = new Shift(await executor.start(lane, signal), {
+      shift = new Shift(await executor.start(lane, signal, need), {
         place: executor.place,
         lane,
         backlog,
         upcoming,
         window: this.#sendsAhead ? Infinity : 1,
-        accepts: (unit) => options.isolate === 'none' && !signal.aborted && !stay.loss && canRun(executor, unit),
+        accepts: (unit) => options.isolate === 'none' && !signal.aborted && !stay.loss && needOf(unit) === need,
         admit: (ledger) => this.#admit(ledger, stay),
         isReplaceable: () =>
           [...this.#stays].some((other) => other !== stay && other.backlog === backlog && !other.loss),
