@@ -1,5 +1,6 @@
 // An executor that runs nothing. It plays the tests of a made-up world, with every fault that a real one can meet.
 import { DeviceLostError } from '../../src/adb/device.js';
+import type { DeviceTraits } from '../../src/core/device-traits.js';
 import { DeviceError } from '../../src/core/errors.js';
 import { Stop } from '../../src/core/stop.js';
 import { withoutCaseIndex } from '../../src/core/test-id.js';
@@ -7,7 +8,7 @@ import type { Attempt, DeviceSummary, Verdict } from '../../src/events/events.js
 import type { Executor, Fact, Found, Job, Worker } from '../../src/execute/executor.js';
 import type { Need, Unit } from '../../src/plan/plan.js';
 
-export type Fault = 'failure' | 'death' | 'hang' | 'lost place' | 'full disk' | 'stop' | 'interrupt';
+export type Fault = 'failure' | 'death' | 'hang' | 'lost place' | 'full disk' | 'stop' | 'interrupt' | 'wrong launcher';
 
 export interface World {
   /** What JUnit would find in a unit, in its order. A name with an index is a case. */
@@ -41,6 +42,10 @@ export class FakeExecutor implements Executor {
     this.isOpen = true;
     await this.#failAtRandom();
     return { serial: this.place, model: 'fake', apiLevel: 30, abi: 'x86_64' };
+  }
+
+  traits(): Promise<DeviceTraits> {
+    return Promise.resolve({ apiLevel: 30, codeName: 'REL', hardware: 'fake' });
   }
 
   async start(_lane: number, signal: AbortSignal): Promise<Worker> {
@@ -88,7 +93,8 @@ export class FakeWorker implements Worker {
 
   submit(job: Job): void {
     if (this.#hasAllJobs) this.#world.broken('a job came after the last');
-    if (this.jobs.some(({ unit }) => unit === job.unit)) this.#world.broken('a worker was given a unit twice');
+    if (this.jobs.some(({ unit }) => unit.name === job.unit.name))
+      this.#world.broken('a worker was given a unit twice');
     if (job.unit.skipReason && this.#executor.offers.size === 0) this.#world.broken('a need was not met');
     if (this.jobs.push(job) - this.#finishedJobs > this.capacity) this.#world.broken('a worker was given too much');
   }
@@ -121,6 +127,7 @@ export class FakeWorker implements Worker {
   }
 
   #deliver(fact: Fact): void {
+    if ('isProvisional' in fact) return;
     if (fact.kind === 'passed') for (const time of fact.microseconds) this.#world.delivered(time / 1000, 'passed');
     else if (fact.kind === 'outcome' && !fact.replayed)
       this.#world.delivered(fact.attempt.durationMs, fact.attempt.verdict);
@@ -159,6 +166,10 @@ export class FakeWorker implements Worker {
     const isWanted = (test: Found): boolean =>
       job.again.includes(test.key) || (!job.skip.includes(test.key) && wants(job, test));
     const lastWanted = tests.findLastIndex(isWanted);
+    if (this.#world.strikes('wrong launcher')) {
+      yield { kind: 'scope', scope, phase: 'set-up', ...this.#provisional() };
+      return STOPPED;
+    }
     const setUp = this.#mishap();
     if (setUp) {
       yield { kind: 'scope', scope, phase: 'set-up', ...setUp, replayed: false };
@@ -183,6 +194,10 @@ export class FakeWorker implements Worker {
   }
 
   *#playTest(test: Found, replayed: boolean): Generator<Fact, Fact | undefined> {
+    if (!replayed && this.#world.strikes('wrong launcher')) {
+      yield { kind: 'outcome', test, encloses: false, ...this.#provisional() };
+      return STOPPED;
+    }
     const mishap = this.#mishap();
     if (mishap && !mishap.isFatal && !replayed && this.#world.strikes('full disk')) {
       yield { kind: 'place-at-fault', cause: this.#executor.fullDisk() };
@@ -204,7 +219,7 @@ export class FakeWorker implements Worker {
       const attempt = this.#attempt('timed-out');
       return { kind: 'outcome', test: running, attempt, encloses: false, replayed: !isWanted, isFatal: true };
     }
-    if (this.#signal.aborted || this.#world.strikes('stop')) return { kind: 'ended', how: 'stopped' };
+    if (this.#signal.aborted || this.#world.strikes('stop')) return STOPPED;
     if (!this.#world.strikes('lost place')) return undefined;
     return { kind: 'ended', how: 'place-lost', cause: new DeviceLostError(this.#executor.place) };
   }
@@ -215,12 +230,17 @@ export class FakeWorker implements Worker {
     return this.#world.strikes('hang') ? { attempt: this.#attempt('timed-out'), isFatal: true } : undefined;
   }
 
+  #provisional(): { attempt: Attempt; replayed: false; isFatal: false; isProvisional: true } {
+    return { attempt: this.#attempt('failed'), replayed: false, isFatal: false, isProvisional: true };
+  }
+
   #attempt(verdict: Verdict): Attempt {
     return { verdict, durationMs: this.#world.nextMark(), device: this.#executor.place };
   }
 }
 
 const DIED: Fact = { kind: 'ended', how: 'died' };
+const STOPPED: Fact = { kind: 'ended', how: 'stopped' };
 
 export function wants({ want }: Pick<Job, 'want'>, { className, name }: Found): boolean {
   const isNamed = ('only' in want ? want.only : want.allBut).some(

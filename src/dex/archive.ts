@@ -12,7 +12,14 @@ export interface ArchiveFacts {
   nativeLibraries: { abi: string; entry: string }[];
   /** The classes and members whose names a build has escaped, as the DEX spells them. */
   escapedNames: string[];
+  /** Whether it has or uses the `InstrumentationRegistry` of AndroidX Test or its forerunner. */
+  hasTestRegistry?: boolean;
+  preparesMainLooper?: boolean;
 }
+
+const TEST_REGISTRIES = ['androidx.test.platform.app', 'androidx.test', 'android.support.test'].map(
+  (root) => `${root}.InstrumentationRegistry`,
+);
 
 /** It has its `content` unless the cache had the facts. */
 export type InspectedArchive = MaybeReadArchive & ArchiveFacts;
@@ -33,6 +40,8 @@ function factsOf({ isRawDex, dexFiles, entries }: ArchiveContent): ArchiveFacts 
     hasCode: dexFiles.length > 0,
     minApiLevel: Math.max(1, ...dexFiles.map((dex) => dex.header.minApiLevel)),
     escapedNames: dexFiles.flatMap((dex) => dex.escapedNames()),
+    hasTestRegistry: dexFiles.some((dex) => TEST_REGISTRIES.some((name) => dex.mentions(name))),
+    preparesMainLooper: dexFiles.some((dex) => dex.mentions('android.os.Looper') && dex.hasText('prepareMainLooper')),
     nativeLibraries: [...entries].flatMap((entry) => {
       const abi = /^lib\/([^/]+)\/[^/]+\.so$/.exec(entry)?.[1];
       return abi === undefined ? [] : [{ abi, entry }];

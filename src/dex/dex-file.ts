@@ -66,8 +66,13 @@ export class DexFile {
     return (this.#strings[index] ??= decodeNames(this.#decodeString(index)));
   }
 
+  /** Whether a name or a string has this ASCII text in it. */
+  hasText(text: string): boolean {
+    return this.#bytes.includes(text);
+  }
+
   escapedNames(): string[] {
-    if (!this.#bytes.includes(ESCAPE_MARK)) return [];
+    if (!this.hasText(ESCAPE_MARK)) return [];
     return Array.from({ length: this.header.strings.count }, (_, index) => this.#decodeString(index))
       .filter((text) => text.includes(ESCAPE_MARK) && !text.startsWith('['))
       .map((text) => (/^L.*;$/.test(text) ? this.#javaName(text) : text));

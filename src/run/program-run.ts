@@ -5,6 +5,7 @@ import type { Shell } from '../adb/shell.js';
 import { ExitStatus, UserError } from '../core/errors.js';
 import { unlessAborted } from '../core/time.js';
 import { AGENT_MISSING_STATUS } from '../device/jdwp.js';
+import { frameworkNeedOfProgram } from '../plan/android/program-natives.js';
 import { findMainClass } from '../plan/main-class.js';
 import { loadCode, needsBuild } from './code.js';
 import { dataFilesOf } from './data-files.js';
@@ -59,6 +60,8 @@ export async function runProgram(
     });
     const target = await unlessAborted(signal, preparing);
     try {
+      const need = target.mayChangeLauncher && (await frameworkNeedOfProgram(payload.archives, mainClass));
+      if (need) target.useAppProcess(need, mainClass);
       const result = await supervise(target, mainClass, program, signal);
       if (pulls.length > 0) {
         const { pullData } = await import('../device/transfer.js');

@@ -15,6 +15,7 @@ export interface FailureContext {
   /** Those of a Maven or Gradle project were sent to the device. */
   hasProjectFiles: boolean;
   launcher: 'dalvikvm' | 'app_process';
+  hasAppProcess: boolean;
   stackSize: string;
   heap: string;
   log: LogEntry[];
@@ -43,6 +44,8 @@ function hintFor(thrown: Thrown, chain: Chain, context: FailureContext): string 
       if (/pthread_create|Could not allocate JNI Env/.test(message))
         return 'too many threads: end those that the tests start';
       if (/would overflow|exceeds? (?:the )?VM limit/.test(message)) return 'no heap can hold an object of that size';
+      if (context.launcher === 'app_process')
+        return "the Java heap is full, and app_process takes its size from the device's dalvik.vm.heapsize: look for a leak";
       return `the Java heap of ${context.heap} is full: look for a leak, or try --heap ${multiplied(context.heap, 2)}`;
     case 'java.lang.UnsupportedOperationException':
       return message === "can't load this type of class file"
@@ -106,12 +109,16 @@ function hintForVerifyError(message: string, { log, hasApk }: FailureContext): s
   return `ART's verifier rejected ${className ?? 'the class'}${detail ? `: ${detail.slice(0, MAX_REASON_CHARS).trim()}` : ''}${hasApk ? '; check the tool that made its DEX' : ''}`;
 }
 
-function hintForLinkError(message: string, { abi, archiveAbis, launcher }: FailureContext): string {
+function hintForLinkError(message: string, context: FailureContext): string {
+  const { abi, archiveAbis, launcher, hasAppProcess } = context;
   if (message.startsWith('No implementation found')) {
     const isFramework = /^No implementation found for \S+ (?:android|com\.android\.internal)\./.test(message);
-    return isFramework && launcher === 'dalvikvm'
-      ? "the framework's native methods are not registered under dalvikvm: try --launcher app_process"
-      : 'call System.loadLibrary first, and check that the library exports that name (extern "C" in C++)';
+    if (!isFramework)
+      return 'call System.loadLibrary first, and check that the library exports that name (extern "C" in C++)';
+    if (launcher === 'app_process')
+      return "this device's app_process does not register that native method of the framework";
+    const advice = hasAppProcess ? 'try --launcher app_process' : 'this device has no app_process';
+    return `the framework's native methods are not registered under dalvikvm: ${advice}`;
   }
   if (archiveAbis.length > 0 && !archiveAbis.includes(abi)) {
     return `the native libraries are for ${archiveAbis.join(', ')}, but the VM is ${abi}: build them for ${abi}, or pick another --abi or device`;

@@ -10,6 +10,7 @@ import type { Executor, Worker } from '../executor.js';
 import { RunnerWorker } from '../runner/runner-worker.js';
 import type { RunnerSettings } from '../runner/settings.js';
 import { DeviceTarget, type TargetContext } from './device-target.js';
+import { endingAtMissingNatives } from './framework-natives.js';
 
 const REJOIN_POLL_MS = 500;
 /** How long a run that is over waits for a device that is still being made ready, so as to tidy it. */
@@ -71,7 +72,12 @@ export class ArtExecutor implements Executor {
   }
 
   async start(lane: number, signal: AbortSignal): Promise<Worker> {
-    return (lane === 0 && (await this.#takeSpare())) || this.#startWorker(lane, signal);
+    const target = await this.#prepare();
+    const spare = lane === 0 ? await this.#takeSpare() : undefined;
+    // The spare started first of all, whatever another lane has found out since.
+    const mayChange = spare ? target.hasChoiceOfLauncher : target.mayChangeLauncher;
+    const worker = spare ?? (await RunnerWorker.start(target, lane, this.#context.settings, signal));
+    return mayChange ? endingAtMissingNatives(worker, (need, user) => target.useAppProcess(need, user)) : worker;
   }
 
   async close(): Promise<void> {

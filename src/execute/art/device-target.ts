@@ -9,6 +9,7 @@ import type { Death } from '../../crash/diagnose/death.js';
 import type { Filter } from '../../device/compile.js';
 import { deploy, type Deployment } from '../../device/deploy.js';
 import { abisOf, type Payload } from '../../device/payload.js';
+import { bitsOf } from '../../device/probe.js';
 import type { DeviceSession } from '../../device/session.js';
 import type { Transfer } from '../../device/transfer.js';
 import { vmCommand } from '../../device/vm-command.js';
@@ -17,6 +18,7 @@ import type { RunEvent } from '../../events/events.js';
 import type { LaunchOptions } from '../options.js';
 import { FULL_DISK } from '../runner/evidence.js';
 import { fullDisk } from '../runner/start-failure.js';
+import { androidProperties } from './android-properties.js';
 import { DeviceLog } from './device-log.js';
 import { VmLog } from '../runner/vm-log.js';
 import type { Vm, VmHost } from '../runner/vm.js';
@@ -58,6 +60,7 @@ export class DeviceTarget implements VmHost {
   readonly #context: TargetContext;
   readonly #deployment: Deployment;
   readonly #log: DeviceLog;
+  #launcher: LaunchOptions['launcher'];
 
   static async prepare(session: DeviceSession, abi: string, context: TargetContext): Promise<DeviceTarget> {
     const { payload, lanes, pushes } = context;
@@ -89,18 +92,41 @@ export class DeviceTarget implements VmHost {
     this.#context = context;
     this.#deployment = deployment;
     this.#log = log;
+    this.#launcher = context.options.launcher;
   }
 
   get name(): string {
     return this.session.device.serial;
   }
 
+  get hasChoiceOfLauncher(): boolean {
+    return this.#context.options.launcher === 'auto' && this.#hasAppProcess;
+  }
+
+  /** Whether the VM that starts next is a dalvikvm whose place app_process could take. */
+  get mayChangeLauncher(): boolean {
+    return this.hasChoiceOfLauncher && this.#launcher === 'auto';
+  }
+
+  get #hasAppProcess(): boolean {
+    return this.session.facts.programs.has(`app_process${bitsOf(this.abi)}`);
+  }
+
+  /** For every later VM. */
+  useAppProcess(need: string, className: string): void {
+    if (!this.mayChangeLauncher) return;
+    this.#launcher = 'app_process';
+    const message = `${className} needs ${need}, which dalvikvm lacks, so ${this.name} runs it under app_process (--launcher)`;
+    this.#context.emit({ type: 'notice', message });
+  }
+
   async startVm(lane: number, onData: (data: Buffer) => void): Promise<DeviceVm> {
-    return this.#follow(lane, await this.#start(lane, 'Main', [], { stdout: onData, stderr: ignore }));
+    const launcher = this.#launcher;
+    return this.#follow(lane, await this.#start(lane, 'Main', [], { stdout: onData, stderr: ignore }), launcher);
   }
 
   async startProgram(mainClass: string, programArguments: string[], listener: ShellListener): Promise<DeviceVm> {
-    return this.#follow(0, await this.#start(0, 'Program', [mainClass, ...programArguments], listener));
+    return this.#follow(0, await this.#start(0, 'Program', [mainClass, ...programArguments], listener), this.#launcher);
   }
 
   /** Gives up a target that has run nothing, and leaves its session open. */
@@ -116,15 +142,19 @@ export class DeviceTarget implements VmHost {
 
   #start(lane: number, main: string, mainArguments: string[], listener: ShellListener): Promise<VmProcess> {
     const { session, abi } = this;
-    const { options, usesConsole } = this.#context;
+    const { payload, usesConsole } = this.#context;
+    const options = { ...this.#context.options, launcher: this.#launcher };
     const folder = laneFolder(session, lane);
-    const flags = this.#context.debugger?.flagsFor(session);
+    const flags = [
+      ...(main === 'Main' ? androidProperties(payload, options) : []),
+      ...(this.#context.debugger?.flagsFor(session) ?? []),
+    ];
     const start = { main, folder, arguments: mainArguments, flags, folderOnClassPath: usesConsole };
     const command = vmCommand({ session, abi, deployment: this.#deployment }, options, start);
     return VmProcess.start(session, { command, folder, listener, streams: main === 'Main' ? 'runner' : 'program' });
   }
 
-  #follow(lane: number, process: VmProcess): DeviceVm {
+  #follow(lane: number, process: VmProcess, launcher: LaunchOptions['launcher']): DeviceVm {
     const { session } = this;
     const folder = laneFolder(session, lane);
     const startedAfter = this.#log.crashEntries.at(-1)?.time ?? 0;
@@ -141,7 +171,7 @@ export class DeviceTarget implements VmHost {
       kill: () => process.kill(),
       readFile: (name, onData) => readAll(session.device, `${folder}/${name}`, onData),
       explainDeath: async (death) => this.#explain({ ...death, pid: await process.pid }, startedAfter, log),
-      withHints: (failures, entries) => this.#withHints(failures, entries),
+      withHints: (failures, entries) => this.#withHints(failures, entries, launcher),
       checkDisk: () => checkDisk(session),
     };
     void this.#context.debugger?.watch(vm);
@@ -167,15 +197,16 @@ export class DeviceTarget implements VmHost {
     return { crash, ...(report !== undefined && { crashReport: this.#context.saveCrashReport(report) }) };
   }
 
-  async #withHints(failures: Failure[], log: LogEntry[]): Promise<Failure[]> {
+  async #withHints(failures: Failure[], log: LogEntry[], launcher: LaunchOptions['launcher']): Promise<Failure[]> {
     const { hintForFailure } = await import('../../crash/diagnose/failure-hint.js');
     const { payload, options } = this.#context;
-    const { launcher, stackSize, heap } = options;
+    const { stackSize, heap } = options;
     const archives = { archiveAbis: abisOf(payload), archiveCount: payload.archives.length };
     const context = {
       apiLevel: this.session.facts.apiLevel,
       abi: this.abi,
       launcher: launcher === 'auto' ? ('dalvikvm' as const) : launcher,
+      hasAppProcess: this.#hasAppProcess,
       stackSize,
       heap,
       log,

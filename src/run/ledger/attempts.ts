@@ -61,6 +61,11 @@ export class Attempts {
     this.#held.set(key, { subject, attempts: [], ...this.#held.get(key), provisional });
   }
 
+  /** For what is no test itself, and so needs no result once it has passed. */
+  forgetIfProvisional(key: TestKey): void {
+    if (this.#held.get(key)?.attempts.length === 0) this.#held.delete(key);
+  }
+
   /** Gives up on the retries of a failure that is held. */
   release(key: TestKey): Emitted {
     const { subject, attempts: counted, provisional } = this.#held.get(key) as Held;

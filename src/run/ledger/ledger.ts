@@ -189,6 +189,7 @@ export class Ledger {
 
   #onScope(fact: FactOf<'scope'>): void {
     const { scope, phase, attempt } = fact;
+    if (phase === 'cases' && attempt.verdict === 'passed') this.#attempts.forgetIfProvisional(scope.key);
     const isHeld = this.#attempts.held.has(scope.key);
     if (phase !== 'cases') this.#onClass(fact);
     else if (fact.replayed) this.#onReplay(scope, fact);
@@ -257,6 +258,8 @@ export class Ledger {
       const subject = this.#attempts.held.get(key)?.subject;
       if (subject === undefined) continue;
       const isSetUpOver = subject.scope === 'class' && !job.blockOf(subject);
+      if (isSetUpOver) this.#attempts.forgetIfProvisional(key);
+      if (!this.#attempts.held.has(key)) continue;
       const passed: Attempt = { verdict: 'passed', durationMs: 0, device: job.place };
       this.#events.push(isSetUpOver ? this.#attempts.add(key, subject, passed) : this.#attempts.release(key));
     }

@@ -11,6 +11,7 @@ const CONTEXT = {
   archiveCount: 1,
   hasApk: true,
   hasProjectFiles: false,
+  hasAppProcess: true,
   launcher: 'dalvikvm',
   stackSize: '8m',
   heap: '1g',

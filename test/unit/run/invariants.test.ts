@@ -18,6 +18,7 @@ const FAULTS = 100_000;
 const ODDS = {
   ...{ failure: [0, 2, 3, 8], death: [0, 4, 8, 30], hang: [0, 4, 8, 30], stop: [0, 6, 30] },
   ...{ 'lost place': [0, 0, 20, 200], 'full disk': [0, 0, 6, 60], interrupt: [0, 0, 60, 300] },
+  'wrong launcher': [0, 0, 10, 40],
 };
 const KINDS = Object.keys(ODDS);
 const range = (length) => Array.from({ length }, (_, index) => index);
@@ -38,17 +39,22 @@ function randomUnit(random, className) {
   const names = [...methods.flatMap(namesOf), ...range(opaque ? random(3) : 0).map((index) => `hidden${index}`)];
   const tests = methods.length > 1 && random(3) === 0 ? methods.slice(1) : methods;
   const partial = tests !== methods;
+  const suppressed = random(5) === 0 ? tests.filter(() => random(2) === 0) : [];
   const unit = {
     ...{ name: className, framework: 'platform', runner: 'junit', roots: [className], opaque, partial },
     state: ['independent', 'ordered'][random(2)],
     classes: [{ className, tests }],
     ...(partial && opaque && random(2) === 0 && { leftOut: [{ className, name: methods[0] }] }),
+    ...(suppressed.length > 0 && {
+      conditional: suppressed.map((name) => ({ className, name, condition: { isSuppressed: true } })),
+    }),
     ...(random(20) === 0 && { skipReason: 'needs Instrumentation' }),
   };
   const found = names.map((name) => ({ className, name, key: `id of ${name}` }));
   const want =
     !partial || unit.leftOut ? { allBut: unit.leftOut ?? [] } : { only: tests.map((name) => ({ className, name })) };
-  return { unit: deepFreeze(unit), found, selected: found.filter((each) => wants({ want }, each)) };
+  const isSelected = (each) => wants({ want }, each) && !suppressed.includes(withoutCaseIndex(each.name));
+  return { unit: deepFreeze(unit), found, suppressed, selected: found.filter(isSelected) };
 }
 
 async function randomRun(seed, struck) {
@@ -67,7 +73,7 @@ async function randomRun(seed, struck) {
   let mark = 0;
   const world = {
     random,
-    testsOf: (unit) => worlds.find((each) => each.unit === unit).found,
+    testsOf: (unit) => worlds.find((each) => each.unit.name === unit.name).found,
     nextMark: () => (assert(mark < 10_000, 'the run does not end'), ++mark),
     delivered: (duration, verdict) => run.delivered.set(duration, verdict),
     broken: (rule) => run.broken.push(rule),
@@ -112,7 +118,7 @@ function copiesOf({ worlds, options, executors, results }) {
   );
 }
 
-function checkVerdicts({ unit, found, selected, results }) {
+function checkVerdicts({ unit, found, suppressed, selected, results }) {
   const names = results.map(({ name }) => name);
   assert.equal(new Set(names).size, names.length, `a name has two verdicts: ${names}`);
   for (const name of unit.classes[0].tests) {
@@ -120,7 +126,10 @@ function checkVerdicts({ unit, found, selected, results }) {
       unit.opaque && (!unit.partial || unit.leftOut) && !found.some((each) => withoutCaseIndex(each.name) === name);
     assert(isGuess || names.some((each) => withoutCaseIndex(each) === name), `${name} has no verdict`);
   }
-  for (const { name } of found) {
+  for (const { name, durationMs } of results) {
+    assert(!suppressed.includes(withoutCaseIndex(name)) || durationMs === 0, `${name} ran though it is suppressed`);
+  }
+  for (const { name } of found.filter((each) => !suppressed.includes(each.name))) {
     assert(selected.some((each) => each.name === name) || !names.includes(name), `${name} was not selected`);
   }
   const isExcused = results.some(
@@ -148,7 +157,10 @@ function check(run) {
     if (verdict !== 'skipped' || rules.retries === 0)
       assert.equal(verdicts.get(mark), verdict, 'an outcome was dropped');
   }
-  for (const { earlierAttempts = [] } of results) assert(earlierAttempts.length <= rules.retries, 'too many retries');
+  for (const { scope, verdict, earlierAttempts = [] } of results) {
+    assert(earlierAttempts.length <= rules.retries, 'too many retries');
+    assert(!scope || verdict !== 'passed' || earlierAttempts.length > 0, 'a set-up is counted as a test');
+  }
 
   const isGreen = !signal.aborted && results.every(({ verdict }) => verdict === 'passed' || verdict === 'skipped');
   assert.equal(finished.status === 0, isGreen);

@@ -4,7 +4,6 @@ import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
-import java.io.IOException;
 import java.lang.reflect.Field;
 
 /** Runs the jobs that the host sends, on a large-stack thread. Arguments: the VM's folder, the stack size in bytes. */
@@ -34,7 +33,7 @@ public final class Main implements Runnable {
     }
   }
 
-  private static void serve(File folder, long stackSize) throws IOException, ReflectiveOperationException {
+  private static void serve(File folder, long stackSize) throws Exception {
     String agent = System.getProperty("artrun.agent");
     if (agent != null) DebugAgent.require(agent);
     boolean onArt = "Dalvik".equals(System.getProperty("java.vm.name"));
@@ -43,10 +42,12 @@ public final class Main implements Runnable {
     Commands commands = new Commands(new FileInputStream(onArt ? descriptor(COMMANDS_FD) : FileDescriptor.in), events);
     StandardStreams.capture(events);
     if (onArt) GivenProperties.unlock();
+    AndroidSetUp.useWholeHeap();
     Reserve.setAside();
     // The handler of app_process would end the VM for an exception on any thread; a JVM's only prints it.
     Thread.setDefaultUncaughtExceptionHandler(null);
     Runtime.getRuntime().addShutdownHook(new ExitWatcher(events));
+    AndroidSetUp.run(events);
 
     // A plain Thread, as under Maven and Gradle, for tests that reflect on the one that runs them.
     Thread tests = new Thread(null, new Main(events, commands, folder), "artrun-tests", stackSize);

@@ -25,6 +25,7 @@ public final class Program implements Runnable {
     if (agent != null) DebugAgent.require(agent);
     Thread.currentThread().setName("artrun-launcher");
     Thread.setDefaultUncaughtExceptionHandler(null);
+    AndroidSetUp.useWholeHeap();
     markOrderlyExit(new File(arguments[0], "exited"));
     String[] own = Arrays.copyOfRange(arguments, 3, arguments.length);
     Program program = new Program(arguments[2], own);

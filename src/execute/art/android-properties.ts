@@ -1,0 +1,14 @@
+// Tells the runner's AndroidSetUp what to make ready before the first test.
+import type { VmOptions } from '../../device/options.js';
+import type { Payload } from '../../device/payload.js';
+import { runnerArguments } from '../../plan/android/runner-arguments.js';
+
+export function androidProperties({ archives }: Payload, { launcher, runnerArg }: VmOptions): string[] {
+  const hasRegistry = archives.some(({ hasTestRegistry }) => hasTestRegistry);
+  // A process can have its main Looper prepared only once.
+  const wantsLooper = launcher === 'app_process' && !archives.some(({ preparesMainLooper }) => preparesMainLooper);
+  const given = [...runnerArguments(runnerArg)].map(([key, value]) => `argument.${key}=${value}`);
+  return [...(hasRegistry ? ['registry=true', ...given] : []), ...(wantsLooper ? ['looper=true'] : [])].map(
+    (property) => `-Dartrun.android.${property}`,
+  );
+}
