@@ -37,6 +37,9 @@ jobs:
       - name: Install the Wasm example's tools
         run: sudo apt-get update && sudo apt-get install -y wabt clang lld
       - run: npm ci && npm run build
+      # The emulator wants over 7 GB, and without them shows only a boot that times out.
+      - name: Free disk space
+        run: sudo rm -rf /usr/share/dotnet /usr/share/swift /usr/local/.ghcup /opt/hostedtoolcache/CodeQL
       - name: Allow KVM
         run: |
           echo 'KERNEL=="kvm", MODE="0666"' | sudo tee /etc/udev/rules.d/99-kvm.rules

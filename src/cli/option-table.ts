@@ -1,6 +1,7 @@
 // Every option, once. The flags, their help, the config's keys and its JSON Schema all come from this table.
 import { ABIS } from '../core/abis.js';
 import { ApiLevel } from '../core/api-levels.js';
+import { DEFAULT_HEAP } from '../device/options.js';
 import type { BuildChoices } from '../run/build-settings.js';
 import { KNOWN_FILE, MAX_SEED, type RunOptions } from '../run/options.js';
 
@@ -88,8 +89,7 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   }),
 
   stackSize: text('VM', "The stack of the tests' thread", { default: '8m', form: SIZE }),
-  // ART's copying collector reserves twice the heap below 4 GB, and on x86-64 finds no room for twice 1g.
-  heap: text('VM', 'The largest heap', { default: '512m', form: SIZE }),
+  heap: text('VM', 'The largest heap', { default: DEFAULT_HEAP, form: SIZE }),
   define: list('VM', 'A system property, as key=value', { alias: 'D' }),
   env: list('VM', 'An environment variable, as NAME=value', { form: ['^[A-Za-z_][A-Za-z0-9_]*=', 'NAME=value'] }),
   vmArg: list('VM', "An option of ART's own, such as -verbose:gc", { form: ['^-', 'an option that starts with -'] }),

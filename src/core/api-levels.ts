@@ -20,6 +20,8 @@ export const ApiLevel = {
   lastWithKxml: 28,
   /** JDWP is an agent rather than a part of ART. */
   jdwpAgent: 28,
+  /** Its `logcat -B` holds entries back until a buffer is full. */
+  unflushedBinaryLog: 33,
   /** The shell user may read tombstones. */
   tombstonesForShell: 35,
   /** It has no 64-bit emulator image with Google APIs. */

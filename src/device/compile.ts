@@ -51,17 +51,20 @@ export function planCompilation(
     const link = classPath[index];
     return `ln -s ${path} ${link}${hasCode ? `; compile ${link} ${index} ${flag}` : ''}`;
   });
+  const limit = filter === 'speed' ? FOREGROUND_LIMIT_S : BACKGROUND_LIMIT_S;
   // A failure to verify ahead of time is kept as well, or every run would try again; ART does without the file.
   const [wait, threads, onFailure] = filter === 'speed' ? ['', '', 'exit'] : ['-n', '-j1', 'rm -f oat/*/$2.*'];
   // Compact DEX lets methods of different DEX files share their code, and ART 11's interpreter then calls the wrong
   // methods, in JUnit 5.14 among others. A dex2oat that lacks the flag against it also lacks the format.
+  // The time limit is on dex2oat itself, since before Android 14 `timeout` ends its child and nothing below that.
   // The entry is sealed last, so that no run takes the entry early.
   const script = `${MANIFEST_FUNCTIONS}
 d=${folder}; mkdir -p $d/oat/${isa} && cd $d && : >>lock || exit
 exec <lock; flock -x ${wait} 0 || exit; [ "$(cd ..; intact ${name})" ] && exit 0
 rm -rf used manifest [0-9]* oat/*/*; context=
 oat() {
-  ${dex2oat} --dex-file=$1 --oat-file=$d/oat/${isa}/$2.odex --instruction-set=${isa} --compiler-filter=$3 ${threads} \\
+  left=$((${limit} - SECONDS)); [ $left -gt 0 ] && timeout -s KILL $left \\
+    ${dex2oat} --dex-file=$1 --oat-file=$d/oat/${isa}/$2.odex --instruction-set=${isa} --compiler-filter=$3 ${threads} \\
     --generate-mini-debug-info "--class-loader-context=PCL[$context]" $4
 }
 compile() {
@@ -76,8 +79,7 @@ cd ..; seal ${name}`;
 export async function compileNow(session: DeviceSession, { folder, script }: Compilation): Promise<void> {
   const file = `${session.folder}/compile.sh`;
   await pushFile(session.device, [Buffer.from(script)], file);
-  const limit = FOREGROUND_LIMIT_S;
-  const { status, output } = await runShell(session.device, `exec timeout ${limit} sh ${file}`, (limit + 10) * 1000);
+  const { status, output } = await runShell(session.device, `exec sh ${file}`, (FOREGROUND_LIMIT_S + 10) * 1000);
   if (status === 0) return;
   await session.ask(`rm -rf ${folder}`);
   throw new DeviceError(
@@ -88,6 +90,6 @@ export async function compileNow(session: DeviceSession, { folder, script }: Com
 
 /** The one process that may outlive a run: at low priority, and for a limited time. */
 export async function compileInBackground(session: DeviceSession, { script }: Compilation): Promise<void> {
-  const command = `nice -n 19 timeout -s KILL ${BACKGROUND_LIMIT_S} sh -c ${quote(script)}`;
+  const command = `nice -n 19 sh -c ${quote(script)}`;
   await session.ask(`(trap '' HUP; cd /; exec ${command}) >/dev/null 2>&1 &`);
 }

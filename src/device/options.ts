@@ -1,5 +1,8 @@
 // These reach the package's declarations, which must not depend on adbkit's or Node's.
 
+/** ART's copying collector reserves twice the heap below 4 GB, and on x86-64 finds no room for twice 1g. */
+export const DEFAULT_HEAP = '512m';
+
 export interface DeviceChoice {
   serial: string[];
   allDevices: boolean;

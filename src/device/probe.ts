@@ -55,3 +55,8 @@ export function instructionSetOf(abi: string): string {
 export function dex2oatOf({ programs }: DeviceFacts): string | undefined {
   return programs.get('dex2oat64') ?? programs.get('dex2oat32') ?? programs.get('dex2oat');
 }
+
+/** Up to Android 9, ART is a part of the system rather than a module under /apex. */
+export function hasOldArt({ programs }: DeviceFacts): boolean {
+  return (programs.get('dalvikvm64') ?? programs.get('dalvikvm32'))?.startsWith('/system/') ?? false;
+}

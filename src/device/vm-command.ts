@@ -2,7 +2,7 @@
 import { DeviceError } from '../core/errors.js';
 import type { Deployment } from './deploy.js';
 import type { VmOptions } from './options.js';
-import { bitsOf } from './probe.js';
+import { bitsOf, hasOldArt } from './probe.js';
 import type { DeviceSession } from './session.js';
 import { withWorkFolder } from './work-folder.js';
 
@@ -24,6 +24,12 @@ const MODE_FLAGS = {
   jit: ['-Xusejit:true', '-Xjitthreshold:0'],
   aot: ['-Xusejit:false'],
 };
+/**
+ * app_process adds `-Xusejit:true` after our flags, and ART refuses that beside `-Xint`. So there the JIT stays on, but
+ * takes every method for too large to compile.
+ */
+const IDLE_JIT = ['-Xusejit:false', '-Xcompiler-option', '--huge-method-max=0'];
+const APP_PROCESS_MODE_FLAGS = { interpreter: IDLE_JIT, jit: MODE_FLAGS.jit, aot: IDLE_JIT };
 const LIBRARY_PATH = 'java.library.path=';
 
 /** The bytes in a size such as `8m`, or undefined if it is none. */
@@ -57,9 +63,13 @@ export function vmCommand(
   const [define, env] = [withWorkFolder(options.define, work), withWorkFolder(options.env, work)];
   const ownLibraries = define.findLast((property) => property.startsWith(LIBRARY_PATH));
   const libraryPath = [...(ownLibraries ? [ownLibraries.slice(LIBRARY_PATH.length)] : []), ...deployment.libraryPath];
+  const isOld = hasOldArt(session.facts);
+  // There even the platform's own libraries, such as that of its cryptography, are looked for on this path alone.
+  if (isOld && libraryPath.length > 0) libraryPath.push(...platformLibraryFolders(abi));
   const flags = [
     heapFlag(options),
-    ...(options.mode ? MODE_FLAGS[options.mode] : []),
+    ...(isOld ? oldArtFlags(options) : []),
+    ...(options.mode ? (isDalvikvm ? MODE_FLAGS : APP_PROCESS_MODE_FLAGS)[options.mode] : []),
     ...(options.checkJni ? ['-Xcheck:jni'] : []),
     ...propertyFlags([`java.io.tmpdir=${work}`, `user.home=${work}`, ...define]),
     ...(libraryPath.length > 0 ? [`-D${LIBRARY_PATH}${libraryPath.join(':')}`] : []),
@@ -79,4 +89,13 @@ export function vmCommand(
       ...(start.arguments ?? []),
     ],
   };
+}
+
+/** What later versions do by themselves: they have a JIT, and do not wait for dex2oat when they open a new archive. */
+function oldArtFlags({ mode, vmArg }: VmOptions): string[] {
+  return ['-Xnodex2oat', ...(mode === undefined && !vmArg.includes('-Xint') ? ['-Xusejit:true'] : [])];
+}
+
+function platformLibraryFolders(abi: string): string[] {
+  return ['/system', '/vendor'].map((partition) => `${partition}/${bitsOf(abi) === 64 ? 'lib64' : 'lib'}`);
 }

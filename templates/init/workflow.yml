@@ -45,6 +45,9 @@ jobs:
       - name: Build the APK or DEX archive
         working-directory: __FOLDER__
         run: artrun build -o "$RUNNER_TEMP/tests.jar"
+      # The emulator wants over 7 GB, and without them shows only a boot that times out.
+      - name: Free disk space
+        run: sudo rm -rf /usr/share/dotnet /usr/share/swift /usr/local/.ghcup /opt/hostedtoolcache/CodeQL
       - name: Allow KVM
         run: |
           echo 'KERNEL=="kvm", MODE="0666"' | sudo tee /etc/udev/rules.d/99-kvm.rules

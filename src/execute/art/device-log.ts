@@ -31,9 +31,9 @@ export class DeviceLog {
   constructor(session: DeviceSession) {
     this.#session = session;
     // Without the log a run still has its verdicts, and a lost device shows elsewhere.
-    this.#shell = followLog(session.device, `-T ${session.facts.time}`, (entry) =>
-      this.#receive({ ...entry, message: hideProperties(entry.message) }),
-    ).catch(() => undefined);
+    const { time, apiLevel } = session.facts;
+    const onEntry = (entry: LogEntry): void => this.#receive({ ...entry, message: hideProperties(entry.message) });
+    this.#shell = followLog(session.device, `-T ${time}`, onEntry, apiLevel).catch(() => undefined);
     void this.#shell.then((shell) => shell?.acknowledgeAtOnce());
     void session.closed.then(() => this.close());
   }

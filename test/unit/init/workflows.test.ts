@@ -55,6 +55,14 @@ describe.each([...own, 'the generated workflow'])('%s', (name) => {
   });
 });
 
+test('a job that boots an emulator first makes room for it', async () => {
+  for (const text of [await generated(), readFileSync(packageFile('.github', 'workflows', 'examples.yml'), 'utf8')]) {
+    const steps = stepsOf(parse(text));
+    const boot = steps.findIndex((step) => step.uses?.includes('android-emulator-runner'));
+    expect(steps.slice(0, boot).map((step) => step.name)).toContain('Free disk space');
+  }
+});
+
 /** Runs an emulator step's script as the action does, with only these stand-ins on the PATH. Returns their calls. */
 async function runScript(workflowText, programs) {
   const { script } = stepsOf(parse(workflowText)).find((step) => step.with?.script).with;
