@@ -81,6 +81,7 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
     jvmClassPath: hasDexOnly ? undefined : [...new Set(jars.map(({ folder, path }) => folder ?? path))],
     watchPaths: [...new Set([...build.src, ...given.watchPaths, ...projects.flatMap(({ watchPaths }) => watchPaths)])],
     tests,
+    deviceTests: projects.flatMap((project) => project.deviceTests ?? []),
   };
 }
 

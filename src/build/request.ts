@@ -1,6 +1,6 @@
 // What a build is asked for, and what it gives back.
 import type { CodeArchive } from '../core/code-archive.js';
-import type { TestSettings } from './inputs/test-settings.js';
+import type { DeviceTestSettings, TestSettings } from './inputs/test-settings.js';
 import type { WarmCompiler } from './tools/warm-compiler.js';
 
 export interface BuildRequest {
@@ -41,6 +41,8 @@ export interface BuiltInputs {
   watchPaths: string[];
   /** How the Maven and Gradle projects among the inputs run their tests. */
   tests: TestSettings[];
+  /** The same for the Android modules. */
+  deviceTests: DeviceTestSettings[];
 }
 
 export type Build = BuildRequest & { compiler: WarmCompiler };
@@ -55,5 +57,6 @@ export interface ClassPathEntry {
 export interface BuiltProject {
   entries: ClassPathEntry[];
   tests?: TestSettings[];
+  deviceTests?: DeviceTestSettings[];
   watchPaths: string[];
 }

@@ -1,6 +1,12 @@
 // Folds the test settings of a project's own build into a run's options. What the user gave wins.
 import { sep } from 'node:path';
-import { activeIn, hasAssertions, type Pair, type TestSettings } from '../build/inputs/test-settings.js';
+import {
+  activeIn,
+  hasAssertions,
+  type DeviceTestSettings,
+  type Pair,
+  type TestSettings,
+} from '../build/inputs/test-settings.js';
 import { literalPattern } from '../core/literal-pattern.js';
 import type { ProjectFiles } from '../core/project-files.js';
 import type { TestRule } from '../core/test-rule.js';
@@ -19,6 +25,8 @@ const FIXED_VARIABLES = /^(PATH|HOME|TMPDIR|(BOOT)?CLASSPATH|LD_\w+|ANDROID_(ROO
 const OPENS_JVM =
   /^(--(add-(opens|exports|reads|modules)|illegal-access|enable-(preview|native-access))|-XX:\+EnableDynamicAgentLoading)\b/;
 const ASSERTIONS_ON = /^-(ea|enableassertions)$/;
+const UNAPPLIED = 'these test settings of the build do not apply';
+const CLASHING = 'the build runs its tests with several values of these, and all get the first';
 
 export type { BuildChoices };
 
@@ -77,12 +85,33 @@ export function withBuildSettings<Options extends Foldable>(
         ...(assertions ? [] : ['-da']),
       ],
     },
-    notices: [
-      ...(unapplied.size > 0 ? [`these test settings of the build do not apply: ${[...unapplied].join(', ')}`] : []),
-      ...properties.notices,
-      ...environment.notices,
-    ],
+    notices: [...notice(unapplied, UNAPPLIED), ...properties.notices, ...environment.notices],
   };
+}
+
+/** An Android module's `testInstrumentationRunnerArguments` become `-e`. */
+export function withDeviceTestSettings<Options extends Foldable>(
+  options: Options,
+  modules: DeviceTestSettings[],
+): Folded<Options> {
+  const given = options.runnerArg ?? [];
+  const ofUser = new Set(given.map((word) => word.replace(/=.*/s, '')));
+  const values = new Map<string, string>();
+  const [unapplied, clashing] = [new Set(modules.flatMap(({ unapplied }) => unapplied)), new Set<string>()];
+  for (const [name, value] of modules.flatMap(({ runnerArguments }) => runnerArguments)) {
+    if (ofUser.has(name)) continue;
+    if (!/^[^=\0]+$/.test(name) || value.includes('\0')) unapplied.add(`-e ${name}`);
+    else if (!values.has(name)) values.set(name, value);
+    else if (values.get(name) !== value) clashing.add(`-e ${name}`);
+  }
+  return {
+    options: { ...options, runnerArg: [...[...values].map(([name, value]) => `${name}=${value}`), ...given] },
+    notices: [...notice(unapplied, UNAPPLIED), ...notice(clashing, CLASHING)],
+  };
+}
+
+function notice(titles: Set<string>, text: string): string[] {
+  return titles.size > 0 ? [`${text}: ${[...titles].join(', ')}`] : [];
 }
 
 /** The first module's value wins, as for other properties. */
@@ -113,13 +142,11 @@ function merge(tests: TestSettings[], kind: 'properties' | 'environment', given:
       if (values.has(name) && pathPattern(settings.root).test(value)) onHost.add(title);
     }
   }
-  const notice = (titles: Set<string>, text: string): string[] =>
-    titles.size > 0 ? [`${text}: ${[...titles].join(', ')}`] : [];
   return {
     words: [...[...values].map(([name, value]) => `${name}=${value}`), ...given],
     unapplied: [...unapplied],
     notices: [
-      ...notice(clashing, 'the build runs its tests with several values of these, and all get the first'),
+      ...notice(clashing, CLASHING),
       ...notice(onHost, "these name files outside the tests' working folder, which the device lacks"),
     ],
   };

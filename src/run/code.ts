@@ -59,12 +59,16 @@ export async function loadCode<Options extends Foldable>(
   );
   const archives = given.length === 0 ? built.archives : [...(own ?? []), ...given, ...(libraries ?? [])];
   const code = { archives: await inspectArchives(archives), jvmClassPath: built.jvmClassPath };
-  if (built.tests.length === 0) return { ...code, options };
+  if (built.tests.length + built.deviceTests.length === 0) return { ...code, options };
+
+  const { withBuildSettings, withDeviceTestSettings } = await import('./build-settings.js');
+  const withArguments = withDeviceTestSettings(options, built.deviceTests);
+  for (const message of withArguments.notices) environment.emit({ type: 'notice', message });
+  if (built.tests.length === 0) return { ...code, options: withArguments.options };
 
   const { listProjectFiles } = await import('../build/inputs/project-files.js');
-  const { withBuildSettings } = await import('./build-settings.js');
   const listed = listProjectFiles(built.tests, environment.outputs);
-  const folded = withBuildSettings(options, built.tests, listed.files);
+  const folded = withBuildSettings(withArguments.options, built.tests, listed.files);
   for (const message of [...folded.notices, ...listed.notices]) environment.emit({ type: 'notice', message });
   return { ...code, options: folded.options };
 }

@@ -3,9 +3,10 @@ import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { packageFile } from '../../core/package-root.js';
-import { foldersUpFrom, isFile, isFolder, isInside, labelOf, withScratchFolder } from '../files.js';
-import { androidTasks, androidWatchPaths, findApks, isAndroidModule } from './gradle-android.js';
+import { foldersUpFrom, isFile, isFolder, labelOf, withScratchFolder } from '../files.js';
+import { androidProject, type AndroidInputs } from './gradle-android.js';
 import { testTaskSettings, type GradleModule, type TestTask } from './gradle-test-task.js';
+import { sourcesToWatch, type GradleSources } from './gradle-sources.js';
 import { findJdk, javaEnvironment } from '../tools/jdk.js';
 import type { BuildRequest, BuiltProject } from '../request.js';
 import { runTool } from '../tools/run-tool.js';
@@ -14,12 +15,11 @@ import { wrapperCommand } from './wrapper.js';
 
 const SETTINGS = ['settings.gradle', 'settings.gradle.kts'];
 const ROOT_FILES = [...SETTINGS, 'build.gradle', 'build.gradle.kts', 'gradle.properties', 'gradle/libs.versions.toml'];
+const ANDROID_ANSWER = 'android';
 
 /** What templates/gradle/inputs.gradle writes for each JVM project. */
-interface ProjectInputs extends GradleModule {
+interface ProjectInputs extends GradleModule, GradleSources {
   own: string[];
-  sources: string[];
-  buildFolders: string[];
   test: TestTask | null;
 }
 
@@ -27,32 +27,42 @@ export async function buildGradle(request: BuildRequest, given: string): Promise
   const module = moduleFolder(given);
   const root = foldersUpFrom(module).find((folder) => SETTINGS.some((name) => isFile(join(folder, name)))) ?? module;
   const [gradle = '', ...before] = gradleFor(module);
-  const run = async (args: string[]): Promise<void> => {
+  const project = await withScratchFolder(async (scratch) => {
     request.onProgress(`building ${labelOf(module)} with Gradle`);
-    const all = [...before, '--console=plain', '--quiet', '--project-dir', module, ...args];
-    const { ok, output } = await runTool(request, gradle, all, {
-      cwd: root,
-      env: javaEnvironment(await findJdk()),
-    });
-    if (ok) return;
-    const isWrongVariant = /Task '?assemble\S* not found|Cannot locate tasks that match '?assemble/.test(output);
-    throw new UserError(
-      `Gradle could not build ${labelOf(module)}:\n${output.replace(/\s*^\* Try:[^]*/m, '').trim()}`,
-      isWrongVariant ? 'name a variant that has device tests with --variant, such as freeDebug' : undefined,
-    );
-  };
+    const args = [...before, '--console=plain', '--quiet', '--project-dir', module, ...questionFor(request, scratch)];
+    const { ok, output } = await runTool(request, gradle, args, { cwd: root, env: javaEnvironment(await findJdk()) });
+    if (!ok) {
+      throw new UserError(
+        `Gradle could not build ${labelOf(module)}:\n${output.replace(/\s*^\* Try:[^]*/m, '').trim()}`,
+      );
+    }
+    const answers = readdirSync(scratch).sort();
+    const read = (name: string): unknown => JSON.parse(readFileSync(join(scratch, name), 'utf8'));
+    return answers.includes(ANDROID_ANSWER)
+      ? androidProject(request, module, read(ANDROID_ANSWER) as AndroidInputs)
+      : jvmProject(answers.map(read) as ProjectInputs[], { root, module });
+  });
+  const rootFiles = ROOT_FILES.map((name) => join(root, name)).filter(isFile);
+  return { ...project, watchPaths: [...project.watchPaths, ...rootFiles] };
+}
 
-  let project: BuiltProject;
-  if (isAndroidModule(module)) {
-    await run(androidTasks(request));
-    project = { entries: findApks(request, module), watchPaths: androidWatchPaths(root, module) };
-  } else {
-    project = await withScratchFolder((scratch) => buildJvmModule(request, { root, module }, scratch, run));
+/** The init scripts say what kind of module it is, and write their answers into the folder `output`. */
+function questionFor({ purpose, variant, buildSettings = true }: BuildRequest, output: string): string[] {
+  if (!/^[\p{L}\p{N}_-]+$/u.test(variant)) {
+    throw new UserError(`--variant ${variant} is not a name`, 'write it like freeDebug');
   }
-  return {
-    ...project,
-    watchPaths: [...project.watchPaths, ...ROOT_FILES.map((name) => join(root, name)).filter(isFile)],
-  };
+  return [
+    ...['android', 'inputs'].flatMap((name) => ['--init-script', packageFile('templates', 'gradle', `${name}.gradle`)]),
+    // The scripts look at other projects. The first flag, by its old name, reaches only the versions of Gradle in which
+    // a task could not yet opt out of the configuration cache.
+    '-Dorg.gradle.unsafe.configuration-cache=false',
+    ...['-Dorg.gradle.unsafe.isolated-projects=false', '-Dorg.gradle.isolated-projects=false'],
+    ...(purpose !== 'main' && buildSettings ? ['-Partrun.settings=true'] : []),
+    ...[`-Partrun.sourceSet=${purpose === 'main' ? 'main' : 'test'}`, `-Partrun.variant=${variant}`],
+    // It is new for each build, and as a -P would void the configuration cache.
+    `-Dartrun.output=${output}`,
+    'artrunInputs',
+  ];
 }
 
 /** Takes a folder, a build file, or a Gradle path such as `:libs:core` that follows the folders. */
@@ -76,22 +86,7 @@ function gradleFor(module: string): string[] {
   );
 }
 
-async function buildJvmModule(
-  { purpose, buildSettings = true }: BuildRequest,
-  { root, module }: { root: string; module: string },
-  scratch: string,
-  run: (args: string[]) => Promise<void>,
-): Promise<BuiltProject> {
-  await run([
-    ...['--init-script', packageFile('templates', 'gradle', 'inputs.gradle')],
-    // The task looks at other projects while it runs, which the configuration cache forbids.
-    ...['-Dorg.gradle.configuration-cache=false', '-Dorg.gradle.unsafe.configuration-cache=false'],
-    ...(purpose !== 'main' && buildSettings ? ['-Partrun.settings=true'] : []),
-    ...[`-Partrun.output=${scratch}`, `-Partrun.sourceSet=${purpose === 'main' ? 'main' : 'test'}`, 'artrunInputs'],
-  ]);
-  const projects = readdirSync(scratch)
-    .sort()
-    .map((name) => JSON.parse(readFileSync(join(scratch, name), 'utf8')) as ProjectInputs);
+function jvmProject(projects: ProjectInputs[], { root, module }: { root: string; module: string }): BuiltProject {
   if (projects.length === 0) {
     throw new UserError(
       `${labelOf(module)} is neither an Android module nor one with Gradle's java plugin`,
@@ -103,12 +98,9 @@ async function buildJvmModule(
     ...projects.flatMap(({ test }) => (test?.testFolders ?? []).map((path) => ({ path, holdsTests: true }))),
     ...projects.flatMap(({ classPath }) => classPath.map((path) => ({ path, holdsTests: false }))),
   ];
-  const exists = (path: string): boolean => isFile(path) || isFolder(path);
-  const outputs = [...new Set(projects.flatMap(({ buildFolders }) => buildFolders))];
-  const isSource = (path: string): boolean => !outputs.some((built) => isInside(built, path) || isInside(path, built));
   return {
-    entries: entries.filter(({ path }) => exists(path)),
+    entries: entries.filter(({ path }) => isFile(path) || isFolder(path)),
     tests: projects.flatMap((project) => (project.test ? testTaskSettings(project.test, project, root) : [])),
-    watchPaths: [...new Set(projects.flatMap(({ sources }) => sources))].filter(exists).filter(isSource),
+    watchPaths: sourcesToWatch(projects),
   };
 }

@@ -27,6 +27,13 @@ export interface TestSettings {
   unapplied: string[];
 }
 
+/** What `connectedCheck` takes from an Android module's build, besides its APKs. */
+export interface DeviceTestSettings {
+  runnerArguments: Pair[];
+  /** As in `TestSettings`. */
+  unapplied: string[];
+}
+
 /** Those whose settings count. If the build runs no test, the user may still name one. */
 export function activeIn(tests: TestSettings[]): TestSettings[] {
   const running = tests.filter(({ runsTests }) => runsTests);

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { decodeText } from '../../core/text.js';
-import { isAndroidModule } from '../../build/inputs/gradle-android.js';
+import { hasDeviceTests, isAndroidModule } from './android-module.js';
 
 export interface Project {
   /** Keys of artrun.config.json. */
@@ -11,6 +11,8 @@ export interface Project {
   /** The text of its build files. */
   buildScripts: string;
   notes: string[];
+  /** Whether the input is an Android module. */
+  isAndroid?: boolean;
 }
 
 const MAX_MODULE_DEPTH = 5;
@@ -29,7 +31,7 @@ function gradleProject(folder: string): Project {
   const modules = [...new Set(scripts.map((script) => posix.dirname(script)))].sort();
   const having = (path: string) => (module: string) => existsSync(join(folder, module, path));
   const android = modules.filter((module) => isAndroidModule(join(folder, module)));
-  const tested = android.filter(having('src/androidTest'));
+  const tested = android.filter((module) => hasDeviceTests(join(folder, module)));
   const jvm = modules.filter((module) => !android.includes(module)).filter(having('src/test'));
 
   // Two test APKs on one class path would shadow each other's libraries, so one Android module is chosen.
@@ -48,7 +50,8 @@ function gradleProject(folder: string): Project {
     buildScripts.includes('productFlavors') &&
       `${chosen[0]} has flavours: add a "variant" such as "freeDebug" to the config`,
   ];
-  return { inputs: { gradle: chosen }, buildScripts, notes: notes.filter((note) => note !== false) };
+  const isAndroid = app !== undefined;
+  return { inputs: { gradle: chosen }, buildScripts, notes: notes.filter((note) => note !== false), isAndroid };
 }
 
 function plainProject(folder: string): Project {

@@ -23,6 +23,8 @@ export interface InitResult {
 }
 
 const LOCAL_SCHEMA = './node_modules/artrun/artrun.schema.json';
+const INSTRUMENT_OFFER =
+  'tests that need a Context or a screen are skipped: to install the APKs and run those too, pass --instrument, or add "instrument": true to the config';
 
 export function initProject(options: InitOptions): Promise<InitResult> {
   return Promise.resolve(options)
@@ -50,7 +52,9 @@ function writeFiles(options: InitOptions): InitResult {
     return !isKept;
   };
 
-  if (add(join(folder, 'artrun.config.json'), () => configText(project, folder))) notes.push(...project.notes);
+  if (add(join(folder, 'artrun.config.json'), () => configText(project, folder))) {
+    notes.push(...project.notes, ...(project.isAndroid ? [INSTRUMENT_OFFER] : []));
+  }
   if (options.from === undefined) {
     notes.push(
       'wrote no GitHub Actions job: artrun is on no registry, so give --from the git URL or tarball to install it from',

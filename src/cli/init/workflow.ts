@@ -5,7 +5,6 @@ import { dirname, join, relative, sep } from 'node:path';
 import type { Project } from './detect-project.js';
 import { template } from './template.js';
 
-/** The oldest on which JUnit 5 runs. */
 /** What the Android Gradle plugin needs. */
 const MIN_JAVA_VERSION = 17;
 

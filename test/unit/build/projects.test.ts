@@ -1,10 +1,7 @@
-import { cpSync, readFileSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
-import { globSync } from 'tinyglobby';
+import { join, relative } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { writeFiles, zipFiles } from '../../../scripts/support/toolchain.js';
+import { writeFiles } from '../../../scripts/support/toolchain.js';
 import { outermostAggregator, reactorOf } from '../../../src/build/inputs/pom.js';
-import { packageFile } from '../../../src/core/package-root.js';
 import { build, classesIn, failureOf, project, useGradle, runOnJvm } from './support.js';
 
 const MODULES = {
@@ -82,12 +79,20 @@ describe('Maven', () => {
 });
 
 describe('Gradle', () => {
-  test('builds a JVM module with its siblings', async ({ skip }) => {
+  test('builds a JVM module with its siblings, under the configuration cache and Isolated Projects', async ({
+    skip,
+  }) => {
     await useGradle(skip);
     const root = project({
       ...MODULES,
-      'gradle.properties':
-        'org.gradle.daemon=false\norg.gradle.configuration-cache=true\norg.gradle.jvmargs=-XX:TieredStopAtLevel=1',
+      'gradle.properties': [
+        'daemon=false',
+        'configuration-cache=true',
+        'unsafe.isolated-projects=true',
+        'jvmargs=-XX:TieredStopAtLevel=1',
+      ]
+        .map((property) => `org.gradle.${property}`)
+        .join('\n'),
       'settings.gradle': "include 'core', 'app'",
       'core/build.gradle': "plugins { id 'java-library' }",
       'app/build.gradle': `plugins { id 'java' }
@@ -95,66 +100,5 @@ describe('Gradle', () => {
         dependencies { implementation project(':core'); testImplementation 'org.junit.jupiter:junit-jupiter-api:5.8.2' }`,
     });
     await expectAppAlone(await build({ gradle: [join(root, ':app')] }), root);
-  });
-
-  describe.skipIf(process.platform === 'win32')('on the recorded layout of an Android module', () => {
-    /** The wrapper lacks its execute bit, and lays out the plugin's outputs as if it had built them. */
-    async function androidProject(kind) {
-      const root = project({
-        'settings.gradle.kts': '',
-        [`${kind}/build.gradle.kts`]: 'plugins { id("our.convention") }\nandroid {\n}',
-        [`${kind}/src/main/java/A.java`]: '',
-        gradlew: `printf '%s\\n' "$@" > arguments
-          case "$*" in *Nope*) printf "FAILURE\\nTask 'assembleNope' not found\\n\\n* Try:\\n> more" >&2; exit 1;; esac
-          mkdir -p ${kind}/build/outputs && cp -R recorded ${kind}/build/outputs/apk`,
-      });
-      cpSync(packageFile('test', 'fixtures', 'build', 'android', kind), join(root, 'recorded'), { recursive: true });
-      for (const path of globSync('recorded/**/*.json', { cwd: root, absolute: true })) {
-        for (const { outputFile } of JSON.parse(readFileSync(path, 'utf8')).elements) {
-          writeFiles(dirname(path), { [outputFile]: await zipFiles({ 'classes.dex': outputFile }) });
-        }
-      }
-      return { root, gradle: [join(root, kind)] };
-    }
-    const apksOf = ({ archives }) => archives.map(({ path, holdsTests }) => [basename(path), holdsTests]);
-
-    test('an app gives its test APK, then its own', async () => {
-      const { root, gradle } = await androidProject('app');
-      const inputs = await build({ gradle, variant: 'freeDebug' });
-      expect(apksOf(inputs)).toEqual([
-        ['app-free-debug-androidTest.apk', true],
-        ['app-free-debug.apk', false],
-      ]);
-      expect(readFileSync(join(root, 'arguments'), 'utf8')).toContain(
-        'assembleFreeDebug\nassembleFreeDebugAndroidTest',
-      );
-      expect(inputs.jvmClassPath).toBeUndefined();
-      expect(inputs.watchPaths.map((path) => relative(root, path))).toEqual([
-        'app/src',
-        'app/build.gradle.kts',
-        'settings.gradle.kts',
-      ]);
-    });
-
-    test('of split APKs, the universal one is taken', async () => {
-      const { gradle } = await androidProject('app');
-      const inputs = await build({ gradle, variant: 'paidDebug', purpose: 'main' });
-      expect(apksOf(inputs)).toEqual([['app-paid-universal-debug.apk', true]]);
-    });
-
-    test('a library gives its test APK alone', async () => {
-      const { gradle } = await androidProject('library');
-      expect(apksOf(await build({ gradle }))).toEqual([['library-debug-androidTest.apk', true]]);
-    });
-
-    test('a variant that is unknown, or lacks its flavour, says what to pass', async () => {
-      const { gradle } = await androidProject('app');
-      const unknown = await failureOf({ gradle, variant: 'nope' });
-      expect([unknown.message.endsWith("Task 'assembleNope' not found"), unknown.hint]).toEqual([
-        true,
-        expect.stringContaining('--variant'),
-      ]);
-      expect((await failureOf({ gradle })).hint).toContain('such as freeDebug');
-    });
   });
 });

@@ -30,7 +30,19 @@ test.each([
       'abc/src/androidTest/B.java': '',
     },
     { gradle: ['app'] },
-    [/have tests too.*: abc$/],
+    [/have tests too.*: abc$/, /--instrument/],
+  ],
+  [
+    'a multiplatform library and a module of tests',
+    {
+      'settings.gradle.kts': '',
+      'app/build.gradle.kts': 'android {}',
+      'shared/build.gradle.kts': '',
+      'shared/src/androidDeviceTest/A.kt': '',
+      'ui-tests/build.gradle.kts': 'android {\n  targetProjectPath = ":app"\n}',
+    },
+    { gradle: ['shared'] },
+    [/have tests too.*: ui-tests$/, /--instrument/],
   ],
   [
     'JVM modules',
@@ -49,7 +61,7 @@ test.each([
     'an app with flavours and no tests yet',
     { 'settings.gradle': '', 'mobile/build.gradle': 'android {\n productFlavors {} }' },
     { gradle: ['mobile'] },
-    [/no module has tests/, /"variant"/],
+    [/no module has tests/, /"variant"/, /--instrument/],
   ],
   ['Maven', { 'pom.xml': '<project/>' }, { maven: ['.'] }, []],
   [

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { ruleFor } from '../../../src/build/inputs/test-settings.js';
 import { withDefaults } from '../../../src/cli/option-values.js';
 import { withWorkFolder } from '../../../src/device/work-folder.js';
-import { withBuildSettings } from '../../../src/run/build-settings.js';
+import { withBuildSettings, withDeviceTestSettings } from '../../../src/run/build-settings.js';
 
 const root = resolve('/home/a (1)/project');
 const module = join(root, 'core');
@@ -75,5 +75,16 @@ test('what does not apply is named, and no value is', () => {
     define: ['shared=secret1'],
     env: [],
     jvmArguments: ['--add-opens=a/b=c', '-Duser.timezone=secret'],
+  });
+});
+
+test("an Android module's runner arguments come under the user's", () => {
+  const modules = [
+    { runnerArguments: Object.entries({ a: 'x=y', b: 'build', c: '1', 'd=': '' }), unapplied: ['androidTestUtil'] },
+    { runnerArguments: Object.entries({ a: 'x=y', b: 'other', c: '2' }), unapplied: [] },
+  ];
+  expect(withDeviceTestSettings(withDefaults({ runnerArg: ['b=mine'] }), modules)).toMatchObject({
+    options: { runnerArg: ['a=x=y', 'c=1', 'b=mine'] },
+    notices: [expect.stringMatching(/do not apply: androidTestUtil, -e d=$/), expect.stringMatching(/first: -e c$/)],
   });
 });
