@@ -24,6 +24,10 @@ const REPOSITORIES = `<repositories>
   <repository><id>central</id><url>https://repo.maven.apache.org/maven2</url></repository>
   <repository><id>google</id><url>https://maven.google.com</url></repository></repositories>`;
 
+/** AndroidX's POMs do not say which of their dependencies are AARs, so Maven cannot follow them. */
+const LONE_AAR =
+  '<type>aar</type><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>';
+
 /** Jupiter with the launcher, and any `more` of the Platform's modules, such as `suite-api` or `console`. */
 export function junit5(version: string = JUNIT_5, ...more: string[]): string[] {
   const platform = ['launcher', ...more].map(
@@ -71,14 +75,15 @@ export async function zipFiles(files: Files): Promise<Buffer> {
   return buffer(zip.outputStream);
 }
 
-/** The jars of these `G:A:V[:CLASSIFIER]` coordinates and of all that they depend on. */
+/** The jars of these `G:A:V[:CLASSIFIER][@aar]` coordinates and, but for an AAR, of all that they depend on. */
 export async function mavenJars(coordinates: string[]): Promise<string[]> {
   if (coordinates.length === 0) return [];
   const folder = await builtOnce(['maven', coordinates], async (draft) => {
     const dependencies = coordinates.map((coordinate) => {
       const tags = ['groupId', 'artifactId', 'version', 'classifier'];
-      const parts = coordinate.split(':').map((part, index) => `<${tags[index]}>${part}</${tags[index]}>`);
-      return `<dependency>${parts.join('')}</dependency>`;
+      const [name = '', type] = coordinate.split('@');
+      const parts = name.split(':').map((part, index) => `<${tags[index]}>${part}</${tags[index]}>`);
+      return `<dependency>${parts.join('')}${type === 'aar' ? LONE_AAR : ''}</dependency>`;
     });
     writeFiles(draft, {
       'pom.xml': `<project><modelVersion>4.0.0</modelVersion><groupId>x</groupId><artifactId>x</artifactId>
@@ -86,6 +91,9 @@ export async function mavenJars(coordinates: string[]): Promise<string[]> {
     });
     const goal = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies';
     await execa('mvn', ['-B', '-q', goal, '-DoutputDirectory=jars'], { cwd: draft });
+    for (const aar of globSync('jars/*.aar', { cwd: draft, absolute: true })) {
+      await withZip(aar, aar, async (zip) => writeFileSync(`${aar}.jar`, await zip.read('classes.jar')));
+    }
   });
   return globSync('jars/*.jar', { cwd: folder, absolute: true }).sort();
 }

@@ -39,7 +39,7 @@ export const COMMANDS: CommandSpec[] = [
   {
     usage: 'debug [file]',
     describe: 'Run tests or a main, suspended until a debugger attaches',
-    options: [...LAUNCH, ...keysOf('Selection', 'Output', 'Debugging'), 'timeout', 'retries'],
+    options: [...LAUNCH, ...keysOf('Selection', 'Output', 'Debugging'), 'timeout', 'retries', 'instrument'],
     takesRest: true,
     examples: [
       ['debug --apk tests.apk --class ParserTest#empty', 'Debug one test on port 8000'],
@@ -62,7 +62,7 @@ export const COMMANDS: CommandSpec[] = [
   {
     usage: 'list [pattern..]',
     describe: 'List the tests and their runners, without a device',
-    options: [...keysOf('Inputs', 'Selection'), 'define', 'runnerArg', 'verbose'],
+    options: [...keysOf('Inputs', 'Selection'), 'define', 'runnerArg', 'instrument', 'verbose'],
     own: { json },
     examples: [
       ['list --apk tests.apk', 'Every test, and why its class gets its runner'],

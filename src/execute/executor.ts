@@ -25,6 +25,11 @@ export interface Executor {
   awaitReturn(signal: AbortSignal): Promise<boolean>;
 }
 
+export interface DeviceExecutor extends Executor {
+  readonly device: DeviceSummary;
+  traits(): Promise<DeviceTraits>;
+}
+
 /** One process. It owns time-outs, logs and crash reports. */
 export interface Worker {
   /** How many jobs it may hold at once. It runs them in order. */

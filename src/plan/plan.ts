@@ -21,6 +21,8 @@ export interface PlanRequest {
   /** The names of the `-D` properties, since one in `junit.` can change how any class runs. */
   propertyNames: string[];
   replay: boolean;
+  /** Whether the run can have Instrumentation. */
+  instruments?: boolean;
   /** Have JUnit look at the classes in which the DEX shows no test, too. */
   asksEveryClass?: boolean;
 }
@@ -77,8 +79,10 @@ export interface Unit {
   speculative?: boolean;
   /** A filter of the project's own may take planned tests away from JUnit. */
   filtered?: boolean;
-  /** Set if it needs Instrumentation. Its tests are then skipped without a VM. */
+  /** Set if it needs Instrumentation. Without `--instrument`, its tests are then skipped. */
   skipReason?: string;
+  /** With a `skipReason`: the tests with a `@DisplayName`, which is all that Instrumentation tells of them. */
+  displayNames?: (TestId & { displayName: string })[];
   /** The tests that Android's filters may rule out on a device. */
   conditional?: ConditionalTest[];
   /** Marked `@RunWith(AndroidJUnit4)`, and run as plain JUnit 4. */

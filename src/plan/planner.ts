@@ -48,7 +48,7 @@ export async function makePlan(
       );
   }
   if (declined.length > 0) throw specCannotRun(declined);
-  if (units.every((unit) => unit.skipReason !== undefined)) throw allNeedInstrumentation(units);
+  if (!request.instruments && units.every((unit) => unit.skipReason !== undefined)) throw allNeedInstrumentation(units);
   await requirements.check();
   return {
     units,
@@ -85,6 +85,6 @@ function allNeedInstrumentation(units: Unit[]): UserError {
   const list = firstFew(units.map((unit) => `${unit.name} ${unit.skipReason}`)).join('; ');
   return new UserError(
     `no selected test can run without Instrumentation: ${list}`,
-    'run these with ./gradlew connectedAndroidTest',
+    'add --instrument, which installs the APKs and runs them with am instrument',
   );
 }

@@ -4,6 +4,7 @@ import { conditionalTestsOf, mayHaveConditions } from './android/conditions.js';
 import { groupBy, unique } from './collections.js';
 import type { Catalog } from './discovery/catalog.js';
 import { idleEngines } from './discovery/engines.js';
+import { Jupiter } from './junit-names.js';
 import { memoize } from './memoize.js';
 import type { MethodRef, PlannedClass, PlanRequest, Unit } from './plan.js';
 import { InstrumentationScan } from './runners/instrumentation.js';
@@ -34,12 +35,17 @@ export class UnitBuilder {
     this.#request = request;
   }
 
-  /** A class that needs Instrumentation is taken out of its suite or outer class, which still runs. */
+  /**
+   * A class that needs Instrumentation is taken out of its suite or outer class, which still runs. A suite that needs
+   * it takes its members along.
+   */
   group(reaches: Reach[]): Group[] {
-    const { skipReasonOf } = new InstrumentationScan(this.#catalog.context.classPath);
+    const { skipReasonOf, skipReasonOfSuite } = new InstrumentationScan(this.#catalog.context.classPath);
     const parts = reaches.flatMap((reach): Group[] => {
       const { framework } = reach.tree;
       const name = holdersOf(reach)[0]?.name ?? reach.tree.name;
+      const ofSuite = holdersOf(reach).map(skipReasonOfSuite).find(Boolean);
+      if (ofSuite) return [{ name, framework, reaches: [reach], skipReason: ofSuite }];
       if (![...this.#byClass(reach.tests).keys()].some(skipReasonOf)) return [{ name, framework, reaches: [reach] }];
       return [...groupBy(reach.tests, (test) => skipReasonOf(test.testClass))].map(([skipReason, tests]) => {
         if (skipReason === undefined) return { name, framework, reaches: [{ ...reach, tests }] };
@@ -89,7 +95,7 @@ export class UnitBuilder {
         (reaches.some(({ tree }) => tree.hidesNames) || holders.some(({ opaque }) => opaque)) && {
           mayHoldClasses: true,
         }),
-      ...(skipReason !== undefined && { skipReason }),
+      ...(skipReason !== undefined && { skipReason, displayNames: reaches.flatMap(displayNamesOf) }),
       ...(conditional.length > 0 && { conditional }),
       ...(reaches.some(({ tree }) => tree.plainJUnit4) && { plainJUnit4: true }),
       ...(configuration.length > 0 && { configuration }),
@@ -170,6 +176,13 @@ export class UnitBuilder {
 /** JUnit 4 gets such a suite itself, while the Platform always gets the members. */
 function junit4HolderOf(reach: Reach): Suite | undefined {
   return holdersOf(reach).find((suite) => suite.framework === 'junit4');
+}
+
+function displayNamesOf({ tree }: Reach): NonNullable<Unit['displayNames']> {
+  return tree.tests.flatMap(({ testClass, name, method }) => {
+    const displayName = method?.annotations.runtime.find(({ type }) => type === Jupiter.displayName)?.string();
+    return displayName === undefined ? [] : { className: testClass.name, name, displayName };
+  });
 }
 
 function namesOf(tests: Test[]): string[] {

@@ -22,7 +22,8 @@ export function parseShard(text: string): Shard {
 
 export async function selectTests(
   archives: CodeArchive[],
-  options: SelectionOptions & FromBuild & { define: string[]; runnerArg?: string[]; asksEveryClass?: boolean },
+  options: SelectionOptions &
+    FromBuild & { define: string[]; runnerArg?: string[]; instrument?: boolean; asksEveryClass?: boolean },
   history: History,
   beforePlanning?: () => Promise<void>,
 ): Promise<Plan> {
@@ -41,6 +42,7 @@ export async function selectTests(
     propertyNames: options.define.map((property) => property.split('=', 1).join('')),
     replay: options.replay,
     testRules: options.testRules,
+    instruments: options.instrument,
     asksEveryClass: options.asksEveryClass,
   };
   const loaded = await loadPlan(archives, request, beforePlanning);

@@ -4,7 +4,7 @@ import { UserError } from '../core/errors.js';
 import { Stop } from '../core/stop.js';
 import type { RunFinished, RunStarted, TestResult } from '../events/events.js';
 import { resultsIn } from '../events/passes.js';
-import type { ArtExecutor } from '../execute/art/art-executor.js';
+import type { DeviceExecutor } from '../execute/executor.js';
 import { countTests, type Unit } from '../plan/plan.js';
 import { Fleet } from './fleet.js';
 import { History } from './history.js';
@@ -67,7 +67,7 @@ function contextFor(environment: TestRunEnvironment): RunContext {
 
 async function runUnits(
   units: Unit[],
-  executors: ArtExecutor[],
+  executors: DeviceExecutor[],
   built: Built,
   known: KnownFailures | undefined,
   context: RunContext,

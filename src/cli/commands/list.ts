@@ -17,14 +17,14 @@ export async function listCommand(argv: Arguments): Promise<number> {
   const { units, notices } = await selectTests(code.archives, code.options, new History(projectFolder));
   for (const notice of notices) printMessage(`note: ${notice}`);
   const tests = units.reduce((sum, unit) => sum + countTests(unit), 0);
-  const classes = units.flatMap(listedClasses);
+  const classes = units.flatMap((unit) => listedClasses(unit, options.instrument));
   if (argv.json) {
     process.stdout.write(`${JSON.stringify({ tests, classes }, null, 2)}\n`);
     return 0;
   }
   const { bold, dim } = console.colors;
   const lines = classes.flatMap((listed) => {
-    const how = listed.skipped === undefined ? `${listed.runner}: ${listed.reason}` : `skipped: ${listed.skipped}`;
+    const how = howOf(listed);
     return [
       `${bold(oneLine(listed.className))}  ${dim(oneLine(how))}`,
       ...listed.tests.map((name) => `  ${oneLine(name)}`),
@@ -42,11 +42,22 @@ interface ListedClass {
   runner: Unit['runner'];
   reason: string;
   skipped?: string;
+  /** Why it runs through Instrumentation. */
+  instrumented?: string;
   tests: string[];
 }
 
-function listedClasses({ name: unit, classes, framework, runner, reason, skipReason: skipped }: Unit): ListedClass[] {
+function listedClasses(
+  { name: unit, classes, framework, runner, reason, skipReason }: Unit,
+  instruments: boolean,
+): ListedClass[] {
+  const need = instruments ? { instrumented: skipReason } : { skipped: skipReason };
   const withTests = classes.filter(({ tests }) => tests.length > 0);
   const shown = withTests.length > 0 ? withTests : [{ className: unit, tests: [] }];
-  return shown.map(({ className, tests }) => ({ className, unit, framework, runner, reason, skipped, tests }));
+  return shown.map(({ className, tests }) => ({ className, unit, framework, runner, reason, ...need, tests }));
+}
+
+function howOf({ runner, reason, skipped, instrumented }: ListedClass): string {
+  if (instrumented !== undefined) return `am instrument: ${instrumented}`;
+  return skipped === undefined ? `${runner}: ${reason}` : `skipped: ${skipped}`;
 }

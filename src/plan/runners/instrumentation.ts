@@ -1,16 +1,20 @@
 // Finds the classes that need Instrumentation, which a bare VM does not have.
+import { simpleName } from '../../core/test-id.js';
 import type { ClassPath } from '../../dex/class-path.js';
-import type { DexClass } from '../../dex/dex-class.js';
-import type { DexFile } from '../../dex/dex-file.js';
-import { referencesOf } from '../../dex/references.js';
+import type { DexClass, DexMethod } from '../../dex/dex-class.js';
+import { referencesOf, type Reference } from '../../dex/references.js';
+import { groupBy } from '../collections.js';
 import { isLibraryName } from '../discovery/libraries.js';
-import { outermostName } from '../junit-names.js';
 import { memoize } from '../memoize.js';
+import type { Suite } from '../suites/suite.js';
 import type { TestClass } from '../test-tree.js';
 
+const OBJECT = 'java.lang.Object';
+const ROOTS = ['androidx.test', 'android.support.test'];
+/** Only their `getArguments` works in a plain run. */
+const REGISTRIES = [...ROOTS, 'androidx.test.platform.app'].map((root) => `${root}.InstrumentationRegistry`);
+/** What hands out a real Context or drives a screen. A Context itself is no sign: it may be a mock, or null. */
 const CLASSES = [
-  'android.app.Instrumentation',
-  'android.content.Context',
   ...['Android', 'Application', 'Instrumentation', 'Loader', 'Service', 'SingleLaunchActivity'].map(
     (kind) => `android.test.${kind}TestCase`,
   ),
@@ -18,74 +22,135 @@ const CLASSES = [
     (kind) => `android.test.Activity${kind}`,
   ),
   'android.test.ProviderTestCase2',
-  ...['androidx.test', 'android.support.test'].flatMap((root) => [
-    `${root}.InstrumentationRegistry`,
+  ...ROOTS.flatMap((root) => [
+    `${root}.annotation.UiThreadTest`,
+    `${root}.internal.runner.junit4.AndroidJUnit4ClassRunner`,
+    `${root}.internal.runner.junit4.statement.UiThreadStatement`,
     ...['ActivityTest', 'GrantPermission', 'ServiceTest', 'UiThreadTest'].map((kind) => `${root}.rule.${kind}Rule`),
   ]),
-  'androidx.test.platform.app.InstrumentationRegistry',
   'androidx.test.core.app.ActivityScenario',
+  'androidx.test.core.app.ActivityScenarioKt',
   'androidx.test.core.app.ApplicationProvider',
-  'androidx.test.ext.junit.rules.ActivityScenarioRule',
+  'androidx.test.core.app.DeviceCapture',
+  'androidx.test.services.storage.TestStorage',
   'androidx.fragment.app.testing.FragmentScenario',
   'de.mannodermaus.junit5.ActivityScenarioExtension',
 ];
 const PACKAGES = [
-  'androidx.test.espresso.',
-  'androidx.test.uiautomator.',
-  'android.support.test.espresso.',
-  'android.support.test.uiautomator.',
-  'androidx.compose.ui.test.junit4.',
+  ...ROOTS.flatMap((root) =>
+    ['espresso', 'uiautomator', 'rule.provider', 'runner.lifecycle', 'runner.screenshot'].map(
+      (name) => `${root}.${name}.`,
+    ),
+  ),
+  'androidx.test.ext.junit.rules.',
+  'androidx.benchmark.',
+  'androidx.compose.ui.test.',
+  'de.mannodermaus.junit5.compose.',
 ];
+/** Annotations whose classes JUnit makes and calls around the tests. */
+const PLUG_INS = ['org.junit.runner.RunWith', 'org.junit.jupiter.api.extension.ExtendWith'];
 
 export class InstrumentationScan {
   readonly #classPath: ClassPath;
   readonly #classes = new Set(CLASSES);
-  /** The top-level classes with a part in a DEX file that mentions any sign. No other's code is read. */
-  readonly #suspects: Set<string>;
+  /** Without a DEX file that mentions a sign, no code is read. */
+  readonly #hasSigns: boolean;
+  /** Methods from which no sign can be reached. */
+  readonly #harmless = new Set<DexMethod>();
 
   constructor(classPath: ClassPath) {
     this.#classPath = classPath;
-    const mentionsSigns = memoize((dex: DexFile) => [...CLASSES, ...PACKAGES].some((name) => dex.mentions(name)));
-    const types = classPath.classes.filter((type) => mentionsSigns(type.origin.dex));
-    this.#suspects = new Set(types.map((type) => outermostName(type.name)));
+    const signs = [...REGISTRIES, ...CLASSES, ...PACKAGES];
+    const dexFiles = new Set(classPath.classes.map((type) => type.origin.dex));
+    this.#hasSigns = [...dexFiles].some((dex) => signs.some((name) => dex.mentions(name)));
   }
 
-  readonly skipReasonOf = memoize(({ path }: TestClass): string | undefined => {
-    for (const ancestor of path.flatMap((type) => this.#classPath.hierarchy(type))) {
-      const found = this.#findFrom(ancestor);
-      if (found !== undefined) return `needs Instrumentation: it refers to ${found}`;
-    }
-    return undefined;
+  readonly skipReasonOf = memoize(({ path }: TestClass) => this.#reasonOf(path));
+
+  /** For the suite's own set-up, whatever its members need. */
+  readonly skipReasonOfSuite = memoize(({ name, framework }: Suite): string | undefined => {
+    const type = this.#classPath.find(name);
+    return type && framework === 'junit4' ? this.#reasonOf([type]) : undefined;
   });
 
-  /** Looks at the class, and at those of its inner and lambda classes that its code uses. */
-  readonly #findFrom = memoize((start: DexClass): string | undefined => {
-    if (this.#isSign(start.name)) return start.name;
-    const outermost = outermostName(start.name);
-    if (isLibraryName(start.name) || !this.#suspects.has(outermost)) return undefined;
-    const prefixes = [`${outermost}$`, outermost.replace(/[^.]*$/, (simple) => `-$$Lambda$${simple}$`)];
-    const queue = new Set([start]);
-    for (const type of queue) {
-      for (const name of typesUsedBy(type)) {
-        if (this.#isSign(name)) return name;
-        const inner = prefixes.some((prefix) => name.startsWith(prefix)) ? this.#classPath.find(name) : undefined;
-        if (inner !== undefined) queue.add(inner);
+  #reasonOf(path: DexClass[]): string | undefined {
+    if (!this.#hasSigns) return undefined;
+    const ancestors = path.flatMap((type) => this.#classPath.hierarchy(type));
+    const own = ancestors.filter(({ name }) => !isLibraryName(name));
+    const found =
+      [...ancestors.map(({ name }) => name), ...own.flatMap(typesDeclaredBy)].find((name) => this.#isSign(name)) ??
+      this.#findFrom(own);
+    return found === undefined ? undefined : `needs Instrumentation: it refers to ${found}`;
+  }
+
+  /** Follows calls from all the code of these classes, through the helpers that it uses. */
+  #findFrom(types: DexClass[]): string | undefined {
+    const plugIns = types
+      .flatMap(({ annotations }) => annotations.runtime.filter(({ type }) => PLUG_INS.includes(type)))
+      .flatMap((annotation) => annotation.strings().flatMap((name) => this.#ownHierarchyOf(name)));
+    const queue = new Set([...types, ...plugIns].flatMap(({ methods }) => methods));
+    for (const method of queue) {
+      if (this.#harmless.has(method)) continue;
+      for (const reference of referencesOf(method)) {
+        const sign = this.#signIn(reference);
+        if (sign !== undefined) return withHelper(sign, method.owner, types);
+        for (const next of this.#reachedBy(reference)) queue.add(next);
       }
     }
+    for (const method of queue) this.#harmless.add(method);
     return undefined;
-  });
-
-  #isSign(name: string): boolean {
-    return this.#classes.has(name) || PACKAGES.some((prefix) => name.startsWith(prefix));
   }
+
+  #signIn({ kind, className, member, yields = className }: Reference): string | undefined {
+    if (kind === 'method' && REGISTRIES.includes(className) && member !== 'getArguments') return className;
+    return [className, yields].find((name) => this.#isSign(name));
+  }
+
+  /** To make an object is also to reach what others may call on it, as with a rule or a lambda. */
+  #reachedBy({ kind, className, member }: Reference): DexMethod[] {
+    if (kind !== 'method' && kind !== 'field') return [];
+    const byName = this.#methodsOf(className);
+    const called = [...(byName.get('<clinit>') ?? []), ...((kind === 'method' && byName.get(member ?? '')) || [])];
+    return member === '<init>' ? [...called, ...this.#overridesOf(className)] : called;
+  }
+
+  readonly #methodsOf = memoize((className: string) =>
+    groupBy(
+      this.#ownHierarchyOf(className).flatMap(({ methods }) => methods),
+      ({ name }) => name,
+    ),
+  );
+
+  /** The methods of a supertype that is not on the class path are unknown, so any may be one of them. */
+  readonly #overridesOf = memoize((className: string): DexMethod[] =>
+    this.#ownHierarchyOf(className).flatMap((type) => {
+      const hierarchy = this.#classPath.hierarchy(type);
+      const isOpen = hierarchy
+        .flatMap(({ superclass, interfaces }) => [superclass ?? OBJECT, ...interfaces])
+        .some((name) => name !== OBJECT && !this.#classPath.has(name));
+      const inherited = new Set(hierarchy.slice(1).flatMap(({ methods }) => methods.map(({ name }) => name)));
+      return type.methods.slice(type.directMethods.length).filter(({ name }) => isOpen || inherited.has(name));
+    }),
+  );
+
+  /** The app's own code cannot call AndroidX Test, which is in the test APK. */
+  #ownHierarchyOf(className: string): DexClass[] {
+    const type = this.#classPath.find(className);
+    if (type === undefined || !type.origin.holdsTests) return [];
+    return this.#classPath.hierarchy(type).filter(({ name }) => !isLibraryName(name));
+  }
+
+  readonly #isSign = memoize(
+    (name: string): boolean => this.#classes.has(name) || PACKAGES.some((prefix) => name.startsWith(prefix)),
+  );
 }
 
-function typesUsedBy(type: DexClass): Set<string> {
-  const names = new Set([type.superclass ?? '', ...type.interfaces, ...type.fields.map((field) => field.type)]);
-  for (const method of type.methods) {
-    names.add(method.returns);
-    for (const parameter of method.parameters) names.add(parameter);
-    for (const { className, yields } of referencesOf(method)) names.add(className).add(yields ?? className);
-  }
-  return names;
+function typesDeclaredBy(type: DexClass): string[] {
+  const annotations = [type.annotations, ...type.methodAnnotations].flatMap(({ runtime }) => runtime);
+  return [type.superclass ?? '', ...[...type.fields, ...annotations].map((each) => each.type)];
+}
+
+/** An inner class or a lambda is no helper. */
+function withHelper(sign: string, { name }: DexClass, own: DexClass[]): string {
+  return own.some((type) => `${name}$`.includes(`${simpleName(type.name)}$`)) ? sign : `${sign}, through ${name}`;
 }

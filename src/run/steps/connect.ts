@@ -3,12 +3,14 @@ import { unlessAborted, within } from '../../core/time.js';
 import { chooseAbi, requireApiLevel, type Payload } from '../../device/payload.js';
 import { ArtExecutor, type ArtDevice } from '../../execute/art/art-executor.js';
 import { hideProperties } from '../../execute/art/hide-properties.js';
+import type { DeviceExecutor } from '../../execute/executor.js';
 import { runnerSettings, type RunnerSettings } from '../../execute/runner/settings.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Fleet } from '../fleet.js';
 import { junitNeeds } from '../select.js';
 import type { Built } from './build.js';
 import type { RunContext } from './context.js';
+import { instrumentationFor } from './instrument.js';
 
 /** Planning blocks all I/O, so it waits for the push. A mistake in the selection is told that much later at most. */
 const MAX_WAIT_FOR_WARM_UP_MS = 250;
@@ -48,9 +50,10 @@ export class Connector {
     );
   };
 
-  async connect(plan: Plan): Promise<ArtExecutor[]> {
+  async connect(plan: Plan): Promise<DeviceExecutor[]> {
     this.#isPlanned = true;
     if (plan.units.length === 0) return [];
+    const extend = await instrumentationFor(plan, this.#built, this.#context, this.#settings);
     const payload = { ...this.#payload, junit: junitNeeds(plan) };
     const devices = await unlessAborted(this.#context.signal, this.#fleet.suitedTo(payload));
     if (this.#context.debugger && devices.length > 1) {
@@ -58,9 +61,11 @@ export class Connector {
     }
     const early = this.#early;
     this.#early = undefined;
-    if (early?.serves(payload)) return [early];
+    if (early?.serves(payload)) return devices.map((device) => extend(early, device.session.device));
     if (early) await unlessAborted(this.#context.signal, early.discard({ isPatient: true }));
-    return devices.map((device) => this.#executorFor(device, payload, devices.length > 1));
+    return devices.map((device) =>
+      extend(this.#executorFor(device, payload, devices.length > 1), device.session.device),
+    );
   }
 
   /** Ends what was started early and never handed out. */

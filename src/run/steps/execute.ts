@@ -1,5 +1,5 @@
 import type { Executor } from '../../execute/executor.js';
-import type { Unit } from '../../plan/plan.js';
+import { needOf, type Unit } from '../../plan/plan.js';
 import { Dispatcher, hasOneLane, type Assignment } from '../dispatcher/dispatcher.js';
 import type { History } from '../history.js';
 import { failedFirst } from '../last-failed.js';
@@ -29,7 +29,10 @@ export function execute(
   return new Dispatcher({ ...run, units, executors, options, rules }).run();
 }
 
-/** With several lanes the longest go first, which keeps them level to the end. A watch puts failures before all. */
+/**
+ * With several lanes the longest go first, which keeps them level to the end. With one, the plain tests run while the
+ * APKs are installed for the others. A watch puts failures before all.
+ */
 export function inOrder(
   units: Unit[],
   executors: Executor[],
@@ -44,6 +47,10 @@ export function inOrder(
   }
   const cost = hasOneLane({ options, executors }) ? undefined : history.costsOf(units);
   const byCost = cost ? units.map((unit) => ({ unit, cost: cost(unit) })).sort((a, b) => b.cost - a.cost) : undefined;
-  const sorted = byCost?.map(({ unit }) => unit) ?? units;
+  const sorted = byCost?.map(({ unit }) => unit) ?? units.toSorted((a, b) => waits(a) - waits(b));
   return watch ? failedFirst(sorted, history.failed) : sorted;
+}
+
+function waits(unit: Unit): number {
+  return needOf(unit) === undefined ? 0 : 1;
 }

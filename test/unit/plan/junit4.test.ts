@@ -38,7 +38,13 @@ const sources = {
       'public class Lambda { @Test public void t() { Runnable r = InstrumentationRegistry::get; } }',
       `public class Anonymous { @Test public void t() {
          new Object() { Object espresso = androidx.test.espresso.Espresso.class; }; } }`,
-      `public class Typed { android.content.Context context; ${T} }`,
+      `public class Typed { android.content.Context context = new android.content.Context(); ${T} }`,
+      'public class Argued { @Test public void t() { InstrumentationRegistry.getArguments(); } }',
+      'class Helpers { static void deep() { InstrumentationRegistry.get(); } static void app() { deep(); } static void sum() {} }',
+      'public class Helped { @Test public void t() { Helpers.app(); } }',
+      'public class Unhelped { @Test public void t() { Helpers.sum(); } }',
+      'class Screen extends org.junit.rules.ExternalResource { protected void before() { Helpers.app(); } }',
+      `public class Screened { @Rule public Screen screen = new Screen(); ${T} }`,
       'public class Legacy extends android.test.AndroidTestCase { public void testA() {} }',
       `public class Clean { ${T} public static class Dirty { @Test public void t() { InstrumentationRegistry.get(); } } }`,
       `@RunWith(Suite.class) @Suite.SuiteClasses({ Clean.class, Direct.class })
@@ -48,7 +54,11 @@ const sources = {
   ...java('androidx.foo', JUNIT4, [`public class Mine { ${T} }`]),
   ...java('org.mockito', JUNIT4, [`public class Theirs { ${T} }`]),
   ...java('androidx.test.ext.junit.runners', JUNIT4, ['public abstract class AndroidJUnit4 extends Runner {}']),
-  ...java('androidx.test.platform.app', [], ['public class InstrumentationRegistry { public static void get() {} }']),
+  ...java(
+    'androidx.test.platform.app',
+    [],
+    ['public class InstrumentationRegistry { public static void get() {} public static void getArguments() {} }'],
+  ),
   ...java('androidx.test.espresso', [], ['public class Espresso {}']),
   ...java('android.content', [], ['public class Context {}']),
   ...java('android.test', [], ['public class AndroidTestCase extends junit.framework.TestCase {}']),
@@ -122,20 +132,27 @@ describe('discovery', () => {
 });
 
 describe('Instrumentation', () => {
-  test('skips just the classes that refer to it', async () => {
+  test('is needed by just the classes whose code can reach it', async () => {
     const { units } = await plan(apk, { filters: ['i.*'] });
     const reasons = units.map((unit) => [unit.name, unit.skipReason?.replace(/needs Instrumentation.*\./, '')]);
-    expect(Object.fromEntries(reasons)).toEqual({
+    expect(Object.fromEntries(reasons)).toStrictEqual({
       'i.Both': undefined,
       'i.Direct': 'InstrumentationRegistry',
       'i.Heir': 'InstrumentationRegistry',
       'i.Lambda': 'InstrumentationRegistry',
       'i.Clean$Dirty': 'InstrumentationRegistry',
       'i.Anonymous': 'Espresso',
-      'i.Typed': 'Context',
+      'i.Typed': undefined,
+      'i.Argued': undefined,
+      'i.Helped': 'Helpers',
+      'i.Unhelped': undefined,
+      'i.Screened': 'Helpers',
       'i.Legacy': 'AndroidTestCase',
     });
-    expect(units[0]).toMatchObject({ name: 'i.Both', partial: true, classes: [{ className: 'i.Clean' }] });
+    expect(units.find(({ name }) => name === 'i.Both')).toMatchObject({
+      partial: true,
+      classes: [{ className: 'i.Clean' }],
+    });
   });
 
   test('is an error when nothing else is selected, but no obstacle to --runner spec', async () => {

@@ -1,0 +1,45 @@
+import type { AdbDevice } from '../../adb/device.js';
+import { UserError } from '../../core/errors.js';
+import { count } from '../../core/words.js';
+import type { DeviceExecutor } from '../../execute/executor.js';
+import type { RunnerSettings } from '../../execute/runner/settings.js';
+import { needOf, type Plan } from '../../plan/plan.js';
+import type { Built } from './build.js';
+import type { RunContext } from './context.js';
+
+type Extend = (plain: DeviceExecutor, device: AdbDevice) => DeviceExecutor;
+
+/** Adds Instrumentation to a device's executor, if the user allows it and a selected test needs it. */
+export async function instrumentationFor(
+  { units }: Plan,
+  { code, options }: Built,
+  { emit, saveCrashReport, debugger: attached }: RunContext,
+  settings: RunnerSettings,
+): Promise<Extend> {
+  const needy = units.filter((unit) => needOf(unit) === 'instrumentation');
+  if (needy.length === 0) return (plain) => plain;
+  if (attached && needy.length === units.length) {
+    throw new UserError(
+      'the selected tests need Instrumentation, which artrun debug does not have',
+      'debug them in Android Studio, or run them with artrun test --instrument',
+    );
+  }
+  if (!options.instrument || attached) {
+    const remedy = attached ? 'artrun debug does not have it' : '--instrument installs the APKs and runs such tests';
+    const message = `skipping ${count(needy.length, 'class', 'classes')} for want of Instrumentation: ${remedy}`;
+    emit({ type: 'notice', message });
+    return (plain) => plain;
+  }
+  const { InstrumentationExecutor, readRunnerArguments, readTestApks } =
+    await import('../../execute/instrumentation/instrumentation-executor.js');
+  const runnerArguments = readRunnerArguments(options.runnerArg);
+  const context = {
+    testApks: await readTestApks(code.archives),
+    runnerArguments,
+    options,
+    settings,
+    emit,
+    saveCrashReport,
+  };
+  return (plain, device) => new InstrumentationExecutor(plain, device, context);
+}
