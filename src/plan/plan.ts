@@ -71,7 +71,7 @@ export interface Unit {
   engines?: EngineUse;
   /** It may come upon other test classes, as a `suite()` method can. */
   mayHoldClasses?: boolean;
-  /** For such a unit, the JUnit 4 classes of all the run's units, which it leaves to those. Never cached. */
+  /** For such a unit, the JUnit 4 classes or tests of all the run's units, which it leaves to those. Never cached. */
   classesWithUnits?: string[];
   /** Nothing shows that it has tests. JUnit is asked all the same, and it is no fault if the class does not load. */
   tentative?: boolean;

@@ -2,6 +2,7 @@
 import { ApiLevel } from '../core/api-levels.js';
 import type { CodeArchive } from '../core/code-archive.js';
 import { UserError } from '../core/errors.js';
+import { fullTestName } from '../core/test-id.js';
 import { count } from '../core/words.js';
 import type { Payload } from '../device/payload.js';
 import { noticesOfArguments, selectingArguments } from '../plan/android/runner-arguments.js';
@@ -47,7 +48,10 @@ export async function selectTests(
   };
   const loaded = await loadPlan(archives, request, beforePlanning);
   const plan = { ...loaded, notices: [...loaded.notices, ...noticesOfArguments(options.runnerArg ?? [])] };
-  const all = withClassesOfOthers(plan.units);
+  const all = withClassesOfOthers(
+    plan.units,
+    options.class.some((name) => name.includes('#')),
+  );
   const units = shard ? shardUnits(all, shard.index, shard.count) : all;
   if (!options.lastFailed) return { ...plan, units };
   const failed = onlyFailed(units, history.failed, options.replay);
@@ -61,11 +65,16 @@ export async function selectTests(
 }
 
 /** Before sharding, so that a class which a suite finds at run time runs in one shard alone. */
-function withClassesOfOthers(units: Unit[]): Unit[] {
+function withClassesOfOthers(units: Unit[], namesMethods: boolean): Unit[] {
   if (!units.some((unit) => unit.mayHoldClasses)) return units;
-  const classesWithUnits = units.flatMap(({ framework, tentative, classes }) =>
-    framework === 'junit4' && !tentative ? classes.map(({ className }) => className) : [],
-  );
+  const classesWithUnits = units
+    .filter(({ framework, tentative }) => framework === 'junit4' && !tentative)
+    .flatMap(({ classes, partial, leftOut }) =>
+      classes.flatMap(({ className, tests }) =>
+        // To name one method of a class does not take its others away from a suite.
+        namesMethods && partial && !leftOut ? tests.map((name) => fullTestName({ className, name })) : className,
+      ),
+    );
   return units.map((unit) => (unit.mayHoldClasses ? { ...unit, classesWithUnits } : unit));
 }
 

@@ -150,7 +150,7 @@ test('a class that a suite() method finds at run time runs once', async () => {
     'once',
     ['junit.framework.*'],
     [
-      'public class Found extends TestCase { public void testIt() {} }',
+      'public class Found extends TestCase { public void testIt() {} public void testToo() {} }',
       `public class All {
       public static Test suite() throws Exception {
         TestSuite suite = new TestSuite();
@@ -161,8 +161,9 @@ test('a class that a suite() method finds at run time runs once', async () => {
     ],
   );
   const apk = await buildApk({ sources, libraries: [JUNIT_4] });
-  for (const selection of [[], ['--suite', 'All']]) {
-    expect((await runTests(device.serial, ['--apk', apk, ...selection])).verdicts).toEqual(['Found#testIt passed']);
+  for (const selection of [[], ['--suite', 'All'], ['--class', 'All', '--class', 'Found#testIt']]) {
+    const { verdicts } = await runTests(device.serial, ['--apk', apk, ...selection]);
+    expect(verdicts.sort()).toEqual(['Found#testIt passed', 'Found#testToo passed']);
   }
 });
 

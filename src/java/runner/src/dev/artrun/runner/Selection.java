@@ -54,7 +54,9 @@ public final class Selection {
    */
   public void noteEnclosingClass(TestName test, String className) {
     if (ownClasses == null || ownClasses.contains(className) || !className.equals(test.className)) return;
-    if (CLASSES_WITH_UNITS.contains(className)) foreignTests.add(test.key);
+    if (CLASSES_WITH_UNITS.contains(className) || CLASSES_WITH_UNITS.contains(className + "#" + test.method)) {
+      foreignTests.add(test.key);
+    }
   }
 
   public Role roleOf(TestName node) {
