@@ -6,6 +6,7 @@ import type { DeviceError } from '../../core/errors.js';
 import type { Failure } from '../../core/failure.js';
 import type { LogEntry } from '../../core/log-entry.js';
 import type { Death } from '../../crash/diagnose/death.js';
+import { appProcessNotices } from '../../device/app-process-limits.js';
 import type { Filter } from '../../device/compile.js';
 import { deploy, type Deployment } from '../../device/deploy.js';
 import { abisOf, type Payload } from '../../device/payload.js';
@@ -61,6 +62,7 @@ export class DeviceTarget implements VmHost {
   readonly #deployment: Deployment;
   readonly #log: DeviceLog;
   #launcher: LaunchOptions['launcher'];
+  #overridesTold: Promise<void> | undefined;
 
   static async prepare(session: DeviceSession, abi: string, context: TargetContext): Promise<DeviceTarget> {
     const { payload, lanes, pushes } = context;
@@ -140,7 +142,7 @@ export class DeviceTarget implements VmHost {
     await Promise.all([this.#log.close(), this.session.close()]);
   }
 
-  #start(lane: number, main: string, mainArguments: string[], listener: ShellListener): Promise<VmProcess> {
+  async #start(lane: number, main: string, mainArguments: string[], listener: ShellListener): Promise<VmProcess> {
     const { session, abi } = this;
     const { payload, usesConsole } = this.#context;
     const options = { ...this.#context.options, launcher: this.#launcher };
@@ -151,7 +153,13 @@ export class DeviceTarget implements VmHost {
     ];
     const start = { main, folder, arguments: mainArguments, flags, folderOnClassPath: usesConsole };
     const command = vmCommand({ session, abi, deployment: this.#deployment }, options, start);
+    if (options.launcher === 'app_process') await (this.#overridesTold ??= this.#tellOverrides());
     return VmProcess.start(session, { command, folder, listener, streams: main === 'Main' ? 'runner' : 'program' });
+  }
+
+  async #tellOverrides(): Promise<void> {
+    const notices = await appProcessNotices(this.session, this.#context.options);
+    for (const message of notices) this.#context.emit({ type: 'notice', message });
   }
 
   #follow(lane: number, process: VmProcess, launcher: LaunchOptions['launcher']): DeviceVm {
