@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { compile, jarOf, readFiles } from '../../scripts/support/toolchain.js';
+import { startAlteredDevice } from '../fixtures/workflow/altered-device.js';
 import { programsApk, smallApk } from '../fixtures/workflow/apks.js';
 import { artrun, project, runTests, transcript } from '../support/cli.js';
 import { hasVirtualDevice, leftovers, useDevice } from '../support/device.js';
@@ -113,8 +114,9 @@ test('says which main is meant, or which are there', async () => {
 });
 
 test.runIf(hasVirtualDevice)('says that a device has no app_process', async () => {
-  const { exitCode, stderr } = await run('Words', ['--launcher', 'app_process']);
-  expect([exitCode, stderr.split('\n')[0]]).toEqual([3, `error: ${device.serial} has no app_process64`]);
+  const { serial } = await startAlteredDevice({ files: { 'system/bin/app_process64': '' } });
+  const { exitCode, stderr } = await artrun(['run', '-s', serial, apk, '--main', 'Words', '--launcher', 'app_process']);
+  expect([exitCode, stderr.split('\n')[0]]).toEqual([3, `error: ${serial} has no app_process64`]);
 });
 
 describe('data files', () => {

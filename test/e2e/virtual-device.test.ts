@@ -6,6 +6,7 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   rmSync,
   symlinkSync,
   writeFileSync,
@@ -203,7 +204,77 @@ const BACKPORTS = [
   '{ var seen = new ArrayList<>(); OptionalInt.empty().ifPresentOrElse(seen::add, () -> seen.add("none")); return seen; }',
 ];
 
-describe.skipIf(!isBuilt)('the class library and d8', () => {
+const CRYPTO = [
+  '{ var mac = Mac.getInstance("HmacSHA256"); mac.init(new SecretKeySpec(new byte[8], "HmacSHA256")); return Arrays.toString(mac.doFinal()); }',
+  ...[
+    ['AES/GCM/NoPadding', 16, 'new GCMParameterSpec(128, new byte[12])'],
+    ['AES/CBC/PKCS5Padding', 16, 'new IvParameterSpec(new byte[16])'],
+    ['DES/CBC/PKCS5Padding', 8, 'new IvParameterSpec(new byte[8])'],
+  ].map(
+    ([name, size, settings]) => `{ var cipher = Cipher.getInstance("${name}");
+      cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(new byte[${size}], "${name.slice(0, 3)}"), ${settings});
+      return Arrays.toString(cipher.doFinal(new byte[5])); }`,
+  ),
+  'Arrays.toString(SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256").generateSecret(new PBEKeySpec(new char[] {97}, new byte[8], 9, 64)).getEncoded())',
+  `{ var keys = KeyPairGenerator.getInstance("EC").generateKeyPair(); var ecdsa = Signature.getInstance("SHA256withECDSA");
+    ecdsa.initSign(keys.getPrivate()); byte[] signature = ecdsa.sign(); ecdsa.initVerify(keys.getPublic());
+    boolean accepts = ecdsa.verify(signature); ecdsa.update((byte) 1); return accepts + " " + ecdsa.verify(signature); }`,
+];
+
+/** Asks a server of its own for a page, with or without trust in the server's certificate. */
+const https = (keyStore, trusts) => `{
+  var store = KeyStore.getInstance("PKCS12");
+  store.load(new java.io.ByteArrayInputStream(Base64.getDecoder().decode("${keyStore}")), "secret".toCharArray());
+  var keys = KeyManagerFactory.getInstance("PKIX"); keys.init(store, "secret".toCharArray());
+  var trust = TrustManagerFactory.getInstance("PKIX"); trust.init(${trusts ? 'store' : '(KeyStore) null'});
+  var context = SSLContext.getInstance("TLS"); context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+  var server = context.getServerSocketFactory().createServerSocket(0, 1, java.net.InetAddress.getByName("localhost"));
+  new Thread(() -> { try (var client = (SSLSocket) server.accept()) {
+    client.getInputStream().read(new byte[4096]);
+    client.getOutputStream().write(("HTTP/1.1 204 " + client.getSession().getProtocol() + "\\r\\n\\r\\n").getBytes());
+  } catch (java.io.IOException refused) {} }).start();
+  var connection = (HttpsURLConnection) new java.net.URL("https://localhost:" + server.getLocalPort()).openConnection();
+  connection.setSSLSocketFactory(context.getSocketFactory());
+  return connection.getResponseMessage(); }`;
+
+async function newKeyStore() {
+  const options = ['-keyalg', 'EC', '-dname', 'CN=localhost', '-ext', 'san=dns:localhost', '-storepass', 'secret'];
+  const file = join(newFolder(), 'keys.p12');
+  // Android 11 does not read the format that the JDK now prefers.
+  await execa('keytool', ['-J-Dkeystore.pkcs12.legacy', '-genkeypair', ...options, '-keystore', file]);
+  return readFileSync(file, 'base64');
+}
+
+const dateIn = (tag) =>
+  `java.text.DateFormat.getDateTimeInstance(2, 2, Locale.forLanguageTag("${tag}")).format(new Date(1598965200000L))`;
+
+const DATES = {
+  [dateIn('en-US')]: 'Sep 1, 2020 1:00:00 PM',
+  [dateIn('en-GB')]: '1 Sep 2020 13:00:00',
+  [dateIn('nb')]: '1. sep. 2020 13:00:00',
+  'java.time.format.DateTimeFormatter.ofLocalizedTime(java.time.format.FormatStyle.SHORT).format(java.time.LocalTime.NOON)':
+    '12:00 PM',
+  'TimeZone.getTimeZone("America/New_York").getDisplayName()': 'Eastern Standard Time',
+  '{ var words = java.text.BreakIterator.getWordInstance(); words.setText("ab c"); return words.next(); }': '2',
+};
+
+const WITHOUT_NATIVES = {
+  'android.net.Uri.parse("a://b/c?d=e").getQueryParameter("d")': 'e',
+  '{ var bundle = new Bundle(); bundle.putInt("a", 1); return bundle.getInt("a"); }': '1',
+};
+
+const WITH_NATIVES = {
+  'Build.VERSION.SDK_INT + " " + Build.MODEL': '30 Virtual',
+  'android.util.Log.i("a tag", "a line") > 0': 'true',
+  '{ long start = SystemClock.uptimeMillis(); Thread.sleep(20); return SystemClock.uptimeMillis() - start >= 20; }':
+    'true',
+  '{ Looper.prepare(); var seen = new ArrayList<>(); var handler = new Handler(Looper.myLooper()); handler.postDelayed(() -> { seen.add(2); Looper.myLooper().quit(); }, 30); handler.post(() -> seen.add(1)); Looper.loop(); return seen; }':
+    '[1, 2]',
+  '{ var parcel = Parcel.obtain(); parcel.writeValue(List.of("a", 1L << 40, 1.5)); parcel.setDataPosition(0); return parcel.readValue(null); }':
+    '[a, 1099511627776, 1.5]',
+};
+
+describe.skipIf(!isBuilt)('the boot class path and d8', () => {
   let device;
   beforeAll(async () => {
     device = await start(join(RECIPE, 'start'));
@@ -220,7 +291,8 @@ describe.skipIf(!isBuilt)('the class library and d8', () => {
   const program = (expressions) =>
     compile(
       {
-        'Main.java': `import java.util.*; import java.util.stream.*;
+        'Main.java': `import java.util.*; import java.util.stream.*; import java.security.*; import android.os.*;
+          import javax.crypto.*; import javax.crypto.spec.*; import javax.net.ssl.*;
           public class Main {
             static void show(java.util.concurrent.Callable<Object> code) {
               try { System.out.println(code.call()); } catch (Throwable e) { System.out.println(e.getClass().getName()); }
@@ -228,17 +300,19 @@ describe.skipIf(!isBuilt)('the class library and d8', () => {
             public static void main(String[] args) { ${expressions.map((code) => `show(() -> ${code});`).join('\n')} }
           }`,
       },
-      [],
+      [join(HOME, 'sdk/platforms/android-30/android.jar')],
     );
 
   const onJvm = async (expressions) => (await execa('java', ['-cp', await program(expressions), 'Main'])).stdout;
 
-  async function onDevice(expressions, minApi) {
+  const shell = async (command) => (await adb('-s', device.serial, 'shell', command)).stdout;
+
+  async function onDevice(expressions, minApi = '26') {
     const jar = join(newFolder(), 'main.jar');
     const main = join(await program(expressions), 'Main.class');
     await execa(join(HOME, 'sdk/build-tools/30.0.0/d8'), ['--min-api', minApi, '--output', jar, main]);
     await adb('-s', device.serial, 'push', jar, '/data/local/tmp/main.jar');
-    return (await adb('-s', device.serial, 'shell', 'dalvikvm64 -cp /data/local/tmp/main.jar Main')).stdout;
+    return shell('dalvikvm64 -cp /data/local/tmp/main.jar Main');
   }
 
   test("with d8's backports, Java 9 to 11 behave as on the JVM", async () => {
@@ -249,6 +323,35 @@ describe.skipIf(!isBuilt)('the class library and d8', () => {
   test("without them, the device has Android 11's methods and no later ones", async () => {
     const missing = BACKPORTS.map(() => 'java.lang.NoSuchMethodError');
     expect(await onDevice([...ANDROID_11, ...BACKPORTS], '35')).toBe([await onJvm(ANDROID_11), ...missing].join('\n'));
+  });
+
+  test("crypto gives the JVM's results, and TLS works only with a trusted certificate", async () => {
+    const keyStore = await newKeyStore();
+    const lines = (await onDevice([...CRYPTO, https(keyStore, true), https(keyStore, false)])).split('\n');
+    expect(lines.splice(-2)).toEqual(['TLSv1.3', 'javax.net.ssl.SSLHandshakeException']);
+    expect(lines.join('\n')).toBe(await onJvm(CRYPTO));
+    expect(lines.join()).not.toContain('Exception');
+  });
+
+  test("dates have Android 11's formats", async () => {
+    expect((await onDevice(Object.keys(DATES))).split('\n')).toEqual(Object.values(DATES));
+  });
+
+  test('the framework loads under both launchers, and has its natives only under app_process', async () => {
+    const all = { ...WITHOUT_NATIVES, ...WITH_NATIVES };
+    const missing = Object.keys(WITH_NATIVES).map(() => 'java.lang.UnsatisfiedLinkError');
+    expect((await onDevice(Object.keys(all))).split('\n')).toEqual([...Object.values(WITHOUT_NATIVES), ...missing]);
+    const printed = await shell('CLASSPATH=/data/local/tmp/main.jar app_process /system/bin Main');
+    expect(printed.split('\n')).toEqual(Object.values(all));
+    expect(await shell('logcat -d')).toMatch(/ I a tag *: a line$/m);
+  });
+
+  test("app_process puts the device's options after those of its command line", async () => {
+    expect(await onDevice(['Runtime.getRuntime().maxMemory() >> 20'])).toBe('256');
+    const withOption = (option) => shell(`CLASSPATH=/data/local/tmp/main.jar app_process ${option} /system/bin Main`);
+    expect(await withOption('-Xmx64m')).toBe('192');
+    // It clashes with dalvik.vm.usejit.
+    await expect(withOption('-Xint')).rejects.toMatchObject({ exitCode: 1, stdout: '' });
   });
 
   test('a VarHandle below API 28 fails where it is used, not when it is dexed', async () => {

@@ -54,15 +54,6 @@ const SCANNING: Redirect = {
   needs: ['scanning'],
 };
 
-/** Groovy generates classes for its call sites unless it finds this class, which a device with no framework lacks. */
-const IS_ANDROID: Redirect = {
-  kind: 'text',
-  from: String.raw`android\.app\.Activity`,
-  to: 'dalvik.system.DexFile',
-  gives: GROOVY_CALLS.gives,
-  needs: [],
-};
-
 const MOCK_MAKER: Pick<Redirect, 'gives' | 'needs' | 'onlyIf'> = {
   gives: "artrun's mock maker in place of the inline one",
   needs: ['hooks', 'mockito'],
@@ -149,12 +140,6 @@ export const TEST_LIBRARIES: TestLibrary[] = [
     name: 'Groovy',
     classes: /^(groovy|org\/(codehaus|apache)\/groovy)\//,
     onlyWith: ['Spock'],
-    redirects: [
-      ...BACKPORTS,
-      JAVA_BEANS,
-      GROOVY_CALLS,
-      IS_ANDROID,
-      { ...PROPERTIES, gives: 'a Java version that it knows' },
-    ],
+    redirects: [...BACKPORTS, JAVA_BEANS, GROOVY_CALLS, { ...PROPERTIES, gives: 'a Java version that it knows' }],
   },
 ];

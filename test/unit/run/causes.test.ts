@@ -87,17 +87,13 @@ test.each([
 });
 
 test.each([
-  [noAlgorithm('Algorithm HmacSHA256 not available'), {}, 'crypto'],
-  [noAlgorithm('TLS SSLContext not available'), {}, 'TLS'],
   ['java.lang.NoClassDefFoundError: org.apache.xalan.processor.TransformerFactoryImpl', {}, 'TransformerFactory'],
   [
     'java.lang.RuntimeException: No XPathFactory implementation found for the object model: http://java.sun.com/jaxp/xpath/dom',
     {},
     'XPathFactory',
   ],
-  ['a.AssertionError', { expected: 'Not found', actual: 'The virtual device has no HTTP client' }, 'HTTP client'],
-  ['a.AssertionError', { expected: '1:05 AM', actual: '1:05\u202fAM' }, 'ICU data'],
-  [noClass('android/os/Looper'), {}, 'framework'],
+  [noClass('android/os/Looper'), {}, 'android.os.Looper'],
   [noClass('java/util/concurrent/Flow'), {}, 'which API 30 has'],
 ])('blames the virtual device only there (%#)', (trace, values, lack) => {
   expect(causeOf(trace, 'virtual', values)).toMatchObject({
@@ -140,7 +136,7 @@ test.each([
   ['a.InvalidDefinitionException: No serializer found for class p.Bean and no properties', {}],
   ['java.lang.IllegalStateException: p.Point', {}],
   [`a.AssertionError: got ${TO_LIST}`, {}],
-  ['a.AssertionError', { expected: '1:05 AM', actual: '2:05\u202fAM' }],
+  [noAlgorithm('TLS SSLContext not available'), {}],
   ['a.AssertionError', { expected: '[apple, zebra]', actual: '[zebra, apple]' }],
   ['a.AssertionError', { expected: 'zebra=1 apple=2', actual: 'apple=2 zebra=3' }],
   ['a.AssertionError', { expected: '[B, A]', actual: '[A, B]' }],
