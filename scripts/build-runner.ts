@@ -6,6 +6,7 @@ import {
   API_GUARDIAN_JAR,
   API_GUARDIAN_SOURCE,
   compileRunner,
+  PROBE_JAR,
   RUNNER_HASHES,
   RUNNER_JAR,
   runnerHashes,
@@ -15,6 +16,10 @@ import { compile, dex, jarOf, readFiles, zipFiles } from './support/toolchain.js
 const folder = mkdtempSync(join(tmpdir(), 'artrun-runner-'));
 try {
   await compileRunner(folder);
+  const probeFolder = join(folder, 'dev', 'artrun', 'probe');
+  const [probeCode = ''] = await dex([await jarOf(readFiles(probeFolder))], 24);
+  writeFileSync(PROBE_JAR, await zipFiles({ 'classes.dex': probeCode }));
+  rmSync(probeFolder, { recursive: true });
   const classes = readFiles(folder);
   const [code = ''] = await dex([await jarOf(classes)], 24);
   writeFileSync(RUNNER_JAR, await zipFiles({ 'classes.dex': code, ...classes }));

@@ -10,17 +10,22 @@ import { JUNIT_4, junit5, mavenJars, type Files } from './support/toolchain.js';
 export const RUNNER_JAR = packageFile('src', 'java', 'runner', 'artrun-runner.jar');
 export const API_GUARDIAN_JAR = packageFile('src', 'java', 'runner', 'api-guardian.jar');
 export const API_GUARDIAN_SOURCE = packageFile('src', 'java', 'runner', 'api-guardian', 'API.java');
+export const PROBE_JAR = packageFile('src', 'java', 'runner', 'artrun-probe.jar');
 export const RUNNER_HASHES = packageFile('src', 'java', 'runner', 'artrun-runner.json');
 
+/** The runner's, and those of the probe that `doctor --deep` runs. */
 export function runnerSources(): string[] {
-  return globSync('**/*.java', { cwd: packageFile('src', 'java', 'runner', 'src'), absolute: true }).sort();
+  return globSync('{src,probe}/**/*.java', { cwd: packageFile('src', 'java', 'runner'), absolute: true }).sort();
 }
 
 /** What `artrun-runner.json` should say, given the sources and the jars as they are now. */
 export function runnerHashes(): Files {
   const sha256 = (paths: string[]): string =>
     paths.reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256')).digest('hex');
-  return { sources: sha256([...runnerSources(), API_GUARDIAN_SOURCE]), jar: sha256([RUNNER_JAR, API_GUARDIAN_JAR]) };
+  return {
+    sources: sha256([...runnerSources(), API_GUARDIAN_SOURCE]),
+    jar: sha256([RUNNER_JAR, API_GUARDIAN_JAR, PROBE_JAR]),
+  };
 }
 
 /** Compiles the runner with every warning an error, and returns the jars that it was compiled against. */

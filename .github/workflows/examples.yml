@@ -1,4 +1,4 @@
-# The examples on real Android images, which the virtual device cannot stand in for.
+# `doctor --deep` and the examples on real Android images, which the virtual device cannot stand in for.
 name: Examples on emulators
 
 on:

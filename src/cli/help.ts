@@ -1,18 +1,16 @@
 // --help, --version and shell completion.
-import { readFileSync } from 'node:fs';
 import yargs from 'yargs';
-import { packageFile } from '../core/package-root.js';
+import { packageVersion } from '../core/package-root.js';
 import { COMMANDS } from './command-table.js';
 import { flagsOf } from './flags.js';
 
 export async function answerWithHelp(words: string[]): Promise<number> {
-  const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as { version: string };
   const parser = yargs(words[0] === 'help' ? [...words.slice(1), '--help'] : words)
     .scriptName('artrun')
     .locale('en')
     .usage("Runs JUnit tests directly on Android's runtime.\n\nartrun <command> [options]")
     .wrap(Math.min(process.stdout.columns ?? 120, 120))
-    .version(version)
+    .version(packageVersion())
     .alias('help', 'h')
     .exitProcess(false);
   for (const command of COMMANDS) {

@@ -6,10 +6,11 @@ import { visibleMessage } from '../../report/visible-text.js';
 import { gapOf, type Finding } from '../doctor/finding.js';
 import { checkDevice } from '../doctor/device-checks.js';
 import { checkHost } from '../doctor/host-checks.js';
+import { interruptSignal } from '../interrupt.js';
 import { adbDevice } from '../one-device.js';
 import { readSettings, type Arguments } from '../settings.js';
 
-/** Status 3 if no device can run tests; every other gap only limits what artrun can do. */
+/** Status 3 if no device can run tests, and 1 if a deep check fails; every other gap only limits what artrun can do. */
 export async function doctorCommand(argv: Arguments): Promise<number> {
   const { options } = await readSettings(argv);
   const console = await openConsole();
@@ -26,8 +27,9 @@ export async function doctorCommand(argv: Arguments): Promise<number> {
   const attached = await listDevices().catch(() => []);
   const named = await namedSerials(attached, { ...options, allDevices: false });
   if (named.length + attached.length === 0) print('Devices', [gapOf('device', 'running any test', noDevice())]);
-  let isAnyUsable = false;
-  for (const serial of new Set(named.length > 0 ? named : attached.map((device) => device.serial))) {
+  const usable: string[] = [];
+  const serials = new Set(named.length > 0 ? named : attached.map((device) => device.serial));
+  for (const serial of serials) {
     const device = attached.find((candidate) => candidate.serial === serial);
     if (device === undefined) {
       print(`Device ${serial}`, [gapOf('connection', 'using it at all', unknownSerial(serial, attached))]);
@@ -35,7 +37,13 @@ export async function doctorCommand(argv: Arguments): Promise<number> {
     }
     const { findings, isUsable } = await checkDevice(device, adbDevice(serial, options));
     print(`Device ${serial}`, findings);
-    isAnyUsable ||= isUsable;
+    if (isUsable) usable.push(serial);
   }
-  return isAnyUsable ? ExitStatus.passed : ExitStatus.noDevice;
+  if (usable.length === 0) return ExitStatus.noDevice;
+  if (argv.deep !== true) return ExitStatus.passed;
+  const { checkDeeply } = await import('../doctor/deep/deep.js');
+  const signal = interruptSignal();
+  let isSound = usable.length === serials.size;
+  for (const serial of usable) isSound = (await checkDeeply(adbDevice(serial, options), console, signal)) && isSound;
+  return isSound ? ExitStatus.passed : ExitStatus.failed;
 }
