@@ -84,7 +84,7 @@ describe('--deep', () => {
     expect(exitCode).toBe(1);
     expect(failed).toEqual({
       app_process64: 'the VM ended with status 9: no \\| \\<b>framework',
-      'tests, app_process': saying('9'),
+      'tests, app_process': saying('the VM did not start'),
       'interpreter, app_process': saying('status 9'),
       log: saying('did not arrive'),
       crash: saying('no report with frames'),
@@ -110,7 +110,7 @@ describe('--deep', () => {
     expect([exitCode, ok]).toEqual([1, ['app_process64', 'tests, app_process', 'interpreter, app_process']]);
     expect(failed).toMatchObject({
       dalvikvm64: 'stdout was "out null"',
-      'tests, dalvikvm': saying('5'),
+      'tests, dalvikvm': saying('the VM did not start'),
       dex2oat: 'it wrote no .odex file',
       'no --mode': 'expected jit to run the method, and found interpreter',
       '--mode interpreter': 'expected interpreter to run the method, and found jit',

@@ -30,5 +30,5 @@ export async function adbShell(serial: string, command: string) {
 /** The VMs, log readers, children of tests and run folders that are on a device. */
 export async function leftovers(serial: string) {
   const listing = await adbShell(serial, 'ps -A -o S,ARGS; find /data/local/tmp/artrun/runs -mindepth 1 2>/dev/null');
-  return listing.split('\n').filter((line) => /^[^Z] +(\S*dalvikvm|logcat|sleep 30)|^\/data/.test(line));
+  return listing.split('\n').filter((line) => /^[^Z] +(\S*(dalvikvm|app_process)|logcat|sleep 30)|^\/data/.test(line));
 }
