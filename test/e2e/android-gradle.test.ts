@@ -2,11 +2,19 @@
 import { expect, test } from 'vitest';
 import { ANDROID_PROJECT } from '../fixtures/build/android-project.js';
 import { ANDROID_BUILD_MS, withAndroidProject } from '../support/android-build.js';
-import { artrun, classes, runTests } from '../support/cli.js';
+import { artrun, runTests } from '../support/cli.js';
 import { useDevice } from '../support/device.js';
 import { gradleEnvironment, NO_GRADLE } from '../support/gradle.js';
 
 const device = useDevice();
+
+const IN_BOTH = [
+  'ArgumentsTest#comeFromTheBuild passed',
+  'BuildVersionTest#readsTheApiLevel passed',
+  'SdkSuppressTest#fromNougat passed',
+  'SdkSuppressTest#fromTheFuture skipped',
+  'SdkSuppressTest#untilMarshmallow skipped',
+];
 
 test(
   'an app with flavours and a moved build folder runs, and so does its library',
@@ -18,15 +26,21 @@ test(
       expect([unchosen.exitCode, unchosen.stderr]).toEqual([2, expect.stringMatching(/: freeDebug, paidDebug$/)]);
 
       const run = async (...words) => {
-        const { status, text, verdicts } = await runTests(device.serial, [...words, ...classes('PlainTest')], options);
+        const { status, text, verdicts } = await runTests(device.serial, words, options);
         expect(status, text).toBe(0);
         return verdicts.sort();
       };
-      expect(await run('--gradle', 'app', '--variant', 'freeDebug')).toEqual([
-        'PlainTest#usesTheApp passed',
-        'PlainTest#usesTheLibrary passed',
-      ]);
-      expect(await run('--gradle', ':library')).toEqual(['PlainTest#adds passed']);
+      expect(await run('--gradle', 'app', '--variant', 'freeDebug', '--instrument')).toEqual(
+        [
+          ...IN_BOTH,
+          'ExampleInstrumentedTest#useAppContext passed',
+          'PlainTest#usesTheApp passed',
+          'PlainTest#usesTheLibrary passed',
+        ].sort(),
+      );
+      expect(await run('--gradle', ':library')).toEqual(
+        [...IN_BOTH, 'ExampleInstrumentedTest#useAppContext skipped', 'PlainTest#adds passed'].sort(),
+      );
     });
   },
   2 * ANDROID_BUILD_MS,

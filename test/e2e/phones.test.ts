@@ -1,10 +1,11 @@
 // Where phones differ from the virtual device.
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { buildApk, JUNIT_4 } from '../../scripts/support/toolchain.js';
 import { faultClassesApk } from '../fixtures/fault-classes.js';
 import { RAN_DEX2OAT, startAndroid13, startAndroid8, startWithEndlessDex2oat } from '../fixtures/phones.js';
+import { startAlteredDevice } from '../fixtures/workflow/altered-device.js';
 import { artrun, classes, runTests, stopAfterTest, transcript } from '../support/cli.js';
-import { adbShell, hasVirtualDevice } from '../support/device.js';
+import { adbShell, hasVirtualDevice, startDevice } from '../support/device.js';
 
 const apk = () =>
   buildApk({
@@ -14,6 +15,10 @@ const apk = () =>
           return new java.util.Scanner(new java.io.File("/proc/self/maps")).findWithinHorizon(pattern, 0) != null;
         }
         @Test public void jit() throws Exception { System.out.print(maps("jit-(code-)?cache")); }
+        static long step(long x) { return 31 * x + 7; }
+        @Test public void hot() throws Exception {
+          for (int i = 0; i < 1000000; i++) { step(i); if (i % 10000 == 0) Thread.sleep(5); }
+        }
         @Test public void libraries() throws Exception {
           java.lang.reflect.Method find = Vm.class.getClassLoader().getClass().getMethod("findLibrary", String.class);
           for (String name : new String[] {"own", "platform"}) System.out.println(find.invoke(Vm.class.getClassLoader(), name));
@@ -81,5 +86,38 @@ describe.runIf(hasVirtualDevice)('before Android 14', () => {
     expect(Number(before)).toBeGreaterThan(0);
     const again = await runTests(serial, ['--apk', await apk(), '--verbose']);
     expect([again.status, again.text.includes('nice -n 19'), await starts()]).toEqual([0, false, before]);
+  });
+});
+
+describe.runIf(hasVirtualDevice)("under app_process, which adds the device's own options", () => {
+  const run = async (serial, ...words) =>
+    runTests(serial, ['--apk', await apk(), '--launcher', 'app_process', ...classes('Vm#hot'), ...words]);
+
+  test('the JIT compiles what --mode allows', async () => {
+    const { serial, stop } = await startDevice();
+    onTestFinished(stop);
+    const outcomes = async (mode) => {
+      const { status, text, events } = await run(serial, '--mode', mode, '--vm-arg', '-verbose:jit');
+      expect([status, text.includes('no effect')], text).toEqual([0, false]);
+      const log = events.flatMap((event) => event.entries ?? []);
+      return [
+        ...new Set(log.flatMap(({ message }) => /^(JIT added|Failed to compile) .* Vm\./.exec(message)?.[1] ?? [])),
+      ];
+    };
+    expect(await outcomes('jit')).toEqual(['JIT added']);
+    expect(await outcomes('interpreter')).toEqual(['Failed to compile']);
+    expect(await outcomes('aot')).not.toContain('JIT added');
+  });
+
+  test('a note names the flags that the device overrides', async () => {
+    const properties = { 'dalvik.vm.usejit': false, 'dalvik.vm.heapsize': '256m' };
+    const { serial } = await startAlteredDevice({ properties });
+    const { status, text } = await run(serial, '--mode', 'jit', '--heap', '64m');
+    expect(status, text).toBe(0);
+    expect(text.match(/--\w+ \w+ has no effect.*/g)).toEqual([
+      `--heap 64m has no effect under app_process, for which ${serial} sets a heap of 256m`,
+      `--mode jit has no effect under app_process, for which ${serial} turns the JIT off`,
+    ]);
+    expect((await run(serial, '--heap', '256m')).text).not.toContain('no effect');
   });
 });
