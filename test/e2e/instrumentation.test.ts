@@ -48,6 +48,7 @@ describe('--instrument', () => {
       `server=${SERVER}`,
       '--junit',
       'results.xml',
+      '--show-output',
     ];
     const outcome = await run(words, 'app', { cwd });
     expect(outcome.verdicts[0], outcome.text).toBe('PlainTest#mentionsContext passed');
@@ -78,6 +79,7 @@ describe('--instrument', () => {
     const failed = outcome.result('VerdictsTest#fails');
     expect(failed).toMatchObject({ stdout: 'printed\n', failures: [{ expected: '1', actual: '2' }] });
     expect(failed.log.filter(({ tag }) => tag === 'Notes').map(({ message }) => message)).toEqual(['about to fail']);
+    expect(outcome.text).toMatch(/VerdictsTest#fails \| printed/);
     expect(outcome.result('AssumingTest#t').reason).toBe('no network');
     expect(outcome.result('CrashTest#b_throwsOnTheMainThread').reason).toContain('IllegalStateException');
     expect(outcome.result('CrashTest#c_segfaults').reason).toContain('SIGSEGV');

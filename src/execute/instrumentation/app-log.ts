@@ -1,5 +1,6 @@
 import type { LogEntry } from '../../core/log-entry.js';
-import { VmLog } from '../runner/vm-log.js';
+import type { TestId } from '../../core/test-id.js';
+import type { VmLog } from '../runner/vm-log.js';
 import type { Named } from './run-reader.js';
 import { failureOf } from './stack.js';
 
@@ -9,6 +10,8 @@ const TAGS_OF_APP = new Set([RUNNER_TAG, 'AndroidJUnitRunner', 'MonitoringInstr'
 const PROCESS_STARTED = /^Start proc (\d+):\S+ for added application ([\w.]+)/;
 const LIST_OF_ARGUMENTS = /^onCreate Bundle/;
 const MAX_EARLY_ENTRIES = 4000;
+
+export type OnLine = (entry: LogEntry, test: TestId | undefined) => void;
 
 /** Times are in microseconds on the device's clock. */
 interface Span {
@@ -25,12 +28,14 @@ export class AppLog {
   /** Why the runner passed over a class, by its name. Up to version 1.6 it tells that only here. */
   readonly failedAssumptions = new Map<string, string>();
   readonly #target: string;
-  readonly #onLine: (entry: LogEntry) => void;
+  readonly #onLine: OnLine;
   readonly #spans = new Map<string, Span[]>();
   #early: LogEntry[] = [];
   #assuming: string | undefined;
+  /** By the log itself, since it and am's output arrive in any order. */
+  #running: TestId | undefined;
 
-  constructor(target: string, lines: VmLog, onLine: (entry: LogEntry) => void) {
+  constructor(target: string, lines: VmLog, onLine: OnLine) {
     this.#target = target;
     this.lines = lines;
     this.#onLine = onLine;
@@ -45,7 +50,7 @@ export class AppLog {
     // The values of -e may be secrets, which no report is to hold.
     if (TAGS_OF_APP.has(entry.tag) && LIST_OF_ARGUMENTS.test(entry.message)) return;
     this.lines.add(entry);
-    this.#onLine(entry);
+    this.#onLine(entry, this.#running);
   }
 
   /** Undefined if the runner did not log the test. Each call takes the next of its namesakes. */
@@ -69,6 +74,7 @@ export class AppLog {
   #noteTest({ message, time }: LogEntry): void {
     const [, what, name = ''] = /^(started|finished|assumption failed): (.*)/s.exec(message) ?? [];
     const spans = this.#spans.get(name) ?? [];
+    if (what === 'started' || what === 'finished') this.#running = what === 'started' ? testCalled(name) : undefined;
     if (what === 'started') this.#spans.set(name, [...spans, { start: time * 1000, end: Infinity }]);
     else if (what === 'finished') for (const span of spans.slice(-1)) span.end = time * 1000;
     else if (what !== undefined) this.#assuming = name.endsWith(')') ? undefined : name;
@@ -79,4 +85,9 @@ export class AppLog {
       this.#assuming = undefined;
     }
   }
+}
+
+function testCalled(description: string): TestId | undefined {
+  const [, name, className] = /^(.*)\(([^()]*)\)$/s.exec(description) ?? [];
+  return name && className ? { className, name } : undefined;
 }

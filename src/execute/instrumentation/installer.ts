@@ -83,7 +83,12 @@ export class Installer {
     // -r keeps the data of an app that is there. -t admits what Android Studio marks as only for tests.
     const command = quoteAll(['pm', 'install', '-r', '-t', ...abiWords, path]);
     const answer = await session.ask(`${command}; rm -f ${path}`, INSTALL_TIMEOUT_MS);
-    if (!/^Success\b/m.test(answer)) throw installFailure(serial, apk, answer);
+    // Whatever has that name after a refusal is not artrun's to remove.
+    if (!wasThere && /^Failure \[/m.test(answer)) this.#added.delete(apk.packageName);
+    if (!/^Success\b/m.test(answer)) {
+      await this.#tidyAtClose(session);
+      throw installFailure(serial, apk, answer);
+    }
     if (wasThere && !keepsInstalled && !this.#added.has(apk.packageName)) {
       const message = `${apk.packageName} was on ${serial} before, so it is updated, and stays with its data`;
       emit({ type: 'notice', message });

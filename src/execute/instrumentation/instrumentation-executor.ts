@@ -135,7 +135,7 @@ export class InstrumentationExecutor implements DeviceExecutor {
   #show(entry: LogEntry, running: TestId | undefined): void {
     const { options, settings, emit } = this.#context;
     const [device, stream] = [this.place, STREAMS.get(entry.tag)];
-    const test = running && { test: { className: running.className, name: running.name } };
+    const test = running && { test: running };
     if (stream && settings.showsOutput)
       emit({ type: 'live-output', device, ...test, stream, text: `${entry.message}\n` });
     else if (options.logcat) emit({ type: 'live-log', device, entry });

@@ -29,11 +29,11 @@ export interface JobTerms {
 
 /** Turns what one process tells into a job's facts, each with its lines of the log. */
 export class JobFacts implements RunListener {
-  running: Case | undefined;
   readonly #terms: JobTerms;
   readonly #classesWithTests = new Set<string>();
   /** What keeps the tests of a class from starting. The unit's name stands for all. */
   readonly #obstacles = new Map<string, Blame>();
+  #running: Case | undefined;
   #since = performance.now();
 
   constructor(terms: JobTerms) {
@@ -52,7 +52,7 @@ export class JobFacts implements RunListener {
     if (given === undefined) return;
     const { cases, choice, queue, device, lane } = this.#terms;
     const running = cases.take(className, given);
-    [this.running, this.#since] = [running, performance.now()];
+    [this.#running, this.#since] = [running, performance.now()];
     this.#classesWithTests.add(className);
     const test = { className, name: running.test.name };
     if (choice.wants(running)) queue.add({ kind: 'aside', event: { type: 'test-running', test, device, lane } });
@@ -64,9 +64,9 @@ export class JobFacts implements RunListener {
 
   /** Ends the running test, or else the class. */
   finish(test: Named, outcome: Blame, isFatal: boolean): void {
-    const { running } = this;
+    const running = this.#running;
     const durationMs = Math.round(performance.now() - this.#since);
-    [this.running, this.#since] = [undefined, performance.now()];
+    [this.#running, this.#since] = [undefined, performance.now()];
     const attempt = { ...outcome, durationMs, device: this.#terms.device };
     if (running) this.#finishTest(running, test, attempt, isFatal);
     else if (outcome.verdict !== 'passed') this.#finishClass(test.className, attempt, isFatal);

@@ -1,5 +1,4 @@
 import { pushFile } from '../../adb/files.js';
-import type { LogEntry } from '../../core/log-entry.js';
 import type { TestId } from '../../core/test-id.js';
 import type { Unit } from '../../plan/plan.js';
 import type { DeviceLog } from '../art/device-log.js';
@@ -9,7 +8,7 @@ import { VmLog } from '../runner/vm-log.js';
 import type { Blame } from '../runner/watchdog.js';
 import { runAm, type AmEnd, type AmTerms } from './am-process.js';
 import { explainDeath } from './app-crash.js';
-import { AppLog } from './app-log.js';
+import { AppLog, type OnLine } from './app-log.js';
 import { Cases } from './cases.js';
 import { Choice } from './choice.js';
 import { startFailure } from './install-failure.js';
@@ -24,7 +23,7 @@ export interface RunTerms extends AmTerms {
   /** What the runner has listed on this device, by a unit's roots. */
   listings: Map<string, Told[]>;
   /** Told of each line that the app logs, as it arrives. */
-  onLine(entry: LogEntry, test: TestId | undefined): void;
+  onLine: OnLine;
   /** Returns the report's path. */
   saveCrashReport(text: string): string;
 }
@@ -111,8 +110,8 @@ export class JobRun {
     const { log, lane, testApks } = terms;
     const device = terms.session.device.serial;
     const lines = new VmLog(device, () => log.catchUp());
-    const app = new AppLog(testApks.target, lines, (entry) => terms.onLine(entry, facts.running?.test));
-    const facts: JobFacts = new JobFacts({ unit: this.#unit, choice: this.#choice, cases, app, device, lane, queue });
+    const app = new AppLog(testApks.target, lines, terms.onLine);
+    const facts = new JobFacts({ unit: this.#unit, choice: this.#choice, cases, app, device, lane, queue });
     const startedAfter = log.crashEntries.at(-1)?.time ?? 0;
     log.onEntry = (entry) => app.add(entry);
     const lister = listing && { started: () => {}, ended: (told: Told) => void listing.push(told) };
