@@ -70,10 +70,10 @@ describe.each([
 ])('with version %i of the plugin', (_, files) => {
   const expectToRun = (module, plainTest) =>
     inProject(files, async ({ run }) => {
-      const { status, text, verdicts, result } = await run('--gradle', module);
+      const { status, text, verdicts, result } = await run('--gradle', module, '--instrument');
       expect([status, verdicts.sort()], text).toEqual([
         0,
-        ['ArgumentsTest#prints passed', `${plainTest} passed`].sort(),
+        ['ArgumentsTest#prints passed', 'ContextTest#isThere passed', `${plainTest} passed`].sort(),
       ]);
       expect(result('ArgumentsTest#prints').stdout).toBe('build\nproperties\n');
     });
