@@ -1,8 +1,10 @@
 // What a crash means and what to do about it. Where the report does not show the cause, the kind is `unknown`.
 import type { CrashFacts, Diagnosis } from '../../events/crash.js';
 import { diagnoseAbort } from './diagnose-abort.js';
+import { diagnoseMemory } from './diagnose-memory.js';
 import { nameOf } from './frame-roles.js';
 import { isInInterpreter, isStackOverflow } from './stack-overflow.js';
+import { causeInFrames, endsInAbort } from './telling-frames.js';
 
 const NULL_PAGE_BYTES = 4096;
 const OVERFLOW_HINT = 'unbounded recursion, or try --stack-size 32m';
@@ -55,11 +57,16 @@ function diagnoseNative(crash: CrashFacts): Diagnosis {
   const { signal, cause = '', faultAddress } = crash;
   const code = crash.code ?? GENERAL_CODES.get(crash.codeNumber) ?? '';
   const message = crash.abortMessage ?? crash.loggedError;
+  const ofMemory = crash.memoryError && diagnoseMemory(crash, crash.memoryError);
+  if (ofMemory) return ofMemory;
   if (isStackOverflow(crash)) {
     const summary = `stack overflow (SIGSEGV${isInInterpreter(crash) ? ' in the interpreter' : ''})`;
     return { kind: 'stack-overflow', summary, hint: OVERFLOW_HINT };
   }
   // Up to Android 4, abort() stored to this address.
+  const isCaughtFault = crash.memoryError?.type === 'SEGV' && faultAddress !== undefined;
+  if (isCaughtFault && signal !== 'SIGSEGV')
+    return diagnoseNative({ ...crash, signal: 'SIGSEGV', code: undefined, codeNumber: undefined });
   if (signal === 'SIGABRT' || faultAddress === '0xdeadbaad') return diagnoseAbort(crash, message);
   if (message !== undefined && !signal?.startsWith('SIG')) return diagnoseAbort(crash, message);
   if (signal === 'SIGKILL') {
@@ -71,9 +78,7 @@ function diagnoseNative(crash: CrashFacts): Diagnosis {
       'a trap (as where a C++ function lacks its return), or code built for a CPU feature that the device lacks';
     return { kind: 'illegal-instruction', summary: 'illegal instruction (SIGILL)', hint };
   }
-  if (signal === undefined) {
-    return { kind: 'unknown', summary: 'native crash', hint: 'the report lacks its signal line; give the whole of it' };
-  }
+  if (signal === undefined) return diagnoseFrames(crash);
   if (/^SI_(?:USER|TKILL|QUEUE)/.test(code)) {
     const hint = 'the signal was sent, not caused by a fault; a crash handler may have raised it again';
     return {
@@ -84,8 +89,7 @@ function diagnoseNative(crash: CrashFacts): Diagnosis {
   }
   const where = faultAddress === undefined || code === 'SI_KERNEL' ? signal : `${signal} at ${faultAddress}`;
   if (isNullDereference({ ...crash, code })) {
-    const isInJni = /\bart::.{0,40}(?:JNI|ScopedCheck)/.test(crash.frames?.slice(0, 3).map(nameOf).join() ?? '');
-    const hint = isInJni
+    const hint = isInJni(crash)
       ? 'a JNI function was given a null or invalid reference or id'
       : 'native code used a null pointer; check the top frame and what it was passed';
     return { kind: 'null-dereference', summary: `null dereference (${where})`, hint };
@@ -97,6 +101,47 @@ function diagnoseNative(crash: CrashFacts): Diagnosis {
   }
   const [meaning, hint] = OTHER_SIGNALS.get(signal) ?? ['ended by a signal', 'see what the process logged just before'];
   return { kind: 'unknown', summary: `${meaning} (${where})`, hint };
+}
+
+/** For a trace with no signal line, as the Play Console gives. */
+function diagnoseFrames(crash: CrashFacts): Diagnosis {
+  const { frames = [] } = crash;
+  const cause = causeInFrames(frames)?.cause;
+  if (endsInAbort(frames) || (cause && cause !== 'memory')) return diagnoseAbort(crash, undefined);
+  if (isStackOverflow({ ...crash, signal: 'SIGSEGV' })) {
+    return { kind: 'stack-overflow', summary: 'stack overflow (endless recursion)', hint: OVERFLOW_HINT };
+  }
+  const top = nameOf(frames[0] ?? {}) ?? '';
+  if (isInJni(crash)) {
+    return {
+      kind: 'jni-error',
+      summary: 'fault in a JNI function',
+      hint: 'it was likely given a null or invalid reference or id',
+    };
+  }
+  if (/^_{0,2}(?:mem(?:cpy|move|set|cmp|chr)|str(?:n?len|n?cmp|n?cpy|chr|cat))/.test(top)) {
+    return {
+      kind: 'unknown',
+      summary: `invalid memory access in ${top}`,
+      hint: 'its caller likely passed a bad pointer or length',
+    };
+  }
+  if (/^(?:scudo::|je_|(?:dl)?(?:malloc|free|realloc)$)/.test(top)) {
+    return {
+      kind: 'unknown',
+      summary: 'fault in the allocator',
+      hint: 'the heap was likely corrupted earlier; HWASan shows where',
+    };
+  }
+  const hint =
+    frames.length > 0
+      ? 'the report names no signal; start with the top frame of your own code'
+      : 'the report lacks its signal line; give the whole of it';
+  return { kind: 'unknown', summary: 'native crash', hint };
+}
+
+function isInJni({ frames = [] }: CrashFacts): boolean {
+  return /\bart::.{0,40}(?:JNI|ScopedCheck)/.test(frames.slice(0, 3).map(nameOf).join());
 }
 
 function isNullDereference({ signal, code = '', cause = '', faultAddress }: CrashFacts): boolean {

@@ -13,7 +13,7 @@ export interface Stretch {
 }
 
 export function foldRecursion(frames: Frame[]): Stretch[] {
-  const keys = frames.map(({ symbol, file, pc }) => symbol ?? `${file} ${pc}`);
+  const keys = frames.map(({ symbol, file, pc, address }, index) => symbol ?? `${file} ${pc ?? address ?? index}`);
   const stretches: Stretch[] = [];
   for (let start = 0; start < keys.length;) {
     let [period, length] = [1, 1];

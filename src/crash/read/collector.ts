@@ -1,32 +1,40 @@
-// Sorts the messages of a log by their writers into crash reports.
-import type { CrashFacts, Warn } from '../../events/crash.js';
-import { Draft, DraftList } from './draft.js';
-import { JavaReport, parseFatalException } from './java-report.js';
-import { MAX_GAP_LINES, MAX_LINE_CHARS, MAX_OPEN_REPORTS } from './limits.js';
+// Sorts the messages of one log by their writers into reports, of whatever form.
+import { count } from '../../core/words.js';
+import type { Warn } from '../../events/crash.js';
+import { DraftList } from './draft.js';
+import { looksLikeFrame, STARTS_AFRESH, type Line, type Report, type Scene } from './form.js';
+import { FORMS } from './forms/index.js';
+import { HEAD_LINES, MAX_GAP_LINES, MAX_LINE_CHARS, MAX_OPEN_REPORTS } from './limits.js';
 import { plainText, type Writer } from './log-prefix.js';
-import { type Facts, parseFatalSignal } from './native-lines.js';
-import { agree, BANNER, NativeReport } from './native-report.js';
+import type { Shelf } from './shelf.js';
 
-/** Every line that can begin a report holds one of these, so a log without an open report is skimmed. */
-const OPENING =
-  /\*\*\* |FATAL EXCEPTION|Fatal Exception: |[sS]ignal:? {1,4}\d|tid: ?\d|Abort message:|ABI: |fingerprint:|[bB]acktrace:|JNI DETECTED|JNI ERROR|Scudo ERROR|FORTIFY: |--------- /;
+const CONTEXT = /JNI DETECTED|JNI ERROR|Scudo ERROR|FORTIFY: |--------- /;
 const LOGGED_ERROR = /(?:JNI DETECTED ERROR|JNI ERROR \(app bug\)|Scudo ERROR|FORTIFY: ).{0,1000}/;
+const anyOf = (patterns: (RegExp | undefined)[]): string => patterns.flatMap((each) => each?.source ?? []).join('|');
+const ANYWHERE = new RegExp(anyOf([CONTEXT, ...FORMS.map((form) => form.anywhere)]));
+const AT_START = new RegExp(`^\\s{0,16}(?:${anyOf(FORMS.map((form) => form.atStart))})`);
+/** A fragment may turn out to be part of a message in the report before it. */
+const MAX_OPEN_PER_WRITER = 2;
 
 type WriterKey = number | string | undefined;
 
 export class Collector {
-  readonly #list = new DraftList();
-  readonly #dumps = new Map<WriterKey, NativeReport>();
-  readonly #traces = new Map<WriterKey, JavaReport>();
-  readonly #loggedErrors = new Map<WriterKey, string>();
-  #bareBacktrace: Draft | undefined;
-  /** A tombstone ends with the process's log, twice, in which the crash comes up again. */
-  #isInTombstoneLog = false;
-  #gap = MAX_GAP_LINES;
+  readonly #scene: Scene;
+  readonly #countBefore: number;
+  /** The latest first. */
+  readonly #open = new Map<WriterKey, Report[]>();
+  #firstHeadlessLine: number | undefined;
+  #gap = MAX_GAP_LINES - HEAD_LINES;
+
+  constructor(shelf: Shelf) {
+    const { crashes } = shelf;
+    this.#scene = { shelf, crashes, headless: new DraftList(), loggedErrors: new Map(), isInTombstoneLog: false };
+    this.#countBefore = shelf.count;
+  }
 
   /** False if the line cannot matter, whatever its prefix is. */
   wants(line: string): boolean {
-    return this.#gap < MAX_GAP_LINES || OPENING.test(line);
+    return this.#gap < MAX_GAP_LINES || mayOpen(line);
   }
 
   /** A log entry, which may hold several lines. */
@@ -36,98 +44,97 @@ export class Collector {
     }
   }
 
-  /** `isGuessed`: the line has no prefix, and `writer` is that of the one above. */
-  addLine(line: string, lineWriter: Writer, isGuessed = false): void {
-    const text = line.trim();
+  /** `isGuessed`: the line has no prefix, and `lineWriter` is that of the one above. */
+  addLine(whole: string, lineWriter: Writer, number?: number, isGuessed = false): void {
+    const text = whole.trim();
     // A tombstone goes on after the log that it quotes.
-    const writer = isGuessed && this.#isInTombstoneLog ? {} : lineWriter;
-    const isTaken =
-      this.#readMention(text, writer, isGuessed) ||
-      this.#readTrace(text, line.length - line.trimStart().length, writer, isGuessed) ||
-      this.#readDump(text, writer) ||
-      this.#readContext(text, writer);
-    this.#gap = isTaken ? 0 : this.#gap + 1;
-    if (this.#gap === MAX_GAP_LINES) {
-      for (const open of [this.#dumps, this.#traces, this.#loggedErrors]) open.clear();
+    const writer = isGuessed && this.#scene.isInTombstoneLog ? {} : lineWriter;
+    const ids = isGuessed ? {} : { pid: writer.pid, tid: writer.tid };
+    const line = { text, indent: whole.length - whole.trimStart().length, writer, isGuessed, ids };
+    const isMarked = mayOpen(text);
+    if (STARTS_AFRESH.test(text)) this.#scene.isInTombstoneLog = false;
+    const isTaken = (isMarked && this.#readHeading(line)) || this.#read(line, number, isMarked);
+    if (this.#scene.headless.drafts.length > 0) this.#firstHeadlessLine ??= number;
+    this.#gap = isTaken || (isMarked && this.#readContext(line)) ? 0 : this.#gap + 1;
+    if (this.#gap === MAX_GAP_LINES) this.#endAll();
+  }
+
+  finish(warn: Warn): void {
+    this.#endAll();
+    const { shelf, headless } = this.#scene;
+    const total = headless.drafts.length + headless.dropped;
+    if (shelf.count === this.#countBefore) {
+      for (const { facts } of headless.drafts) shelf.crashes.addWhole(facts);
+      shelf.crashes.dropped += headless.dropped;
+    } else if (total > 0) {
+      const where = this.#firstHeadlessLine === undefined ? '' : `, from line ${this.#firstHeadlessLine} on`;
+      warn(`left out ${count(total, 'stack trace')} with no heading of a crash${where}; give such a trace by itself`);
     }
   }
 
-  finish(warn: Warn): CrashFacts[] {
-    const { drafts, dropped } = this.#list;
-    if (dropped > 0) warn(`too many crashes: the first ${dropped} are left out; split the log to see them`);
-    if (drafts.length === 0 && this.#bareBacktrace) return [this.#bareBacktrace.facts];
-    return drafts.map((draft) => draft.facts);
-  }
-
-  #readMention(text: string, writer: Writer, isGuessed: boolean): boolean {
-    const ids = isGuessed ? {} : { pid: writer.pid, tid: writer.tid };
-    const fatal = parseFatalSignal(text);
-    if (fatal) {
-      this.#addFatalSignal({ ...fatal, pid: fatal.pid ?? ids.pid, tid: fatal.tid ?? ids.tid }, writer);
+  #readHeading(line: Line): boolean {
+    const open = this.#open.get(keyOf(line))?.[0];
+    for (const form of FORMS) {
+      const report = form.atHeading?.(line, this.#scene, open);
+      if (report === undefined) continue;
+      this.#keep(keyOf(line), [report]);
       return true;
     }
-    const heading = parseFatalException(text);
-    if (heading === undefined) return false;
-    const isRepeat = ({ facts }: Draft): boolean => facts.kind === 'java' && agree(facts, ids);
-    const draft = new Draft('java');
-    draft.state({ ...ids, ...heading });
-    if (!(this.#isInTombstoneLog && this.#list.findRecent(isRepeat))) this.#list.add(draft);
-    remember(this.#traces, keyOf(writer), new JavaReport(draft, writer.tag));
+    return false;
+  }
+
+  #read(line: Line, number: number | undefined, isMarked: boolean): boolean {
+    const key = keyOf(line);
+    for (const report of this.#open.get(key) ?? []) {
+      const outcome = report.read(line);
+      if (outcome === 'ignored') continue;
+      const open = this.#open.get(key) ?? [];
+      if (outcome === 'over') {
+        this.#keep(key, open.toSpliced(open.indexOf(report), 1));
+        continue;
+      }
+      if (open.length > 1 && report.draft.facts.frames) this.#keep(key, [report]);
+      return outcome === 'taken';
+    }
+    const { tag } = line.writer;
+    const open = this.#open.get(key) ?? [];
+    const mayBeReport = isMarked || tag === undefined || tag === 'DEBUG' || tag === 'AndroidRuntime';
+    for (const form of mayBeReport ? FORMS : []) {
+      const report = form.atFragment?.(line, this.#scene, open[0]);
+      if (report === undefined) continue;
+      this.#keep(key, [report, ...open].slice(0, MAX_OPEN_PER_WRITER));
+      return true;
+    }
+    // The dumper's frames may be all that a filter has left of its dump.
+    const orphaned =
+      tag === 'DEBUG' ? this.#scene.crashes.findRecent((it) => it.hasFatalSignal && !it.hasDump) : undefined;
+    const draft = open[0]?.draft ?? orphaned;
+    if (draft && looksLikeFrame(line.text)) draft.noteUnread(line.text, number);
+    return false;
+  }
+
+  #readContext({ text, writer }: Line): boolean {
+    const scene = this.#scene;
+    if (text.startsWith('--------- ')) scene.isInTombstoneLog = /^-{9} (?:tail end of )?log /.test(text);
+    const error = LOGGED_ERROR.exec(text)?.[0];
+    if (error === undefined) return false;
+    scene.loggedErrors.delete(writer.pid);
+    scene.loggedErrors.set(writer.pid, error);
+    if (scene.loggedErrors.size > MAX_OPEN_REPORTS) scene.loggedErrors.delete(scene.loggedErrors.keys().next().value);
     return true;
   }
 
-  #addFatalSignal(fatal: Facts, writer: Writer): void {
-    const isSameThread = ({ facts }: Draft): boolean =>
-      facts.kind === 'native' && fatal.tid !== undefined && facts.tid === fatal.tid && facts.signal === fatal.signal;
-    const known = this.#list.findRecent(isSameThread);
-    if (known && (this.#isInTombstoneLog || !known.hasFatalSignal)) {
-      known.hasFatalSignal = true;
-      return;
-    }
-    const draft = new Draft('native');
-    draft.hasFatalSignal = true;
-    draft.state({ ...fatal, loggedError: fatal.signal === 'SIGABRT' ? this.#loggedErrors.get(writer.pid) : undefined });
-    this.#loggedErrors.delete(writer.pid);
-    this.#list.add(draft);
-    // With no prefixes to tell writers apart, what follows belongs to this crash.
-    this.#traces.delete(keyOf(writer));
-    if (writer.pid === undefined && this.#dumps.get(keyOf(writer))?.draft.facts.frames)
-      this.#dumps.delete(keyOf(writer));
+  /** Ends the writer's other reports. */
+  #keep(key: WriterKey, reports: Report[]): void {
+    for (const report of this.#open.get(key) ?? []) if (!reports.includes(report)) report.end?.();
+    this.#open.delete(key);
+    if (reports.length > 0) this.#open.set(key, reports);
+    if (this.#open.size > MAX_OPEN_REPORTS) this.#keep(this.#open.keys().next().value, []);
   }
 
-  #readTrace(text: string, indent: number, writer: Writer, isGuessed: boolean): boolean {
-    const trace = this.#traces.get(keyOf(writer));
-    if (trace === undefined || (writer.tag && trace.tag && writer.tag !== trace.tag)) return false;
-    const isPart = trace.read(text, indent);
-    if (trace.isOver || BANNER.test(text)) this.#traces.delete(keyOf(writer));
-    // Unity puts a whole dump in an exception's message.
-    return isPart || (!trace.isOver && !isGuessed && writer.tag === 'AndroidRuntime');
-  }
-
-  #readDump(text: string, writer: Writer): boolean {
-    const key = keyOf(writer);
-    let dump = this.#dumps.get(key);
-    let outcome = dump?.read(text) ?? (OPENING.test(text) ? 'next' : 'ignored');
-    if (outcome === 'next') {
-      dump = new NativeReport(this.#list);
-      outcome = dump.read(text);
-      if (outcome === 'taken') remember(this.#dumps, key, dump);
-      if (BANNER.test(text)) this.#isInTombstoneLog = false;
-    }
-    if (text === 'java stacktrace:' && dump?.isListed && dump.draft.facts.signal === undefined) {
-      // xCrash gives an uncaught exception the header of a tombstone.
-      dump.draft.state({ kind: 'java' });
-      remember(this.#traces, key, new JavaReport(dump.draft, writer.tag));
-    }
-    if (dump?.isBareBacktrace) this.#bareBacktrace ??= dump.draft;
-    return outcome === 'taken';
-  }
-
-  #readContext(text: string, writer: Writer): boolean {
-    if (text.startsWith('--------- ')) this.#isInTombstoneLog = /^-{9} (?:tail end of )?log /.test(text);
-    const error = LOGGED_ERROR.exec(text)?.[0];
-    if (error !== undefined) remember(this.#loggedErrors, writer.pid, error);
-    return error !== undefined;
+  #endAll(): void {
+    for (const key of [...this.#open.keys()]) this.#keep(key, []);
+    this.#scene.loggedErrors.clear();
   }
 }
 
@@ -136,12 +143,10 @@ export function detach(text: string): string {
   return Buffer.from(text).toString();
 }
 
-function keyOf(writer: Writer): WriterKey {
-  return writer.pid ?? writer.tag;
+function mayOpen(text: string): boolean {
+  return ANYWHERE.test(text) || AT_START.test(text);
 }
 
-function remember<T>(open: Map<WriterKey, T>, key: WriterKey, value: T): void {
-  open.delete(key);
-  open.set(key, value);
-  if (open.size > MAX_OPEN_REPORTS) open.delete(open.keys().next().value);
+function keyOf({ writer }: Line): WriterKey {
+  return writer.pid ?? writer.tag;
 }

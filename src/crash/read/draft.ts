@@ -1,7 +1,11 @@
 // Crashes while they are being read, within the limits on memory.
-import type { CrashFacts, Frame, Throwable } from '../../events/crash.js';
+import type { CrashFacts, Frame } from '../../events/crash.js';
 import { diagnose } from '../diagnose/diagnose.js';
+import { signatureOf } from '../diagnose/repeats.js';
+import { stacksOf, type Stack } from '../diagnose/stacks.js';
 import { MAX_CRASH_CHARS, MAX_CRASHES, MAX_TOTAL_CHARS, MIN_FRAME_CHARS } from './limits.js';
+
+const MAX_UNREAD = { numbers: 10, chars: 200 };
 
 export class Draft {
   readonly facts: CrashFacts;
@@ -25,15 +29,21 @@ export class Draft {
     }
   }
 
-  addFrame(owner: Throwable, frame: Frame, chars: number): void {
+  addFrame(owner: Stack, frame: Frame, chars: number): void {
     if (this.reserve(Math.max(chars, MIN_FRAME_CHARS))) (owner.frames ??= []).push(frame);
     else this.facts.omittedFrames = (this.facts.omittedFrames ?? 0) + 1;
   }
 
+  noteUnread(text: string, number: number | undefined): void {
+    const unread = (this.facts.unread ??= { count: 0, lines: [], first: text.slice(0, MAX_UNREAD.chars) });
+    if (++unread.count <= MAX_UNREAD.numbers && number !== undefined) unread.lines.push(number);
+  }
+
   /** Keeps the diagnosis and the top frame of each stack, and returns how much text that frees. */
   shorten(): number {
-    this.facts.diagnosis = diagnose(this.facts);
-    for (const { frames = [] } of [this.facts, ...(this.facts.causedBy ?? [])]) {
+    this.facts.diagnosis ??= diagnose(this.facts);
+    this.facts.signature ??= signatureOf(this.facts);
+    for (const { frames = [] } of stacksOf(this.facts)) {
       const { length } = frames.splice(1);
       if (length > 0) this.facts.omittedFrames = (this.facts.omittedFrames ?? 0) + length;
     }
@@ -60,17 +70,28 @@ const WHOLE = 20;
 export class DraftList {
   readonly drafts: Draft[] = [];
   dropped = 0;
+  /** The file of an archive that is being read. */
+  file: string | undefined;
   #chars = 0;
   #shortened = 0;
 
   add(draft: Draft): void {
     this.drafts.push(draft);
+    draft.facts.foundIn = this.file;
     draft.onGrowth = (chars) => this.#grow(chars);
     this.#grow(draft.chars);
   }
 
   findRecent(matches: (draft: Draft) => boolean): Draft | undefined {
-    return this.drafts.slice(-RECENT).findLast(matches);
+    return this.drafts.slice(-RECENT).findLast((draft) => draft.facts.foundIn === this.file && matches(draft));
+  }
+
+  /** For a report that was read apart, and so has not been counted. */
+  addWhole(facts: CrashFacts): void {
+    const draft = new Draft(facts.kind);
+    Object.assign(draft.facts, facts);
+    draft.reserve(JSON.stringify(facts).length);
+    this.add(draft);
   }
 
   #grow(chars: number): void {

@@ -15,3 +15,14 @@ export const MAX_GAP_LINES = 20_000;
 export const MAX_PROTO_BYTES = 32 * 1024 ** 2;
 export const MAX_JSON_DEPTH = 64;
 export const MAX_JSON_MESSAGE_CHARS = 1_000_000;
+export const MAX_MEMORY_STACKS = 8;
+/** A trace with no heading of a crash is looked for only this far into a file, or after another report. */
+export const HEAD_LINES = 500;
+export const MAX_THREADS = 2000;
+export const MAX_THREAD_FRAMES = 100;
+export const MAX_HANGS = 500;
+/** Of an archive or folder, with the archives in it. */
+export const MAX_FILES = 20_000;
+export const MAX_UNPACKED_BYTES = 4 * 1024 ** 3;
+/** No log packs this well, so past the first bytes such a file is refused without being unpacked. */
+export const MAX_PACKING = { ratio: 500, afterBytes: 32 * 1024 ** 2 };

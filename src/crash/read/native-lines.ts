@@ -3,6 +3,8 @@ import type { CrashFacts, Frame } from '../../events/crash.js';
 
 export type Facts = Partial<CrashFacts>;
 
+export const BANNER = /^(?:\*\*\* {1,2}){5}/;
+
 export function hexAddress(digits: string): string {
   return `0x${BigInt(`0x${digits}`).toString(16)}`;
 }
@@ -11,7 +13,7 @@ export function hexAddress(digits: string): string {
 export function parseSignal(text: string): Facts | undefined {
   const signal = /^(?:Fatal )?signal:? {1,4}\d{1,3} {0,4}\((SIG\w{1,12}|<[\w ]{1,30}>|\?)\)/i.exec(text)?.[1];
   if (signal === undefined) return undefined;
-  const address = /(?:fault addr:?|\) at) {1,4}(?:0x)?([\da-f]{1,16})\b/i.exec(text)?.[1];
+  const address = /(?:fault ?addr:?|\) at) {1,4}(?:0x)?([\da-f]{1,16})\b/i.exec(text)?.[1];
   const code = /code:?[ =]{1,4}(-?\d{1,10})(?: {1,4}\(([A-Z][A-Z_]{1,30})[ )])?/i.exec(text);
   return {
     signal,
@@ -71,7 +73,7 @@ export function parseNativeFrame(text: string): Frame | undefined {
   const symbolText = rest
     .slice(fileEnd)
     .trimStart()
-    .replace(/^\(offset 0x[\da-f]{1,16}\)\s{0,8}/, '');
+    .replace(/^\(offset (?:0x)?[\da-f]{1,16}\)\s{0,8}/, '');
   return {
     file: rest.slice(0, fileEnd).trimEnd() || undefined,
     ...parseSymbol(symbolText),
@@ -81,14 +83,15 @@ export function parseNativeFrame(text: string): Frame | undefined {
   };
 }
 
-function endOfFile(text: string): number {
+export function endOfFile(text: string): number {
   const opening = /(?:^| )\((?!deleted\))/g;
   opening.lastIndex = text.startsWith('[') ? text.indexOf(']') + 1 : 0;
   return opening.exec(text)?.index ?? text.length;
 }
 
-function parseSymbol(text: string): Frame {
-  const offset = /\+(\d{1,10})\)(?= |$)/.exec(text);
+/** `(symbol+decimal)` */
+export function parseSymbol(text: string): Frame {
+  const offset = / ?\+ ?(\d{1,10})\)(?= |$)/.exec(text);
   const end = offset?.index ?? closingParenthesis(text);
   const symbol = text.slice(1, end);
   if (!text.startsWith('(') || end < 2 || symbol === '???') return {};
@@ -105,4 +108,28 @@ function closingParenthesis(text: string): number {
 
 function numberIn(text: string, pattern: RegExp): number | undefined {
   return Number(pattern.exec(text)?.[1]) || undefined;
+}
+
+/** A function as the consoles write it: `name + 12`, `name (file.cc:3)`, or a word for none. */
+export function parseFunction(text: string): Frame {
+  const place = / ?[([]([^\s()[\]]{1,300}):(\d{1,9})[)\]]$/.exec(text);
+  const named = text.slice(0, place?.index).replace(/^\[inlined\] /, '');
+  const offset = / \+ \d{1,20}$/.exec(named);
+  const symbol = named.slice(0, offset?.index).trim();
+  if (/^(?:<unknown>|\(Missing.*|null|)$/.test(symbol)) return {};
+  return { symbol, source: place ? [{ function: symbol, file: place[1] ?? '', line: Number(place[2]) }] : undefined };
+}
+
+/** `3  libc.so  0x7daf48158c  function`, as Sentry and the older Crashlytics write it. `+0x…` is within the library. */
+export function parseColumnFrame(text: string): Frame | undefined {
+  const match = /^(?:\d{1,4}\s{1,8})?(\S{1,500})\s{1,80}(\+?)0x([\da-f]{1,16})(?:\s{1,80}|$)/i.exec(text);
+  if (!match) return undefined;
+  const [start, file, isRelative, digits = '0'] = match;
+  return { file, ...parseFunction(text.slice(start.length)), [isRelative ? 'pc' : 'address']: hexAddress(digits) };
+}
+
+/** Whether two parts can be of one crash. The tid decides, as an old libc names no pid and a container's differs. */
+export function agree(a: Facts, b: Facts): boolean {
+  const key = (['tid', 'pid', 'signal'] as const).find((name) => a[name] !== undefined && b[name] !== undefined);
+  return key === undefined || a[key] === b[key];
 }

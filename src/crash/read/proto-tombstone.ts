@@ -1,8 +1,10 @@
 // Reads a protobuf tombstone. The field numbers are those of debuggerd's tombstone.proto.
 import protobuf from 'protobufjs';
 import { UserError } from '../../core/errors.js';
-import type { CrashFacts, Frame, Warn } from '../../events/crash.js';
+import type { CrashFacts, Frame, MemoryStack, Warn } from '../../events/crash.js';
+import type { Stack } from '../diagnose/stacks.js';
 import { Draft } from './draft.js';
+import { MemoryLines } from './memory-lines.js';
 import { MAX_ABORT_LINES, MAX_CRASH_CHARS, MAX_LINE_CHARS, MAX_PROTO_BYTES } from './limits.js';
 
 // proto2, since abort messages and names need not be valid UTF-8.
@@ -16,7 +18,12 @@ const SCHEMA = `syntax = "proto2";
     optional string name = 2; optional string codeName = 4; optional bool hasSender = 5; optional int32 senderPid = 7;
     optional bool hasFaultAddress = 8; optional uint64 faultAddress = 9;
   }
-  message Cause { optional string text = 1; }
+  message Cause { optional string text = 1; optional MemoryError memoryError = 2; }
+  message MemoryError { optional HeapObject heap = 3; }
+  message HeapObject {
+    optional uint64 allocationTid = 3; repeated Frame allocation = 4;
+    optional uint64 releaseTid = 5; repeated Frame release = 6;
+  }
   message ThreadEntry { optional uint32 tid = 1; optional bytes thread = 2; }
   message Thread { optional string name = 2; repeated Register registers = 3; repeated Frame frames = 4; }
   message Register { optional string name = 1; optional uint64 value = 2; }
@@ -32,15 +39,24 @@ interface Tombstone {
   commandLine?: string[];
   signal?: { name?: string; codeName?: string; senderPid?: number; hasFaultAddress?: boolean; faultAddress?: string };
   abortMessage?: string;
-  causes?: { text?: string }[];
+  causes?: { text?: string; memoryError?: { heap?: HeapObject } }[];
   thread?: { tid?: number; thread?: Uint8Array };
 }
 
 interface Thread {
   name?: string;
   registers?: { name?: string; value?: string }[];
-  frames?: { pc?: string; symbol?: string; symbolOffset?: string; file?: string; buildId?: string }[];
+  frames?: ProtoFrame[];
 }
+
+interface HeapObject {
+  allocationTid?: string;
+  allocation?: ProtoFrame[];
+  releaseTid?: string;
+  release?: ProtoFrame[];
+}
+
+type ProtoFrame = Partial<Record<'pc' | 'symbol' | 'symbolOffset' | 'file' | 'buildId', string>>;
 
 const ABIS = ['arm', 'arm64', 'x86', 'x86_64', 'riscv64'];
 const LAST_WANTED_FIELD = 16;
@@ -110,12 +126,29 @@ function factsOf(tombstone: Tombstone, thread: Thread): CrashFacts {
     abortMessage: abortMessage || undefined,
     abortDetails: abortDetails.length > 0 ? abortDetails : undefined,
   });
-  for (const [index, { file, symbol, pc, symbolOffset, buildId }] of (thread.frames ?? []).entries()) {
-    const frame: Frame = { file, symbol, index, pc: hex(pc), buildId };
-    if (symbol) frame.symbolOffset = Number(symbolOffset ?? 0);
-    draft.addFrame(draft.facts, frame, 0);
+  addFrames(draft, draft.facts, thread.frames);
+  let memory: MemoryLines | undefined;
+  for (const line of [draft.facts.cause ?? '', ...(tombstone.abortMessage ?? '').split('\n')]) {
+    if (memory) memory.read(line.slice(0, MAX_LINE_CHARS).trim());
+    else memory = MemoryLines.open(line.slice(0, MAX_LINE_CHARS).trim(), draft);
+  }
+  const heap = tombstone.causes?.[0]?.memoryError?.heap ?? {};
+  for (const [event, tid, frames] of [
+    ['freed', heap.releaseTid, heap.release],
+    ['allocated', heap.allocationTid, heap.allocation],
+  ] as const) {
+    const stack: MemoryStack = { event, thread: tid };
+    if (frames && draft.facts.memoryError?.stacks.push(stack)) addFrames(draft, stack, frames);
   }
   return draft.facts;
+}
+
+function addFrames(draft: Draft, owner: Stack, frames: ProtoFrame[] = []): void {
+  for (const [index, { file, symbol, pc, symbolOffset, buildId }] of frames.entries()) {
+    const frame: Frame = { file, symbol, index, pc: hex(pc), buildId };
+    if (symbol) frame.symbolOffset = Number(symbolOffset ?? 0);
+    draft.addFrame(owner, frame, 0);
+  }
 }
 
 function hex(decimal = '0'): string {

@@ -2,11 +2,11 @@
 import { type Collector, detach } from './collector.js';
 import { LineSplitter } from './line-splitter.js';
 import { splitLine, type Writer } from './log-prefix.js';
-import { BANNER } from './native-report.js';
+import { STARTS_AFRESH } from './form.js';
 
 /** A line of a report behind a prefix of unknown shape, which ends in a separator. */
 const BEHIND_UNKNOWN_PREFIX =
-  /(?<=[:|\])>]\s{1,16}|\t| {2}|Stack frame |\d |^[AEF] )(?<!native: {1,8})(?:at [\w$.]{3}|Caused by: |\*\*\* \*\*\* |(?:\*\*\* )?FATAL EXCEPTION[: ]|Fatal signal \d|pid: \d|signal \d{1,3} \(|Abort message: |ABI: '|Cause: |backtrace:$|#\d{2,6} {1,2}pc )/;
+  /(?<=[:|\])>]\s{1,16}|\t| {2}|Stack frame |\d |^[AEF] )(?<!native: {1,8})(?:at [a-zA-Z_$][\w$]{0,100}\.[\w$<-]|Caused by: |\*\*\* \*\*\* |(?:\*\*\* )?FATAL EXCEPTION[: ]|Fatal signal \d|pid: \d|signal \d{1,3} \(|Abort message: |ABI: '|Cause: |backtrace:$|#\d{2,6} {1,2}pc )/;
 /** The start of a message, or of a command or source line that only quotes a report. */
 const NO_PREFIX = /^\s{0,200}[a-z]\w{0,40}\.[\w$.]{1,200}:(?: |$)|(?:Abort message|Cause|Exception|Error):|["'`]/;
 const MAX_PREFIX_CHARS = 200;
@@ -28,12 +28,14 @@ class TextLog {
   #skimmed: string | undefined;
   /** The last unknown prefix, with every digit as 0. */
   #unknownPrefix = '';
+  #number = 0;
 
   constructor(collector: Collector) {
     this.#collector = collector;
   }
 
   add(line: string): void {
+    this.#number++;
     if (!this.#collector.wants(line)) {
       if (line !== '') this.#skimmed = line;
       return;
@@ -48,13 +50,14 @@ class TextLog {
     if (writer) {
       this.#writer = writer;
       this.#isUnderHeader = isHeader;
-      if (!isHeader) this.#collector.addLine(text, writer);
+      if (!isHeader) this.#collector.addLine(text, writer, this.#number);
     } else if (this.#isUnderHeader) {
-      this.#collector.addLine(text, this.#writer);
+      this.#collector.addLine(text, this.#writer, this.#number);
     } else {
-      // A tombstone that is pasted below a log is not the work of that log's last writer.
-      if (BANNER.test(text)) this.#writer = {};
-      this.#collector.addLine(this.#withoutUnknownPrefix(text), this.#writer, !text.startsWith(CONTINUATION));
+      // A report that is pasted below a log is not the work of that log's last writer.
+      if (STARTS_AFRESH.test(text)) this.#writer = {};
+      const isGuessed = !text.startsWith(CONTINUATION);
+      this.#collector.addLine(this.#withoutUnknownPrefix(text), this.#writer, this.#number, isGuessed);
     }
   }
 

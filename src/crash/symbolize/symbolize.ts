@@ -3,9 +3,10 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors.js';
-import type { Crash, Frame } from '../../events/crash.js';
+import type { CrashFacts, Frame } from '../../events/crash.js';
 import { demangle } from './demangle.js';
 import { isManaged, isUsers, nameOf } from '../diagnose/frame-roles.js';
+import { stacksOf } from '../diagnose/stacks.js';
 import { findLibraries, type Library } from './libraries.js';
 import { findSymbolizer, lookUp, type Place } from './llvm-symbolizer.js';
 
@@ -24,7 +25,7 @@ const DEPLOYED = '/data/local/tmp/artrun/';
  * dumper may not read their libraries, so the build ids are taken from them.
  */
 export async function symbolize(
-  crashes: Crash[],
+  crashes: CrashFacts[],
   symbolPaths: string[],
   deployedArchives: string[] = [],
 ): Promise<string[]> {
@@ -45,10 +46,12 @@ export async function symbolize(
   return [...warnings];
 }
 
-function modulesOf(crashes: Crash[]): Module[] {
+function modulesOf(crashes: CrashFacts[]): Module[] {
   const modules = new Map<string, Module>();
-  for (const { abi, frames = [] } of crashes) {
-    for (const frame of frames) {
+  for (const crash of crashes) {
+    const { abi } = crash;
+    for (const frame of stacksOf(crash).flatMap(({ frames = [] }) => frames)) {
+      if (frame.pc === undefined) continue;
       const { file, buildId } = frame;
       if (file === undefined || isManaged(frame) || /\.(?:[ov]?dex|oat|jar)$|^[[<]/.test(file)) continue;
       const name = file.split(/[/!]/).at(-1) ?? file;

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { UserError } from '../../../src/core/errors.js';
 import { LAYOUTS } from '../../fixtures/crash/layouts.js';
 import { syntheticLog } from '../../fixtures/crash/synthetic.js';
-import { backtrace, BANNER, protoTombstone, read } from './support.js';
+import { backtrace, BANNER, protoTombstone, read, readAll } from './support.js';
 
 const THREAD = 'pid: 70, tid: 71, name: worker  >>> dalvikvm64 <<<';
 const SEGV = 'signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x10';
@@ -16,7 +16,7 @@ test.each([
   ['a caught exception', 'W/System.err( 12): java.io.IOException\nW/System.err( 12): \tat a.B.c(B.java:1)'],
   ['stray frames', 'F DEBUG : #30 pc 0000000000466a98  /system/lib64/libart.so'],
   [
-    'an ANR trace',
+    'an ANR trace, which is a hang,',
     '----- pid 12 at 2024-01-01 -----\n"main" prio=5 tid=1\n  native: #00 pc 00001000  /system/lib/libc.so',
   ],
   ['other JSON', '{"metadata": {"a": [1, 2]}}'],
@@ -167,6 +167,6 @@ test('a protobuf or an export that is cut short gives its start, with a warning'
   expect(warnings).toEqual([expect.stringContaining('cut short'), expect.stringContaining('cut short')]);
 });
 
-test('a zip archive is refused', async () => {
-  await expect(read('PK\x03\x04rest')).rejects.toThrow(UserError);
+test('a zip archive that is damaged is refused', async () => {
+  await expect(readAll('PK\x03\x04rest')).rejects.toThrow(UserError);
 });

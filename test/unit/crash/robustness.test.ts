@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { formatHang } from '../../../src/crash/format/format-hang.js';
 import { formatCrash } from '../../../src/crash/format/format.js';
 import { MAX_CRASHES } from '../../../src/crash/read/limits.js';
+import { HANG_FORMS, JAVA_FORMS, MEMORY_FORMS, NATIVE_FORMS } from '../../fixtures/crash/forms.js';
 import { LAYOUTS } from '../../fixtures/crash/layouts.js';
 import { seeded, syntheticLog } from '../../fixtures/crash/synthetic.js';
-import { backtrace, captured, protoTombstone, read } from './support.js';
+import { backtrace, captured, protoTombstone, read, readAll } from './support.js';
 
 const FATAL = (pid) => `Fatal signal 6 (SIGABRT), code -6 in tid ${pid} (a), pid ${pid} (a)\n`;
 
@@ -37,6 +39,28 @@ test('mutated reports never throw', async () => {
     }
   }
   expect(found).toBeGreaterThan(600);
+});
+
+test('every form, mutated, cut and interleaved with others, is read to its end', async () => {
+  const forms = [JAVA_FORMS, NATIVE_FORMS, MEMORY_FORMS, HANG_FORMS].flatMap((each) => Object.values(each));
+  const first = Number(process.env.ARTRUN_SEED ?? 0) * 1500;
+  const found = { crashes: 0, hangs: 0 };
+  for (let seed = first; seed < first + 1500; seed++) {
+    const random = seeded(seed);
+    const open = Array.from({ length: 1 + random(3) }, () => forms[random(forms.length)].split('\n'));
+    const lines = [];
+    while (open.some((rest) => rest.length > 0)) lines.push(...open[random(open.length)].splice(0, 1 + random(8)));
+    let bytes = Buffer.from(lines.join('\n'));
+    for (let count = random(5); count > 0; count--) bytes = mutate(bytes, random);
+    const { crashes, hangs } = await readAll(bytes, () => {});
+    for (const explained of [...crashes.map(formatCrash), ...hangs.map(formatHang)]) {
+      expect(explained.at(-1), `seed ${seed}`).toMatch(/^hint: ./);
+      expect(explained.join('\n'), `seed ${seed}`).not.toMatch(/undefined|\[object/);
+    }
+    found.crashes += crashes.length;
+    found.hangs += hangs.length;
+  }
+  expect(Math.min(found.crashes / 4, found.hangs)).toBeGreaterThan(200);
 });
 
 test('a crash is found after a huge line, and after a long quiet stretch', async () => {

@@ -1,10 +1,17 @@
 import { Readable } from 'node:stream';
 import protobuf from 'protobufjs';
+import { expect } from 'vitest';
 import { packageFile } from '../../../src/core/package-root.js';
+import { readInput } from '../../../src/crash/read/input.js';
 import { readCrashes } from '../../../src/crash/read/read.js';
 
 export function read(content, warn?) {
   return readCrashes(Readable.from([Buffer.from(content)]), warn);
+}
+
+/** Crashes and hangs. Without `warn`, a warning is a failure. */
+export function readAll(content, warn = (message: string): void => expect.fail(message)) {
+  return readInput(Readable.from([Buffer.from(content)]), warn);
 }
 
 const LABELS = 'kind pid tid threadName signal code faultAddress abi abortMessage exception'.split(' ');

@@ -1,0 +1,92 @@
+// What GrapheneOS's crash dialog copies: a header, and then an exception or its own layout of a tombstone.
+import type { Frame } from '../../../events/crash.js';
+import { Draft } from '../draft.js';
+import type { Form, Line, Outcome, Report, Scene } from '../form.js';
+import { JavaTrace, parseThrowable } from '../java-trace.js';
+import { MAX_ABORT_LINES } from '../limits.js';
+import { MemoryLines } from '../memory-lines.js';
+import { endOfFile, hexAddress, parseSignal, parseSymbol } from '../native-lines.js';
+
+/** Users often leave out the first lines. */
+const INNER_LINE = /^(?:abortMessage: |signal: \d{1,3} \(SIG\w{1,12}\), code -?\d{1,9} \(\w{1,30}\)(?:, faultAddr |$))/;
+
+export const grapheneOs: Form = {
+  atStart: /type: crash$|osVersion: |abortMessage: |signal: /,
+  atHeading(line, scene, open) {
+    const goesOn = open instanceof GrapheneReport && !open.draft.facts.frames;
+    const isStart =
+      line.text === 'type: crash' || (!goesOn && (INNER_LINE.test(line.text) || /^osVersion: /.test(line.text)));
+    if (!isStart) return undefined;
+    const report = new GrapheneReport(scene);
+    report.read(line);
+    return report;
+  },
+};
+
+class GrapheneReport implements Report {
+  readonly draft = new Draft('native');
+  readonly #scene: Scene;
+  #isListed = false;
+  #isInAbortMessage = false;
+  #trace: JavaTrace | undefined;
+  #memory: MemoryLines | undefined;
+  #stack: { frames?: Frame[] } = this.draft.facts;
+
+  constructor(scene: Scene) {
+    this.#scene = scene;
+  }
+
+  read(line: Line): Outcome {
+    if (this.#trace) return this.#trace.read(line);
+    const { text } = line;
+    const { facts } = this.draft;
+    const [, key = '', value] = /^(\w{1,30}):(?: (.*)|$)/.exec(text) ?? [];
+    const signal = key === 'signal' ? parseSignal(text) : undefined;
+    const frame = parseFrame(text);
+    if (signal && facts.signal !== undefined) return 'over';
+    if (signal || key === 'abortMessage') {
+      this.draft.state(signal ?? { abortMessage: value });
+      this.#isInAbortMessage = !signal;
+      this.#enlist();
+    } else if (this.#isInAbortMessage && key !== 'backtrace') {
+      const hasRoom = (facts.abortDetails?.length ?? 0) < MAX_ABORT_LINES;
+      if (text !== '' && hasRoom && this.draft.reserve(text.length)) (facts.abortDetails ??= []).push(text);
+    } else if (frame) {
+      this.#enlist();
+      this.draft.addFrame(this.#stack, { ...frame, index: this.#stack.frames?.length ?? 0 }, text.length);
+    } else if (/^(?:cmdline|process|package)$/i.test(key)) {
+      this.draft.state({ process: key === 'package' ? value?.split(':')[0] : value });
+    } else if (key === 'threadName') {
+      this.draft.state({ threadName: value });
+    } else if (key === 'cause') {
+      this.draft.state({ cause: facts.cause ?? value });
+      this.#memory ??= MemoryLines.open(value ?? '', this.draft);
+    } else if (key === 'backtrace') {
+      if (facts.frames) return 'over';
+      [this.#isInAbortMessage, this.#stack] = [false, facts];
+    } else if (this.#memory?.read(text)) {
+      this.#stack = facts.memoryError?.stacks.at(-1) ?? this.#stack;
+    } else if (!this.#isListed && parseThrowable(text)) {
+      this.draft.state({ kind: 'java' });
+      this.#enlist();
+      return (this.#trace = new JavaTrace(this.draft, line)).read(line);
+    } else {
+      return 'ignored';
+    }
+    return 'taken';
+  }
+
+  #enlist(): void {
+    if (!this.#isListed) this.#scene.crashes.add(this.draft);
+    this.#isListed = true;
+  }
+}
+
+/** `path ([symbol+decimal, ]pc HEX)` */
+function parseFrame(text: string): Frame | undefined {
+  const end = /(?:, |(?<=\())pc ([\da-f]{1,16})\)$/.exec(text);
+  if (!end) return undefined;
+  const fileEnd = endOfFile(text);
+  const symbol = parseSymbol(`${text.slice(fileEnd, end.index).trimStart()})`);
+  return { file: text.slice(0, fileEnd) || undefined, ...symbol, pc: hexAddress(end[1] ?? '0') };
+}
