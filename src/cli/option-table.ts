@@ -87,6 +87,9 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   replay: flag('Selection', 'First run the earlier methods of an ordered class; --no-replay does not', {
     default: true,
   }),
+  junitShortcuts: flag('Selection', "Speed up JUnit's own reflection; --no-junit-shortcuts does not", {
+    default: true,
+  }),
 
   stackSize: text('VM', "The stack of the tests' thread", { default: '8m', form: SIZE }),
   heap: text('VM', 'The largest heap', { default: DEFAULT_HEAP, form: SIZE }),

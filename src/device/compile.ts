@@ -31,6 +31,8 @@ export function planCompilation(
   abi: string,
   filter: Filter,
   folderOf: (name: string) => string,
+  /** That of the first archive alone, whose result is taken over. */
+  first?: Compilation,
 ): Compilation | undefined {
   const dex2oat = facts.apiLevel >= ApiLevel.classLoaderContext ? dex2oatOf(facts) : undefined;
   if (dex2oat === undefined) {
@@ -49,7 +51,11 @@ export function planCompilation(
     // The runner is first. `everything`, unlike `speed`, compiles large methods too.
     const flag = index === 0 ? 'speed' : filter === 'speed' ? 'everything' : filter;
     const link = classPath[index];
-    return `ln -s ${path} ${link}${hasCode ? `; compile ${link} ${index} ${flag}` : ''}`;
+    const takeOver =
+      index === 0 && first
+        ? `(cd ..; [ "$(intact ${first.name})" ]) && cp ${first.folder}/oat/${isa}/0.* oat/${isa} && context=${link} || `
+        : '';
+    return `ln -s ${path} ${link}${hasCode ? `; ${takeOver}compile ${link} ${index} ${flag}` : ''}`;
   });
   const limit = filter === 'speed' ? FOREGROUND_LIMIT_S : BACKGROUND_LIMIT_S;
   // A failure to verify ahead of time is kept as well, or every run would try again; ART does without the file.
@@ -89,7 +95,7 @@ export async function compileNow(session: DeviceSession, { folder, script }: Com
 }
 
 /** The one process that may outlive a run: at low priority, and for a limited time. */
-export async function compileInBackground(session: DeviceSession, { script }: Compilation): Promise<void> {
-  const command = `nice -n 19 sh -c ${quote(script)}`;
+export async function compileInBackground(session: DeviceSession, compilations: Compilation[]): Promise<void> {
+  const command = `nice -n 19 sh -c ${quote(compilations.map(({ script }) => `(${script})`).join('\n'))}`;
   await session.ask(`(trap '' HUP; cd /; exec ${command}) >/dev/null 2>&1 &`);
 }

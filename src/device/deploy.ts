@@ -47,10 +47,8 @@ export async function deploy(session: DeviceSession, request: DeployRequest): Pr
   const compilationsIn = (folderOf: FolderOf): Compilation[] => {
     const [files, filter] = [filesIn(folderOf), request.compile];
     // Nothing comes before the runner, so what dex2oat makes of it alone serves any new code.
-    const classPaths = filter === 'verify' ? [files.slice(0, 1), files] : [files];
-    return classPaths.flatMap(
-      (classPath) => (filter && planCompilation(session, classPath, abi, filter, folderOf)) ?? [],
-    );
+    const first = filter === 'verify' ? planCompilation(session, files.slice(0, 1), abi, filter, folderOf) : undefined;
+    return [first ?? [], (filter && planCompilation(session, files, abi, filter, folderOf, first)) ?? []].flat();
   };
 
   const claims = [...entries.keys(), ...compilationsIn(entryPath).map(({ name }) => name)];
@@ -96,7 +94,7 @@ export async function deploy(session: DeviceSession, request: DeployRequest): Pr
     isCompiled: compiled.length === files.length,
     finish: async (preparesNextRun) => {
       await trimming;
-      for (const each of preparesNextRun ? uncompiled : []) await compileInBackground(session, each);
+      if (preparesNextRun && uncompiled.length > 0) await compileInBackground(session, uncompiled);
     },
   };
 }

@@ -18,20 +18,23 @@ export interface Payload {
   /** Those of a Maven or Gradle project. */
   projectFiles?: ProjectFiles;
   /** What the tests' JUnit needs, if it needs more than the DEX format does. */
-  junit?: { name: string; minApiLevel: number; hidesApiGuardian: boolean };
+  junit?: { name: string; minApiLevel: number; own: InspectedArchive[] };
 }
 
 export function runnerArchive(): InspectedArchive {
-  return ownArchive('artrun-runner.jar');
+  return packagedArchive('artrun-runner.jar');
 }
 
 /** What goes on the class path before the payload. */
 export function ownArchives({ junit }: Payload): InspectedArchive[] {
-  return [runnerArchive(), ...(junit?.hidesApiGuardian ? [ownArchive('api-guardian.jar')] : [])];
+  return junit?.own ?? [runnerArchive()];
 }
 
-function ownArchive(name: string): InspectedArchive {
-  const path = packageFile('src', 'java', 'runner', name);
+export function packagedArchive(name: string): InspectedArchive {
+  return ownArchive(packageFile('src', 'java', 'runner', name));
+}
+
+export function ownArchive(path: string): InspectedArchive {
   const facts = {
     isRawDex: false,
     hasCode: true,

@@ -30,6 +30,8 @@ const MODE_FLAGS = {
  */
 const IDLE_JIT = ['-Xusejit:false', '-Xcompiler-option', '--huge-method-max=0'];
 const APP_PROCESS_MODE_FLAGS = { interpreter: IDLE_JIT, jit: MODE_FLAGS.jit, aot: IDLE_JIT };
+/** As phones set them for apps. With dalvikvm's own, ART collects garbage after every megabyte or two. */
+const ROOM_TO_GROW = ['-XX:HeapMaxFree=32m', '-XX:HeapMinFree=8m'];
 const LIBRARY_PATH = 'java.library.path=';
 
 /** The bytes in a size such as `8m`, or undefined if it is none. */
@@ -68,6 +70,7 @@ export function vmCommand(
   if (isOld && libraryPath.length > 0) libraryPath.push(...platformLibraryFolders(abi));
   const flags = [
     heapFlag(options),
+    ...ROOM_TO_GROW,
     ...(isOld ? oldArtFlags(options) : []),
     ...(options.mode ? (isDalvikvm ? MODE_FLAGS : APP_PROCESS_MODE_FLAGS)[options.mode] : []),
     ...(options.checkJni ? ['-Xcheck:jni'] : []),

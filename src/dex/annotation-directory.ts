@@ -48,3 +48,13 @@ function readEntries({ dex, readAnnotations }: ClassOrigin, start: number, end: 
   }
   return { firstIndex, sets, representatives: [...byTypes.values()] };
 }
+
+/** Whether reflection shows an annotation on a parameter of any of the class's methods. */
+export function annotatesParameters({ dex, readAnnotations }: ClassOrigin, offset: number): boolean {
+  if (offset === 0) return false;
+  const cursor = dex.at(offset + HEADER_BYTES + (dex.u32(offset + 4) + dex.u32(offset + 8)) * ENTRY_BYTES);
+  const lists = cursor.list(dex.u32(offset + 12), () => (cursor.u32(), dex.at(cursor.u32())));
+  return lists.some((list) =>
+    list.list(list.u32(), () => readAnnotations(list.u32())).some(({ runtime }) => runtime.length > 0),
+  );
+}

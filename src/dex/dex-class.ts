@@ -1,10 +1,10 @@
 // A class definition. Only its name is read until more is asked for.
-import { readDirectory, type Directory } from './annotation-directory.js';
+import { annotatesParameters, readDirectory, type Directory } from './annotation-directory.js';
 import { annotationOf, type Annotation, type AnnotationSet } from './annotation.js';
 import type { ClassOrigin } from './class-origin.js';
 import { readMembers, type DexField, type Members, type Method } from './members.js';
 
-const NO_INDEX = 0xffffffff;
+export const NO_INDEX = 0xffffffff;
 /** The offsets in a class_def_item. */
 const Slot = { flags: 4, superclass: 8, interfaces: 12, sourceFile: 16, annotations: 20, data: 24 } as const;
 
@@ -64,6 +64,10 @@ export class DexClass {
     return this.#readDirectory().methods.representatives;
   }
 
+  get annotatesParameters(): boolean {
+    return annotatesParameters(this.origin, this.#slot(Slot.annotations));
+  }
+
   get fields(): DexField[] {
     return this.#readMembers().fields;
   }
@@ -78,9 +82,14 @@ export class DexClass {
     return this.#readMembers().directMethods;
   }
 
-  #slot(offset: number): number {
+  /** Where its class_def_item lies. */
+  get offset(): number {
     const { dex } = this.origin;
-    return dex.u32(dex.entry(dex.header.classes, this.#index) + offset);
+    return dex.entry(dex.header.classes, this.#index);
+  }
+
+  #slot(offset: number): number {
+    return this.origin.dex.u32(this.offset + offset);
   }
 
   #system(name: string): Annotation | undefined {

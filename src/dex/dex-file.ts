@@ -63,7 +63,7 @@ export class DexFile {
 
   /** Here and in types, a name that a build has escaped is as it was written. */
   string(index: number): string {
-    return (this.#strings[index] ??= decodeNames(this.#decodeString(index)));
+    return (this.#strings[index] ??= decodeNames(this.rawString(index)));
   }
 
   /** Whether a name or a string has this ASCII text in it. */
@@ -73,14 +73,14 @@ export class DexFile {
 
   escapedNames(): string[] {
     if (!this.hasText(ESCAPE_MARK)) return [];
-    return Array.from({ length: this.header.strings.count }, (_, index) => this.#decodeString(index))
+    return Array.from({ length: this.header.strings.count }, (_, index) => this.rawString(index))
       .filter((text) => text.includes(ESCAPE_MARK) && !text.startsWith('['))
       .map((text) => (/^L.*;$/.test(text) ? this.#javaName(text) : text));
   }
 
   /** The type as Java spells it: `int`, `com.example.Outer$Inner`, `java.lang.String[]`. */
   type(index: number): string {
-    return (this.#types[index] ??= decodeNames(this.#javaName(this.#descriptor(index))));
+    return (this.#types[index] ??= decodeNames(this.#javaName(this.descriptor(index))));
   }
 
   typeList(offset: number): string[] {
@@ -121,10 +121,10 @@ export class DexFile {
     let [low, high] = [0, this.header.types.count];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if (this.#descriptor(middle) < prefix) low = middle + 1;
+      if (this.descriptor(middle) < prefix) low = middle + 1;
       else high = middle;
     }
-    return low < this.header.types.count && this.#descriptor(low).startsWith(prefix);
+    return low < this.header.types.count && this.descriptor(low).startsWith(prefix);
   }
 
   #decodePrototype(index: number): Prototype {
@@ -132,8 +132,8 @@ export class DexFile {
     return { returns: this.type(this.u32(at + 4)), parameters: this.typeList(this.u32(at + 8)) };
   }
 
-  #descriptor(typeIndex: number): string {
-    return this.#decodeString(this.u32(this.entry(this.header.types, typeIndex)));
+  descriptor(typeIndex: number): string {
+    return this.rawString(this.u32(this.entry(this.header.types, typeIndex)));
   }
 
   #javaName(descriptor: string): string {
@@ -146,7 +146,8 @@ export class DexFile {
     return primitive;
   }
 
-  #decodeString(index: number): string {
+  /** As the file spells it. */
+  rawString(index: number): string {
     const bytes = this.#bytes;
     const start = this.u32(this.entry(this.header.strings, index)) + 1;
     const length = bytes[start - 1] ?? 0;

@@ -4,8 +4,8 @@ import { API_LEVEL_BY_DEX_VERSION } from '../core/api-levels.js';
 import { UserError } from '../core/errors.js';
 import { damagedDex } from './cursor.js';
 
-const HEADER_BYTES = 0x70;
-const LITTLE_ENDIAN = 0x12345678;
+export const HEADER_BYTES = 0x70;
+export const LITTLE_ENDIAN = 0x12345678;
 const CONTAINER_VERSION = '041';
 
 export interface Table {
@@ -16,6 +16,8 @@ export interface Table {
 
 export interface Header {
   minApiLevel: number;
+  /** Its size, checksum and SHA-1, which together stand for its content. */
+  signature: string;
   strings: Table;
   types: Table;
   prototypes: Table;
@@ -54,6 +56,7 @@ export function readHeaders(bytes: Buffer, label: string): Header[] {
     };
     headers.push({
       minApiLevel,
+      signature: rest.toString('hex', 8, 0x24),
       strings: table(0x38, 4),
       types: table(0x40, 4),
       prototypes: table(0x48, 12),
@@ -74,7 +77,7 @@ function truncated(label: string, size: number, expected: number): UserError {
 }
 
 /** Node has no call for Adler-32, but every zlib stream ends with it, and level 0 only copies. */
-function adler32(bytes: Buffer): number {
+export function adler32(bytes: Buffer): number {
   const stream = deflateSync(bytes, { level: 0, chunkSize: Math.ceil(bytes.length * 1.01) + 1024 });
   return stream.readUInt32BE(stream.length - 4);
 }

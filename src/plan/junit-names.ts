@@ -20,6 +20,7 @@ export const Jupiter = {
   testMethodOrder: 'org.junit.jupiter.api.TestMethodOrder',
 } as const;
 
+export const METHOD_SOURCE = 'org.junit.jupiter.params.provider.MethodSource';
 export const LAUNCHER = 'org.junit.platform.launcher.core.LauncherFactory';
 export const JUNIT_CORE = 'org.junit.runner.JUnitCore';
 export const TESTABLE = 'org.junit.platform.commons.annotation.Testable';

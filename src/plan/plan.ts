@@ -23,6 +23,7 @@ export interface PlanRequest {
   replay: boolean;
   /** Whether the run can have Instrumentation. */
   instruments?: boolean;
+  junitShortcuts?: boolean;
   /** Have JUnit look at the classes in which the DEX shows no test, too. */
   asksEveryClass?: boolean;
 }
@@ -41,6 +42,8 @@ export interface JUnitFound {
   isJUnit6: boolean;
   /** The Platform is to run, and no test could tell that its `@API` annotations are gone. */
   hidesApiGuardian: boolean;
+  /** Stands for the Platform's code, if it is to run and artrun knows how to make it faster. */
+  knownAs?: string;
 }
 
 /**
@@ -91,8 +94,10 @@ export interface Unit {
   configuration?: [key: string, value: string][];
   /** A Platform suite's `@BeforeSuite` and `@AfterSuite` methods. */
   suiteHooks?: { before: MethodRef[]; after: MethodRef[] };
-  /** Present if `runner` is `spec`, whose units have exactly one class. */
+  /** For `spec`, if the unit is one class of plain tests. */
   spec?: SpecPlan;
+  /** For `spec` otherwise: the class and its `@Nested` classes, with all their tests, selected or not. */
+  specTree?: TreeClass[];
 }
 
 /** What the Platform needs to know about the engines of a unit. */
@@ -129,8 +134,11 @@ export function countTests(unit: Unit): number {
   return unit.classes.reduce((sum, { tests }) => sum + tests.length, 0);
 }
 
-export function usesPlatform({ runner, framework, skipReason }: Unit): boolean {
-  return !skipReason && (runner === 'console' || (runner === 'junit' && framework === 'platform'));
+/** A tree does without the Platform's launcher, but not without its API level or its reflection. */
+export function usesPlatform({ runner, framework, skipReason, specTree }: Unit): boolean {
+  return (
+    !skipReason && (runner === 'console' || specTree !== undefined || (runner === 'junit' && framework === 'platform'))
+  );
 }
 
 export interface PlannedClass {
@@ -153,19 +161,37 @@ export interface PlannedClass {
 export type MethodRef = [declaringClass: string, name: string];
 
 /** Each list of methods is in the order of the calls. */
-export interface SpecPlan {
+export interface Lifecycle {
   instancePerClass: boolean;
-  /** No static initialiser runs with the class's, so it may be initialised at any time. */
-  initialisesNothing: boolean;
   beforeAll: MethodRef[];
   beforeEach: MethodRef[];
   afterEach: MethodRef[];
   afterAll: MethodRef[];
   /** Set if the whole class is disabled or ignored. */
   disabledReason?: string;
+}
+
+export interface SpecPlan extends Lifecycle {
+  /** No static initialiser runs with the class's, so it may be initialised at any time. */
+  initialisesNothing: boolean;
   /** The tests that a superclass or an interface declares. */
   inherited: [test: string, declaringClass: string][];
   disabled: [test: string, reason: string][];
   /** JUnit 4's `@Test(expected = ...)`. */
   expected: [test: string, exceptionClass: string][];
+}
+
+export interface TreeClass extends Lifecycle {
+  className: string;
+  tests: TreeTest[];
+}
+
+export interface TreeTest {
+  method: MethodRef;
+  arity: number;
+  /** A number is that of its repetitions. */
+  cases?: 'parameterized' | number;
+  repetitionName?: string;
+  displayName?: string;
+  disabledReason?: string;
 }

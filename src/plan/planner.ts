@@ -57,6 +57,10 @@ export async function makePlan(
       platformLauncher: classPath.has(LAUNCHER),
       isJUnit6: context.platform.isJUnit6,
       hidesApiGuardian: units.some(usesPlatform) && canHideApiGuardian(classPath),
+      knownAs:
+        request.junitShortcuts && units.some(usesPlatform)
+          ? (await import('./runners/junit-shortcuts.js')).keyOfKnownJUnit(classPath)
+          : undefined,
     },
   };
 }

@@ -1,7 +1,7 @@
 // What discovery finds, before any selection.
 import type { DexClass, DexMethod } from '../dex/dex-class.js';
 import { groupBy } from './collections.js';
-import type { EngineUse, SpecPlan, Unit } from './plan.js';
+import type { EngineUse, SpecPlan, TreeClass, Unit } from './plan.js';
 
 /** The tests that one framework finds when it is given one class. */
 export interface TestTree {
@@ -17,7 +17,7 @@ export interface TestTree {
   tentative?: boolean;
   tagsOf: (test: Test) => string[];
   /** How `spec` runs the class, or why it cannot. */
-  planSpec: () => SpecPlan | Decline;
+  planSpec: () => SpecPlan | TreeClass[] | Decline;
 }
 
 export type Decline = string;

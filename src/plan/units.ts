@@ -113,7 +113,7 @@ export class UnitBuilder {
     { reaches, skipReason }: Group,
     holder: Suite | undefined,
     configuration: [string, string][],
-  ): Pick<Unit, 'runner' | 'reason' | 'spec'> {
+  ): Pick<Unit, 'runner' | 'reason' | 'spec' | 'specTree'> {
     const { runner } = this.#request;
     if (runner === 'console' && reaches.some(({ tree }) => tree.plainJUnit4)) {
       return { runner: 'junit', reason: 'ConsoleLauncher would start AndroidJUnit4, which needs Instrumentation' };
@@ -122,6 +122,7 @@ export class UnitBuilder {
     const configured = configuration.length > 0 ? 'its suite sets configuration parameters' : undefined;
     const spec = skipReason ?? holder?.holdsBecause ?? configured ?? reaches[0]?.tree.planSpec() ?? '';
     if (typeof spec === 'string') return { runner: 'junit', reason: spec };
+    if (Array.isArray(spec)) return { runner: 'spec', reason: 'it has no extensions', specTree: spec };
     return { runner: 'spec', reason: 'it has only plain tests and lifecycle methods', spec };
   }
 

@@ -30,6 +30,7 @@ export interface SelectionOptions {
   excludeTag: string[];
   runner: RunnerName | 'auto';
   replay: boolean;
+  junitShortcuts?: boolean;
   /** `I/N`. */
   shard?: string;
   lastFailed: boolean;

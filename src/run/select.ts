@@ -1,13 +1,11 @@
 // The units that a command's selection, shard and history leave.
-import { ApiLevel } from '../core/api-levels.js';
 import type { CodeArchive } from '../core/code-archive.js';
 import { UserError } from '../core/errors.js';
 import { fullTestName } from '../core/test-id.js';
 import { count } from '../core/words.js';
-import type { Payload } from '../device/payload.js';
 import { noticesOfArguments, selectingArguments } from '../plan/android/runner-arguments.js';
 import { loadPlan } from '../plan/cached-plan.js';
-import { countTests, usesPlatform, type Plan, type PlanRequest, type Unit } from '../plan/plan.js';
+import { countTests, type Plan, type PlanRequest, type Unit } from '../plan/plan.js';
 import { shardUnits } from '../plan/shard.js';
 import type { Shard } from '../events/events.js';
 import type { FromBuild } from './build-settings.js';
@@ -42,6 +40,7 @@ export async function selectTests(
     runner: options.runner,
     propertyNames: options.define.map((property) => property.split('=', 1).join('')),
     replay: options.replay,
+    junitShortcuts: options.junitShortcuts,
     testRules: options.testRules,
     instruments: options.instrument,
     asksEveryClass: options.asksEveryClass,
@@ -76,12 +75,4 @@ function withClassesOfOthers(units: Unit[], namesMethods: boolean): Unit[] {
       ),
     );
   return units.map((unit) => (unit.mayHoldClasses ? { ...unit, classesWithUnits } : unit));
-}
-
-export function junitNeeds({ units, junit }: Plan): Payload['junit'] {
-  const { isJUnit6, hidesApiGuardian } = junit;
-  if (isJUnit6 && units.some((unit) => !unit.skipReason && unit.framework === 'platform')) {
-    return { name: 'JUnit 6', minApiLevel: ApiLevel.junit6, hidesApiGuardian };
-  }
-  return units.some(usesPlatform) ? { name: 'JUnit 5', minApiLevel: ApiLevel.junit5, hidesApiGuardian } : undefined;
 }

@@ -3,25 +3,29 @@ import { describe, expect, test } from 'vitest';
 import { buildApk, junit5 } from '../../scripts/support/toolchain.js';
 import { generateClasses } from '../fixtures/plan/class-generator.js';
 import { archive, plan } from '../fixtures/plan/planning.js';
+import { generateTrees } from '../fixtures/plan/tree-generator.js';
 import { runTests } from '../support/cli.js';
 import { useDevice } from '../support/device.js';
 
 const SEED = Number(process.env.ARTRUN_SEED ?? 1);
 const CLASSES = 150;
+const TREES = 80;
 const device = useDevice();
 
 /** For each generated package, its results and its calls, both in order. */
-async function observe(apk, runner, classNames) {
+async function observe(apk, runner, classNames, words = []) {
   const selection = classNames.flatMap((name) => ['--class', name]);
-  const run = await runTests(device.serial, ['--apk', apk, '--runner', runner, ...selection]);
+  const run = await runTests(device.serial, ['--apk', apk, '--runner', runner, ...selection, ...words]);
   expect(run.status, run.text).toBe(1);
   const runners = run.events.filter((event) => event.type === 'class-started').map((event) => event.runner);
   expect(new Set(runners)).toEqual(new Set([runner]));
   const seen = new Map(classNames.map((name) => [name.split('.')[0], { results: [], calls: [] }]));
-  for (const { className, name, verdict, reason, failures = [] } of run.results) {
+  for (const { className, name, displayName, verdict, reason, earlierAttempts, failures = [] } of run.results) {
     // JUnit puts later failures inside the first, and 4.13 wraps an assumption that fails along with something else.
     const thrown = failures[0]?.type.replace(/.*(AssumptionViolated|TestCouldNotBeSkipped)Exception/, 'assumption');
-    seen.get(className.split('.')[0]).results.push({ name, verdict, reason, thrown });
+    seen
+      .get(className.split('.')[0])
+      .results.push({ className, name, displayName, verdict, reason, thrown, retries: earlierAttempts?.length });
   }
   const printed = run.events.map((event) => (event.result ?? event).stdout ?? '').join('\n');
   // A class's output is also attached to its failed tests, so the numbers say both the order and what is a copy.
@@ -69,3 +73,36 @@ describe.each([
     expect(all.flatMap(({ calls }) => calls).length).toBeGreaterThan(CLASSES * 5);
   });
 });
+
+describe.each(process.env.ARTRUN_JUNIT?.split(',') ?? ['5.8.2', '5.14.1'])(
+  'nested classes and cases on JUnit %s',
+  (version) => {
+    test('have the verdicts, names, order and calls of spec, whole, selected and retried', async () => {
+      const sources = { ...generateClasses('jupiter', SEED, 0), ...generateTrees(SEED, 0, TREES) };
+      const apk = await buildApk({ sources, libraries: junit5(version) });
+      const { units } = await plan(archive(apk));
+      const trees = units.filter(({ specTree }) => specTree);
+      expect(trees.length).toBeGreaterThan(TREES * 0.6);
+      const some = trees
+        .slice(0, 15)
+        .flatMap((unit) =>
+          unit.classes.flatMap(({ className, tests }) =>
+            tests.filter((_, index) => index % 2 === 1).map((name) => `${className}#${name}`),
+          ),
+        );
+      const namesOf = (list) => list.map(({ name }) => name);
+      for (const [names, words] of [[namesOf(trees)], [some], [namesOf(trees.slice(0, 6)), ['--retries', '1']]]) {
+        const bySpec = await observe(apk, 'spec', names, words);
+        const byJUnit = await observe(apk, 'junit', names, [...(words ?? []), '--no-junit-shortcuts']);
+        for (const [packageName, seen] of bySpec) {
+          // A retry's VM counts its calls from the start again, and JUnit shows a replay's constructor as the class's.
+          const whatOf = ({ results, calls }) => ({
+            results,
+            calls: calls.filter((call) => !words && !(names === some && call.endsWith('<init>'))),
+          });
+          expect.soft(whatOf(seen), sources[`${packageName}/Subject.java`]).toEqual(whatOf(byJUnit.get(packageName)));
+        }
+      }
+    });
+  },
+);

@@ -54,7 +54,11 @@ export class ArtExecutor implements Executor {
 
   /** Whether it deploys the class path that this payload needs. */
   serves(payload: Payload): boolean {
-    return ownArchives(payload).length === ownArchives(this.#context.payload).length;
+    const keyOf = (it: Payload): string =>
+      ownArchives(it)
+        .map(({ hash }) => hash)
+        .join();
+    return keyOf(payload) === keyOf(this.#context.payload);
   }
 
   get device(): DeviceSummary {

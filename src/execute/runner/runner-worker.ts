@@ -15,6 +15,7 @@ import { Watchdog } from './watchdog.js';
 import { Command, encodeJob, type JobHead } from './wire/commands.js';
 import { junitJob } from './wire/junit-job.js';
 import { specCalls, specJob } from './wire/spec-job.js';
+import { treeJob } from './wire/tree-job.js';
 
 /** Starting a VM, and JUnit's search for tests, are slow on a slow device however short --timeout is. */
 const MIN_START_TIMEOUT_MS = 60_000;
@@ -62,7 +63,7 @@ export class RunnerWorker implements Worker {
   }
 
   submit(job: Job): void {
-    const { name, runner, framework, spec } = job.unit;
+    const { name, runner, framework, spec, specTree } = job.unit;
     const { hasNativeCode, mayVerifyEarly } = this.#host;
     const verifyFirst = mayVerifyEarly ? job.upcoming : undefined;
     const head: JobHead = {
@@ -79,7 +80,7 @@ export class RunnerWorker implements Worker {
     const isFirst = this.#stream.jobs.push(new JobReader(job, calls, this.#context)) === 1;
     const own = spec && calls ? specJob(spec, calls) : junitJob(job, this.#context.settings, this.#knowsOtherUnits);
     this.#knowsOtherUnits ||= job.unit.classesWithUnits !== undefined;
-    const fields = { ...head, ...own };
+    const fields = { ...head, ...own, ...(specTree && treeJob(specTree)) };
     this.#vm.send(encodeJob(this.#host.escapedNames?.respell(fields) ?? fields));
     if (isFirst) this.#watch();
   }

@@ -1,6 +1,6 @@
 // What every part of discovery works with.
 import type { ClassPath } from '../../dex/class-path.js';
-import { AllowList } from '../runners/allow-list.js';
+import { AllowList, UNDERSTOOD_IN_TREES } from '../runners/allow-list.js';
 import type { PlatformSetup } from '../runners/platform-setup.js';
 import { AnnotationSearch } from './annotation-search.js';
 import { JupiterMethods } from './jupiter-methods.js';
@@ -11,6 +11,7 @@ export interface DiscoveryContext {
   annotations: AnnotationSearch;
   jupiterMethods: JupiterMethods;
   allowList: AllowList;
+  treeAllowList: AllowList;
   notices: Set<string>;
 }
 
@@ -22,6 +23,7 @@ export function createContext(classPath: ClassPath, platform: PlatformSetup): Di
     annotations,
     jupiterMethods: new JupiterMethods(classPath, annotations),
     allowList: new AllowList(classPath, annotations),
+    treeAllowList: new AllowList(classPath, annotations, UNDERSTOOD_IN_TREES),
     notices: new Set(),
   };
 }

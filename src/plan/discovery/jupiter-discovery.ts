@@ -7,6 +7,7 @@ import { compareText, unique } from '../collections.js';
 import { Jupiter, TESTABLE } from '../junit-names.js';
 import { memoize } from '../memoize.js';
 import { planJupiterSpec } from '../runners/jupiter-spec.js';
+import { planJupiterTree, type FoundClass } from '../runners/jupiter-tree.js';
 import { testsOf, UNSEEN, type Test, type TestClass, type TestTree } from '../test-tree.js';
 import { isConcrete, isInner, standsAlone } from './class-kinds.js';
 import type { DiscoveryContext } from './context.js';
@@ -22,6 +23,7 @@ const VOID_TESTS = new Set<string>([
   Jupiter.repeatedTest,
   Jupiter.parameterizedTest,
 ]);
+const CASE_MAKERS = [Jupiter.repeatedTest, Jupiter.parameterizedTest];
 
 type TestKind = 'void' | 'factory' | 'other engine';
 
@@ -66,7 +68,9 @@ export class JupiterDiscovery {
       tagsOf: ({ testClass, method }) => [...classTags(testClass), ...this.#tagsOn(method ? [method] : [])],
       planSpec: () => {
         if (opaque) return 'another engine of the JUnit Platform runs it';
-        if (this.#nestedClassesOf(type).length > 0) return 'it has @Nested classes';
+        const makesCases = CASE_MAKERS.some((mark) => annotations.isOnMethodsOf(type, mark));
+        if (makesCases || this.#nestedClassesOf(type).length > 0)
+          return planJupiterTree(this.#context, this.#classesFrom([type]));
         return root.decline ?? planJupiterSpec(this.#context, type, root.methods);
       },
     };
@@ -148,6 +152,14 @@ export class JupiterDiscovery {
       ...this.#testsDeclaredFor([...path, nested]).tests,
       ...this.#nestedTests([...path, nested], seen),
     ]);
+  }
+
+  /** Inherited ones are named but not followed, so there is no cycle. */
+  #classesFrom(path: DexClass[]): FoundClass[] {
+    const type = path.at(-1) as DexClass;
+    const found = { ...this.#testsDeclaredFor(path), path, nested: this.#nestedClassesOf(type) };
+    if (path.length > MAX_NESTING) return [{ ...found, decline: 'it is nested too deeply' }];
+    return [found, ...this.#declaredNestedClasses(type).flatMap((nested) => this.#classesFrom([...path, nested]))];
   }
 
   #nestedClassesOf(type: DexClass): DexClass[] {

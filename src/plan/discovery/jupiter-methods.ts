@@ -72,7 +72,7 @@ export class JupiterMethods {
       const defaults = fromInterfaces.filter((method) => this.#isVisibleDefault(method, current));
       const defaultsByName = groupBy(defaults, (method) => method.name);
       const survives = (upper: DexMethod): boolean => {
-        const locals = [...this.#named(current, upper.name), ...(defaultsByName.get(upper.name) ?? [])];
+        const locals = [...this.named(current, upper.name), ...(defaultsByName.get(upper.name) ?? [])];
         return !locals.some((lower) => hides(lower, upper, rule));
       };
       const parts = [found.filter(survives), fromInterfaces.filter(survives), defaults, declaredBy(current)];
@@ -81,13 +81,13 @@ export class JupiterMethods {
     return found;
   }
 
-  #named(type: DexClass, name: string): DexMethod[] {
+  named(type: DexClass, name: string): DexMethod[] {
     return this.#byName(type).get(name) ?? [];
   }
 
   #declarationsOf(method: DexMethod, types: DexClass[]): DexMethod[] {
     return types
-      .flatMap((type) => this.#named(type, method.name))
+      .flatMap((type) => this.named(type, method.name))
       .filter((other) => other !== method && isSameList(other.parameters, method.parameters));
   }
 

@@ -6,12 +6,19 @@ import { innermostName, JUnit4, Jupiter } from '../junit-names.js';
 import { memoize } from '../memoize.js';
 import type { Decline } from '../test-tree.js';
 
-const UNDERSTOOD = new Set<string>([
+const UNDERSTOOD = [
   ...[Jupiter.test, Jupiter.beforeAll, Jupiter.beforeEach, Jupiter.afterEach, Jupiter.afterAll, Jupiter.disabled],
   ...[Jupiter.testInstance, Jupiter.testMethodOrder, Jupiter.order, Jupiter.displayName, Jupiter.tag, Jupiter.tags],
   ...[JUnit4.test, JUnit4.beforeClass, JUnit4.before, JUnit4.after, JUnit4.afterClass, JUnit4.ignore],
   ...[JUnit4.fixMethodOrder, JUnit4.category, JUnit4.runWith],
-]);
+];
+/** What a tree may have besides. Any other source would hand the user's code an ExtensionContext. */
+export const UNDERSTOOD_IN_TREES = [
+  ...[Jupiter.nested, Jupiter.repeatedTest, Jupiter.parameterizedTest],
+  ...['Csv', 'CsvFile', 'Empty', 'Enum', 'Method', 'Null', 'NullAndEmpty', 'Value'].flatMap((kind) =>
+    ['Source', 'Sources'].map((end) => `org.junit.jupiter.params.provider.${kind}${end}`),
+  ),
+];
 const HARMLESS = new RegExp(
   `^(${[
     'java.lang.(Deprecated|FunctionalInterface|SafeVarargs|annotation.\\w+)',
@@ -27,8 +34,10 @@ const JAVA_LIBRARY = /^javax?\./;
 export class AllowList {
   readonly #classPath: ClassPath;
   readonly #search: AnnotationSearch;
+  readonly #understood: Set<string>;
 
-  constructor(classPath: ClassPath, search: AnnotationSearch) {
+  constructor(classPath: ClassPath, search: AnnotationSearch, further: string[] = []) {
+    this.#understood = new Set([...UNDERSTOOD, ...further]);
     this.#classPath = classPath;
     this.#search = search;
   }
@@ -61,7 +70,7 @@ export class AllowList {
 
   /** A composed annotation is judged by its parts, which `expand` lists after it. */
   readonly #isAllowed = memoize((name: string): boolean => {
-    if (UNDERSTOOD.has(name) || HARMLESS.test(name)) return true;
+    if (this.#understood.has(name) || HARMLESS.test(name)) return true;
     const type = name.startsWith('org.junit.') ? undefined : this.#classPath.find(name);
     const parts = type === undefined ? [] : this.#search.expand(type.annotations);
     return parts.some((part) => part.type.startsWith('org.junit.jupiter.'));

@@ -7,7 +7,7 @@ import type { DeviceExecutor } from '../../execute/executor.js';
 import { runnerSettings, type RunnerSettings } from '../../execute/runner/settings.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Fleet } from '../fleet.js';
-import { junitNeeds } from '../select.js';
+import { junitNeeds } from '../junit-needs.js';
 import type { Built } from './build.js';
 import type { RunContext } from './context.js';
 import { instrumentationFor } from './instrument.js';
@@ -54,7 +54,7 @@ export class Connector {
     this.#isPlanned = true;
     if (plan.units.length === 0) return [];
     const extend = await instrumentationFor(plan, this.#built, this.#context, this.#settings);
-    const payload = { ...this.#payload, junit: junitNeeds(plan) };
+    const payload = { ...this.#payload, junit: await junitNeeds(plan, this.#payload.archives) };
     const devices = await unlessAborted(this.#context.signal, this.#fleet.suitedTo(payload));
     if (this.#context.debugger && devices.length > 1) {
       throw new UserError('a debugger takes one device', 'choose it with --serial');

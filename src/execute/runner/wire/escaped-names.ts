@@ -6,7 +6,8 @@ import type { JobFields } from './commands.js';
 /** Lists of classes, of methods, or of `Class#method`. The keys in other lists are the runner's own spelling. */
 const NAME_LISTS = [
   ...['verifyFirst', 'tests', 'beforeAll', 'beforeEach', 'afterEach', 'afterAll', 'inherited', 'expected', 'disabled'],
-  ...['roots', 'only', 'leftOut', 'unseen', 'replay', 'foreignClasses', 'beforeSuite', 'afterSuite'],
+  ...['roots', 'only', 'leftOut', 'unseen', 'replay', 'beforeSuite', 'afterSuite'],
+  ...['classes', 'classesWithUnits', 'ownClasses'],
 ];
 const PATTERN_LISTS = ['filters', 'excludes'];
 
@@ -23,7 +24,7 @@ export class EscapedNames {
     const fields = { ...job, name: this.#name(String(job.name)) } as JobFields;
     for (const [key, list] of Object.entries(job)) {
       if (typeof list !== 'object') continue;
-      if (NAME_LISTS.includes(key)) fields[key] = list.map((item) => this.#item(item));
+      if (NAME_LISTS.includes(key.replace(/^\d+\./, ''))) fields[key] = list.map((item) => this.#item(item));
       if (PATTERN_LISTS.includes(key)) fields[key] = [...new Set([...list, ...list.map(escapePattern)])];
     }
     return fields;

@@ -2,6 +2,7 @@ package dev.artrun.runner;
 
 import dev.artrun.runner.platform.ConsoleRunner;
 import dev.artrun.runner.platform.PlatformRunner;
+import dev.artrun.runner.platform.TreeRunner;
 import java.io.File;
 import java.util.ServiceConfigurationError;
 
@@ -25,7 +26,8 @@ final class Dispatcher {
         events.jobFinished();
         return;
       }
-      if (runner.equals("spec")) new SpecRunner(job, events).run();
+      if (job.has("classes")) TreeRunner.run(job, events);
+      else if (runner.equals("spec")) new SpecRunner(job, events).run();
       else if (runner.equals("console")) ConsoleRunner.run(job, events, folder);
       else if (job.text("framework").equals("junit4")) JUnit4Runner.run(job, events);
       else platform().run(job, events);

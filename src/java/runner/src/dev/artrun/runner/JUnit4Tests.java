@@ -68,13 +68,22 @@ final class JUnit4Tests extends Filter {
   }
 
   static boolean isClassError(Description description) {
-    return JUnit4Names.isClassError(description.getClassName(), description.getMethodName());
+    return JUnit4Names.isClassError(description.getClassName(), methodNameOf(description));
+  }
+
+  /** Description.getMethodName, whose regular expression takes ART as long as all the rest of a test. */
+  private static String methodNameOf(Description node) {
+    String name = node.getDisplayName();
+    int open = name.lastIndexOf('(');
+    if (open < 0 || !name.endsWith(")")) return null;
+    boolean isUsual = isClass(node) && name.startsWith(node.getClassName() + ")", open + 1);
+    return isUsual ? name.substring(0, open) : node.getMethodName();
   }
 
   private void collect(Description node, Description parent, String enclosingClass, List<Leaf> leaves) {
     if (isClassError(node)) {
       hasClassError = true;
-    } else if (node.isTest() && (node.getMethodName() != null || node != parent && !isClass(node))) {
+    } else if (node.isTest() && (methodNameOf(node) != null || node != parent && !isClass(node))) {
       leaves.add(new Leaf(node, methodOf(node, parent), enclosingClass));
     }
     String inner = node.isSuite() && isClass(node) ? node.getClassName() : enclosingClass;
@@ -86,7 +95,7 @@ final class JUnit4Tests extends Filter {
   }
 
   private static String givenName(Description leaf) {
-    return leaf.getMethodName() == null ? leaf.getDisplayName() : leaf.getMethodName();
+    return methodNameOf(leaf) == null ? leaf.getDisplayName() : methodNameOf(leaf);
   }
 
   private String methodOf(Description leaf, Description parent) {

@@ -1,0 +1,34 @@
+// What the parts that copy classes from one DEX file share.
+import type { DexFile } from '../dex-file.js';
+import type { IdTables } from './id-tables.js';
+import type { Sections } from './layout.js';
+import { fieldSymbol, methodSymbol, type MethodSymbol } from './symbols.js';
+
+/** From an index in the old file to the one in the new. */
+export type Move = (index: number) => number;
+
+/** The static methods that a method is to call in the place of others, if any. They take the receiver first. */
+export type Redirects = (caller: MethodSymbol) => ((called: MethodSymbol) => MethodSymbol | undefined) | undefined;
+
+export interface Copy {
+  from: DexFile;
+  ids: IdTables;
+  to: Sections;
+  moved: Record<'string' | 'type' | 'field' | 'method', Move>;
+  redirectsIn: Redirects;
+}
+
+export function startCopy(from: DexFile, ids: IdTables, to: Sections, redirectsIn: Redirects): Copy {
+  const moved = {
+    string: remembered((index) => ids.string(from.rawString(index))),
+    type: remembered((index) => ids.type(from.descriptor(index))),
+    field: remembered((index) => ids.field(fieldSymbol(from, index))),
+    method: remembered((index) => ids.method(methodSymbol(from, index))),
+  };
+  return { from, ids, to, moved, redirectsIn };
+}
+
+function remembered(move: Move): Move {
+  const known = new Map<number, number>();
+  return (index) => known.get(index) ?? (known.set(index, move(index)).get(index) as number);
+}
