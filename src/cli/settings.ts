@@ -25,7 +25,17 @@ export interface Settings {
 const NAMES_OF_TESTS = ['suite', 'class', 'filter'] as const;
 export const RERUN_KEYS: OptionKey[] = [
   ...keysOf('Inputs', 'VM'),
-  ...(['serial', 'allDevices', 'virtual', 'runner', 'replay', 'timeout', 'symbols', 'instrument'] as const),
+  ...([
+    'serial',
+    'allDevices',
+    'virtual',
+    'runner',
+    'replay',
+    'junitShortcuts',
+    'timeout',
+    'symbols',
+    'instrument',
+  ] as const),
 ];
 
 export async function readSettings(argv: Arguments): Promise<Settings> {

@@ -1,52 +1,46 @@
-// `--runner junit` against JUnit's ConsoleLauncher started by hand, both as whole commands on the generated suite.
-import { randomUUID } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { execa } from 'execa';
-import { CLI } from '../../scripts/support/script.js';
-import { findAdb } from '../../src/adb/program.js';
-import { specSuiteApk, TESTS_PER_CLASS } from './spec-suite.js';
+// Suites that need more of JUnit than plain tests, against JUnit's ConsoleLauncher on the host's JVM.
+import { delimiter } from 'node:path';
+import { buildApk, compile, mavenJars, type ApkRecipe } from '../../scripts/support/toolchain.js';
+import { ratio, type Figure } from './figure.js';
+import { mixedSuite } from './mixed-suite.js';
+import { specSuite, TESTS_PER_CLASS } from './spec-suite.js';
+import { medians, type Stopwatch } from './stopwatch.js';
 
-const LIMIT_MS = 15 * 60_000;
+const CLASSES = 100;
+const TESTS = CLASSES * TESTS_PER_CLASS;
 
-export async function measureJUnitRunner(
-  serial: string,
-  classCount = 100,
-): Promise<{ artrunSeconds: number; consoleSeconds: number }> {
-  const apk = await specSuiteApk(classCount);
-  const tests = classCount * TESTS_PER_CLASS;
-  // artrun goes last, since it may leave dex2oat at work on the device.
-  const consoleSeconds = await timeConsoleLauncher(serial, apk, tests);
-  return { artrunSeconds: await timeArtrun(serial, apk, tests), consoleSeconds };
+interface Race {
+  name: string;
+  recipe: ApkRecipe;
+  artrunWords: string[];
+  launcherWords: string[];
+  limit: number;
 }
 
-/** The push is not timed, and the launcher gets artrun's heap and prints only its summary. */
-async function timeConsoleLauncher(serial: string, apk: string, tests: number): Promise<number> {
-  const adb = (...words: string[]): Promise<{ stdout: string; durationMs: number }> =>
-    execa(findAdb(), ['-s', serial, ...words], { stdin: 'ignore', timeout: LIMIT_MS });
-  const folder = `/data/local/tmp/console-launcher-${randomUUID()}`;
-  try {
-    await adb('push', apk, `${folder}/tests.apk`);
-    const vm = `dalvikvm64 -Xmx512m -Djava.io.tmpdir=${folder} -cp ${folder}/tests.apk`;
-    const launcher = 'org.junit.platform.console.ConsoleLauncher execute -c spec.SpecV1 --details=summary';
-    const { stdout, durationMs } = await adb('shell', `${vm} ${launcher}`);
-    if (!stdout.includes(` ${tests} tests successful`)) throw new Error(`ConsoleLauncher missed tests: ${stdout}`);
-    return durationMs / 1000;
-  } finally {
-    await adb('shell', `rm -rf ${folder}`);
-  }
+export function junitRunner(watch: Stopwatch): AsyncGenerator<Figure> {
+  const words = { artrunWords: ['--suite', 'SpecV1', '--runner', 'junit'], launcherWords: ['-c', 'spec.SpecV1'] };
+  return race(watch, { name: '--runner junit', recipe: specSuite(CLASSES), ...words, limit: 1 });
 }
 
-async function timeArtrun(serial: string, apk: string, tests: number): Promise<number> {
-  const cwd = mkdtempSync(join(tmpdir(), 'artrun-bench-'));
-  try {
-    const words = [CLI, 'test', '-s', serial, '--apk', apk, '--suite', 'SpecV1', '--runner', 'junit'];
-    const options = { cwd, timeout: LIMIT_MS, env: { NODE_EXTRA_CA_CERTS: undefined } };
-    const { stdout, durationMs } = await execa(process.execPath, words, options);
-    if (!stdout.replaceAll(',', '').includes(`${tests} passed`)) throw new Error(`artrun missed tests: ${stdout}`);
-    return durationMs / 1000;
-  } finally {
-    rmSync(cwd, { recursive: true, force: true });
-  }
+export function mixedTests(watch: Stopwatch): AsyncGenerator<Figure> {
+  const words = { artrunWords: [], launcherWords: ['-p', 'mixed'] };
+  return race(watch, { name: 'The mixed suite', recipe: mixedSuite(CLASSES), ...words, limit: 0.5 });
+}
+
+async function* race(
+  watch: Stopwatch,
+  { name, recipe, artrunWords, launcherWords, limit }: Race,
+): AsyncGenerator<Figure> {
+  const [apk, jars] = [await buildApk(recipe), await mavenJars(recipe.libraries ?? [])];
+  const classPath = [await compile(recipe.sources, jars), ...jars].join(delimiter);
+  const launcher = ['-cp', classPath, 'org.junit.platform.console.ConsoleLauncher', 'execute', '--details=summary'];
+  const artrun = (): number => watch.artrunTest(['--apk', apk, ...artrunWords], new RegExp(`^${TESTS} passed in`));
+  const first = artrun();
+  await watch.deviceIsIdle();
+  const times = await medians(3, {
+    artrun,
+    jvm: () => watch.time('java', [...launcher, ...launcherWords], new RegExp(` ${TESTS} tests successful`)),
+  });
+  yield ratio(name, times.artrun, ['the JVM', times.jvm], limit);
+  yield ratio(`${name}, before dex2oat`, first, ['the JVM', times.jvm]);
 }

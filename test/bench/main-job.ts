@@ -44,10 +44,10 @@ export async function* repeatedRuns(watch: Stopwatch, limit: number): AsyncGener
   yield ratio('Repeated run', times.repeated, ['baseline', times.baseline], limit);
   yield ratio('Repeated run with --junit', times.junit, ['baseline', times.baseline], 2);
   yield ratio('One test alone', times.one, ['baseline', times.baseline]);
-  yield memory("The host's memory", await peakMegabytes(watch, apk), 250);
+  yield memory("The host's memory", await peakMegabytes(watch, apk), 100);
 }
 
-export async function* firstRuns(watch: Stopwatch): AsyncGenerator<Figure> {
+export async function* firstRuns(watch: Stopwatch, limit: number): AsyncGenerator<Figure> {
   const original = readFileSync(await runOnce(watch, CLASSES));
   const apk = join(watch.folder, 'new.apk');
   const times = await medians(21, {
@@ -62,7 +62,7 @@ export async function* firstRuns(watch: Stopwatch): AsyncGenerator<Figure> {
     },
   });
   watch.adb(['shell', `rm ${BASELINE_APK}`]);
-  yield ratio('First run of a new APK', times.first, ['push and baseline', times.byHand], 2);
+  yield ratio('First run of a new APK', times.first, ['push and baseline', times.byHand], limit);
 }
 
 export async function* tenTimesTheTests(watch: Stopwatch): AsyncGenerator<Figure> {

@@ -4,7 +4,9 @@ import { setUp, TEST_TOOLS } from '../../scripts/support/machine.js';
 import { runScript } from '../../scripts/support/script.js';
 import { UserError } from '../../src/core/errors.js';
 import { startVirtualDevice } from '../../src/device/virtual.js';
-import { measureJUnitRunner } from './console-launcher.js';
+import { SUITES } from '../conformance/suites.js';
+import { conformanceSuite } from './conformance-suites.js';
+import { junitRunner, mixedTests } from './console-launcher.js';
 import { LOG_SHAPES, measureWholeAndTenth } from './crash-log.js';
 import { crashAndRestart } from './crash-restart.js';
 import { measureEditLoop } from './edit-loop.js';
@@ -30,20 +32,18 @@ function onFreshDevice(measure: (watch: Stopwatch) => AsyncIterable<Figure>, fla
   };
 }
 
-async function* mainJob(watch: Stopwatch, limit: number): AsyncGenerator<Figure> {
+async function* mainJob(watch: Stopwatch, limit: number, limitOfFirst: number): AsyncGenerator<Figure> {
   yield* repeatedRuns(watch, limit);
-  yield* firstRuns(watch);
+  yield* firstRuns(watch, limitOfFirst);
   yield* crashAndRestart(watch);
 }
 
 const SECTIONS: Record<string, Section> = {
-  open: onFreshDevice((watch) => mainJob(watch, 1)),
-  locked: onFreshDevice((watch) => mainJob(watch, 1.5), ['--locked']),
+  open: onFreshDevice((watch) => mainJob(watch, 0.6, 1.3)),
+  locked: onFreshDevice((watch) => mainJob(watch, 1.1, 2), ['--locked']),
   scale: onFreshDevice(tenTimesTheTests),
-  junit: onFreshDevice(async function* ({ serial }) {
-    const { artrunSeconds, consoleSeconds } = await measureJUnitRunner(serial);
-    yield ratio('--runner junit', artrunSeconds, ['ConsoleLauncher', consoleSeconds], 1);
-  }),
+  junit: onFreshDevice(junitRunner),
+  mixed: onFreshDevice(mixedTests),
   wasm: onFreshDevice(async function* (watch) {
     const words = await wasmSuiteWords();
     const { suite } = await medians(3, {
@@ -75,6 +75,7 @@ const SECTIONS: Record<string, Section> = {
     const result = { value: openMs / 1000, unit: ' s', limit: 2 };
     yield { name: 'Opening the report of 30,000 tests', measured: `${(bytes / 1e6).toFixed(1)} MB of HTML`, result };
   },
+  ...Object.fromEntries(SUITES.map(({ name }) => [name, onFreshDevice((watch) => conformanceSuite(watch, name))])),
 };
 
 await runScript(async () => {
@@ -87,14 +88,15 @@ await runScript(async () => {
   delete process.env.GITHUB_ACTIONS;
   process.env.NO_COLOR = '1';
   console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);
-  let status = 0;
+  const missed: string[] = [];
   for (const [name, section] of Object.entries(SECTIONS)) {
     if (named.length > 0 && !named.includes(name)) continue;
     console.log(`\n${name}`);
     for await (const figure of section()) {
       console.log(`  ${tableRow(figure)}`);
-      if (isMissed(figure)) status = 1;
+      if (isMissed(figure)) missed.push(`${name}: ${figure.name}`);
     }
   }
-  return status;
+  if (missed.length > 0) console.log(`\nMissed:\n  ${missed.join('\n  ')}`);
+  return missed.length > 0 ? 1 : 0;
 });

@@ -1,5 +1,5 @@
 // The benchmark's input: a suite shaped like one generated from the Wasm spec tests, and the launcher to beat.
-import { buildApk, junit5, JUNIT_5, type Files } from '../../scripts/support/toolchain.js';
+import { buildApk, junit5, JUNIT_5, type ApkRecipe, type Files } from '../../scripts/support/toolchain.js';
 
 export const TESTS_PER_CLASS = 280;
 
@@ -80,6 +80,10 @@ public class SpecV1 {}`,
   };
 }
 
+export function specSuite(classCount: number): ApkRecipe {
+  return { sources: specSuiteSources(classCount), libraries: junit5(JUNIT_5, 'suite', 'console') };
+}
+
 export function specSuiteApk(classCount: number): Promise<string> {
-  return buildApk({ sources: specSuiteSources(classCount), libraries: junit5(JUNIT_5, 'suite', 'console') });
+  return buildApk(specSuite(classCount));
 }

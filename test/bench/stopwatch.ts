@@ -21,12 +21,12 @@ export class Stopwatch {
   }
 
   adb(words: string[], expected = /^/): number {
-    return this.#time(this.#adb, ['-s', this.serial, ...words], expected);
+    return this.time(this.#adb, ['-s', this.serial, ...words], expected);
   }
 
   /** `expected` is matched against the summary, without the commas in its numbers. */
   artrunTest(words: string[], expected: RegExp): number {
-    return this.#time(process.execPath, [CLI, 'test', '-s', this.serial, ...words], expected);
+    return this.time(process.execPath, [CLI, 'test', '-s', this.serial, ...words], expected);
   }
 
   /** Waits for the dex2oat that a run leaves at work, which would slow whatever is timed next. */
@@ -40,7 +40,7 @@ export class Stopwatch {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
-  #time(program: string, words: string[], expected: RegExp): number {
+  time(program: string, words: string[], expected: RegExp): number {
     const start = performance.now();
     const { stdout, stderr } = this.#run(program, words);
     const seconds = (performance.now() - start) / 1000;
