@@ -31,7 +31,7 @@ export function planCompilation(
   abi: string,
   filter: Filter,
   folderOf: (name: string) => string,
-  /** That of the first archive alone, whose result is taken over. */
+  /** That of the first archive alone, which this one builds on and cannot be used without. */
   first?: Compilation,
 ): Compilation | undefined {
   const dex2oat = facts.apiLevel >= ApiLevel.classLoaderContext ? dex2oatOf(facts) : undefined;
@@ -43,19 +43,18 @@ export function planCompilation(
     );
   }
   // ART drops code that was compiled for another runtime without a word, and nothing would compile it again.
-  const name = `${hashValue([archives, abi, facts.apiLevel, facts.runtimeId])}-${filter}`;
+  const name = `${hashValue([archives, abi, facts.apiLevel, facts.runtimeId, first?.folder])}-${filter}`;
   const folder = folderOf(name);
   const isa = instructionSetOf(abi);
-  const classPath = archives.map(({ path }, index) => `${folder}/${index}${posix.extname(path)}`);
+  const classPath = archives.map(
+    ({ path }, index) => first?.classPath[index] ?? `${folder}/${index}${posix.extname(path)}`,
+  );
   const steps = archives.map(({ path, hasCode }, index) => {
     // The runner is first. `everything`, unlike `speed`, compiles large methods too.
     const flag = index === 0 ? 'speed' : filter === 'speed' ? 'everything' : filter;
     const link = classPath[index];
-    const takeOver =
-      index === 0 && first
-        ? `(cd ..; [ "$(intact ${first.name})" ]) && cp ${first.folder}/oat/${isa}/0.* oat/${isa} && context=${link} || `
-        : '';
-    return `ln -s ${path} ${link}${hasCode ? `; ${takeOver}compile ${link} ${index} ${flag}` : ''}`;
+    if (index === 0 && first) return `[ "$(cd ..; intact ${first.name})" ] || exit; context=${link}`;
+    return `ln -s ${path} ${link}${hasCode ? `; compile ${link} ${index} ${flag}` : ''}`;
   });
   const limit = filter === 'speed' ? FOREGROUND_LIMIT_S : BACKGROUND_LIMIT_S;
   // A failure to verify ahead of time is kept as well, or every run would try again; ART does without the file.

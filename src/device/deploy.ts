@@ -83,7 +83,9 @@ export async function deploy(session: DeviceSession, request: DeployRequest): Pr
     await compileNow(session, compilation);
     present.add(compilation.name);
   }
-  const compiled = compilations.findLast(({ name }) => present.has(name))?.classPath ?? [];
+  const isUsable = (_: Compilation, index: number): boolean =>
+    compilations.slice(0, index + 1).every(({ name }) => present.has(name));
+  const compiled = compilations.findLast(isUsable)?.classPath ?? [];
   const uncompiled = compilations.filter(({ name }) => !present.has(name) && claim.isKept(name));
   // Beside the run, since it takes several commands. A device that is lost meanwhile shows elsewhere.
   const trimming = missing.length > 0 ? trimDeviceCache(session).catch(() => {}) : undefined;

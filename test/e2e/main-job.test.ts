@@ -34,6 +34,8 @@ test('28,000 tests of one suite pass, before and after the device has verified t
   const again = await artrun([...words, '--verbose'], { cwd });
   expect(again.stderr).toMatch(/\$ [^]*dalvikvm64 .* -cp \S+-verify\/0.apk:\S+-verify\/1.apk /);
   expect(again.stdout).toMatch(/^28,000 passed/);
+  // ART would drop what dex2oat made, and say so only in the log.
+  expect(await device.shell('logcat -d')).not.toContain('ClassLoaderContext');
   const junit = await runTests(device.serial, ['--apk', apk, '--class', 'SpecV1Part7Test', '--runner', 'junit']);
   expect(junit.events.at(-1).totals).toMatchObject({ passed: 280, failed: 0 });
 }, 600_000);

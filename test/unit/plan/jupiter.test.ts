@@ -151,7 +151,7 @@ describe('discovery', () => {
   test('keeps @Nested classes in their outer class, and static ones apart', async () => {
     const { units } = await plan(apk, { filters: ['Outer*'] });
     expect(units.map((unit) => [unit.name, unit.runner, testsIn({ units: [unit] })])).toEqual([
-      ['j.Outer', 'junit', ['Outer#o', 'Outer$Inner#i', 'Outer$Inner$Deep#d']],
+      ['j.Outer', 'spec', ['Outer#o', 'Outer$Inner#i', 'Outer$Inner$Deep#d']],
       ['j.Outer$Alone', 'spec', ['Outer$Alone#a']],
     ]);
     expect(await selected('Cyclic')).toEqual(['Cyclic#t', 'Cyclic$Again#t']);
