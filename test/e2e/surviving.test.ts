@@ -136,6 +136,14 @@ describe.runIf(hasVirtualDevice)('after a death', () => {
     ]);
   });
 
+  test.each(['spec', 'junit'])('a crash in a case, in its source or in a nested class under %s', async (runner) => {
+    const { verdicts } = await run('--runner', runner, '--class', 'Tree');
+    expect(verdicts).toEqual([
+      ...['a[1] passed', 'a[2] crashed', 'a[3] passed', 'b[1] passed', 'b crashed'].map((each) => `Tree#${each}`),
+      ...['c[1] crashed', 'c[2] crashed', 'd passed'].map((each) => `Tree$Inner#${each}`),
+    ]);
+  });
+
   test('ConsoleLauncher reports the cases behind a crash as one that was not run', async () => {
     const { verdicts } = await run('--runner', 'console', '--class', 'Cases#a');
     expect(verdicts).toEqual(['Cases#a[1] passed', 'Cases#a[2] crashed', 'Cases#a not-run']);
