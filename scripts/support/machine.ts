@@ -7,6 +7,7 @@ import which from 'which';
 import { listDevices } from '../../src/adb/device-list.js';
 import { DeviceError, messageOf, UserError } from '../../src/core/errors.js';
 import { packageFile } from '../../src/core/package-root.js';
+import { runDeviceBuild } from '../../src/device/virtual-build.js';
 
 /** Debian's packages, by the program that shows whether they are there. */
 export type Tools = Record<string, string>;
@@ -75,7 +76,8 @@ export async function setUp(tools: Tools, needsVirtualDevice: boolean): Promise<
   console.error(`Setting up. This installs:\n${steps.map((step) => `  - ${step}`).join('\n')}`);
   if (packages.length > 0) await installPackages(packages);
   if (needsMicromamba) await installMicromamba();
-  if (needsVirtualDevice) await execa('bash', [DEVICE_BUILD], { stdio: 'inherit' });
+  if (needsVirtualDevice && !(await runDeviceBuild()))
+    throw new UserError('the virtual device did not build', 'see the messages above');
 }
 
 function isMissing(program: string): boolean {

@@ -1,10 +1,9 @@
 // Builds every input but the APKs into archives for the VM's class path.
-import type { CodeArchive } from '../core/code-archive.js';
 import { codeOf, messageOf, UserError } from '../core/errors.js';
 import { expandClassPath, openEntries } from './inputs/class-path.js';
 import { compileSources } from './compile/compile.js';
 import { Dexer } from './dex/dexer.js';
-import type { Jar } from './jar.js';
+import { isUsers, type Jar } from './jar.js';
 import { factsOfAll } from './jar-facts.js';
 import { withJUnit } from './inputs/junit.js';
 import { partsUsedBy } from './inputs/junit-parts.js';
@@ -29,6 +28,7 @@ export async function buildInputs(request: BuildRequest): Promise<BuiltInputs> {
     if (request.compiler?.isCold && inputs.jvmClassPath?.length) {
       warmUp(build).catch(() => {}); // Whatever is wrong, the next build will say.
     }
+    request.editCompilers?.prepare(build);
     return inputs;
   } catch (error) {
     if (!FILE_ERRORS.includes(codeOf(error) ?? '')) throw error;
@@ -48,7 +48,8 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
     ...projects.flatMap(({ entries }) => entries),
     ...(await resolveDependencies(build, build.dependency)).map(asLibrary),
   ];
-  const opened = await factsOfAll(await openEntries(entries, build.outputs));
+  const edited = new Map(projects.flatMap((project) => [...(project.edited ?? [])]));
+  const opened = await factsOfAll(await openEntries(entries, build.outputs, edited));
   const dexed = new Set(opened.filter(({ format }) => format === 'dex').map(({ jar }) => jar));
 
   let jars = opened.map(({ jar }) => jar);
@@ -59,26 +60,25 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
   const withClasses = (): Jar[] => jars.filter((jar) => !dexed.has(jar));
   if (build.src.length > 0) jars.unshift(...(await compileSources(build, await findD8(build), tree, withClasses())));
 
+  await build.editReach?.update(withClasses().filter(isUsers));
   const classPath = await transformClassPath(build, withClasses());
   // DEX inputs keep their places among the transformed jars, and what the transforms added comes last.
   const waiting = [...classPath];
   const onDevice = [...jars.map((jar) => (dexed.has(jar) ? jar : (waiting.shift() ?? jar))), ...waiting];
-  const archives: CodeArchive[] = [];
-  let dexer: Dexer | undefined;
-  for (const jar of onDevice) {
-    build.signal?.throwIfAborted();
-    const archive = dexed.has(jar)
+  const toDex = onDevice.filter((jar) => !dexed.has(jar));
+  const dexer =
+    toDex.length > 0 ? new Dexer(build, await findD8(build), { assertions: hasAssertions(tests) }) : undefined;
+  const made = await dexer?.archivesOf(toDex, classPath);
+  const archives = onDevice.flatMap((jar) =>
+    dexed.has(jar)
       ? { path: jar.path, hash: jar.key, label: jar.label, holdsTests: jar.holdsTests }
-      : await (dexer ??= new Dexer(build, await findD8(build), { assertions: hasAssertions(tests) })).archiveOf(
-          jar,
-          classPath,
-        );
-    if (archive !== undefined) archives.push(archive);
-  }
+      : (made?.get(jar) ?? []),
+  );
   const hasDexOnly = dexed.size > 0 || build.apk.length > 0;
   return {
     archives,
-    jvmClassPath: hasDexOnly ? undefined : [...new Set(jars.map(({ folder, path }) => folder ?? path))],
+    jvmClassPath:
+      hasDexOnly || edited.size > 0 ? undefined : [...new Set(jars.map(({ folder, path }) => folder ?? path))],
     watchPaths: [...new Set([...build.src, ...given.watchPaths, ...projects.flatMap(({ watchPaths }) => watchPaths)])],
     tests,
     deviceTests: projects.flatMap((project) => project.deviceTests ?? []),

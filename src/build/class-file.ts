@@ -2,30 +2,46 @@
 
 const MAGIC = 0xcafebabe;
 const UTF8 = 1;
+const CLASS = 7;
 /** The bytes that follow each tag of the constant pool, but for UTF8. */
 const CONSTANT_SIZES = [0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
 
 /** The path at which a class loader looks for this class, or undefined if it is not a class file. */
 export function pathOfClass(bytes: Buffer): string | undefined {
   try {
-    if (bytes.readUInt32BE(0) !== MAGIC) return undefined;
-    const offsets = [0];
-    let at = 10;
-    for (const count = bytes.readUInt16BE(8); offsets.length < count;) {
-      const tag = bytes.readUInt8(at++);
-      const size = tag === UTF8 ? 2 + bytes.readUInt16BE(at) : CONSTANT_SIZES[tag];
-      if (!size) return undefined;
-      offsets.push(at);
-      if (tag !== UTF8 && size === 8) offsets.push(at); // A long or a double takes two places.
-      at += size;
-    }
-    const referentOf = (offset: number): number => offsets[bytes.readUInt16BE(offset)] ?? -1;
-    const name = referentOf(referentOf(at + 2));
-    return `${decodeName(bytes.subarray(name + 2, name + 2 + bytes.readUInt16BE(name)))}.class`;
+    const pool = constantsOf(bytes);
+    return pool && `${nameAt(bytes, pool.offsets, pool.offsets[bytes.readUInt16BE(pool.end + 2)] ?? -1)}.class`;
   } catch (error) {
     if (error instanceof RangeError) return undefined;
     throw error;
   }
+}
+
+/** Those whose members it uses, or that it extends, makes or casts to, as `a/b/C`. */
+export function classesNamedBy(bytes: Buffer): string[] {
+  const { offsets = [] } = constantsOf(bytes) ?? {};
+  return offsets.filter((at) => bytes[at - 1] === CLASS).map((at) => nameAt(bytes, offsets, at));
+}
+
+function constantsOf(bytes: Buffer): { offsets: number[]; end: number } | undefined {
+  if (bytes.readUInt32BE(0) !== MAGIC) return undefined;
+  const offsets = [0];
+  let at = 10;
+  for (const count = bytes.readUInt16BE(8); offsets.length < count;) {
+    const tag = bytes.readUInt8(at++);
+    const size = tag === UTF8 ? 2 + bytes.readUInt16BE(at) : CONSTANT_SIZES[tag];
+    if (!size) return undefined;
+    offsets.push(at);
+    if (tag !== UTF8 && size === 8) offsets.push(at); // A long or a double takes two places.
+    at += size;
+  }
+  return { offsets, end: at };
+}
+
+/** Of the class whose constant is at this offset. */
+function nameAt(bytes: Buffer, offsets: number[], at: number): string {
+  const name = offsets[bytes.readUInt16BE(at)] ?? -1;
+  return decodeName(bytes.subarray(name + 2, name + 2 + bytes.readUInt16BE(name)));
 }
 
 /** Modified UTF-8 spells each UTF-16 unit on its own. */

@@ -30,6 +30,10 @@ export function isSignature(name: string): boolean {
   return SIGNATURE.test(name);
 }
 
+export function isUsers(jar: Jar): boolean {
+  return jar.holdsTests || jar.folder !== undefined;
+}
+
 export function jarAt(path: string, role: JarRole): Jar {
   return { ...role, path, key: hashFile(path) };
 }

@@ -1,7 +1,10 @@
 // What a build is asked for, and what it gives back.
 import type { CodeArchive } from '../core/code-archive.js';
+import type { EditCompilers } from './compile/edit-compiler.js';
+import type { EditReach } from './edit-reach.js';
 import type { DeviceTestSettings, TestSettings } from './inputs/test-settings.js';
 import type { WarmCompiler } from './tools/warm-compiler.js';
+import type { ZipEntries } from './zip-writer.js';
 
 export interface BuildRequest {
   /** Class folders, jars and AARs. A value may be a list, and may hold `dir/*`. */
@@ -18,24 +21,30 @@ export interface BuildRequest {
   mavenProfile?: string[];
   /** False to leave Surefire's and Gradle's test settings unread. */
   buildSettings?: boolean;
+  /** Runs Maven and Gradle even if nothing has changed. */
+  rebuild?: boolean;
   junitVersion?: string;
   minApi: number;
   purpose: 'test' | 'console' | 'main';
   /** What the command itself writes, which is no input even if it lies in a folder of them. */
   outputs?: string[];
-  onProgress(message: string): void;
+  /** A long step tells its one message again for each part that it begins. */
+  onProgress(message: string, part?: { index: number; total: number }): void;
   /** What was added or swapped, whether or not the result came from the cache. */
   onNotice?(message: string): void;
   onCommand?(commandLine: string): void;
   signal?: AbortSignal;
   /** Kept by the caller between builds. Without it, the build starts and ends its own, if it needs one. */
   compiler?: WarmCompiler;
+  /** Both are kept by a watch between builds. */
+  editCompilers?: EditCompilers;
+  editReach?: EditReach;
 }
 
 export interface BuiltInputs {
   /** In class path order, the user's code first. Some may hold resources only, and several may share a label. */
   archives: CodeArchive[];
-  /** The same code as class files; undefined if an input exists only as DEX. */
+  /** The same code as class files; undefined if an input exists only as DEX, or an edit only in memory. */
   jvmClassPath: string[] | undefined;
   /** Files and folders whose change calls for a rebuild; never what the build itself writes. */
   watchPaths: string[];
@@ -53,10 +62,14 @@ export interface ClassPathEntry {
   holdsTests: boolean;
 }
 
+/** By class folder, the classes that take the place of its own. */
+export type EditedClasses = Map<string, ZipEntries>;
+
 /** What a Maven or Gradle build has made. */
 export interface BuiltProject {
   entries: ClassPathEntry[];
   tests?: TestSettings[];
   deviceTests?: DeviceTestSettings[];
+  edited?: EditedClasses;
   watchPaths: string[];
 }

@@ -1,5 +1,6 @@
 import type { BuildRequest } from '../build/request.js';
 import type { Console } from '../report/terminal/console.js';
+import { ProgressLine } from '../report/terminal/progress-line.js';
 import { visibleMessage } from '../report/visible-text.js';
 import type { FromBuild } from '../run/build-settings.js';
 import { loadCode, type Code } from '../run/code.js';
@@ -15,10 +16,12 @@ export async function codeOnConsole(
   console: Console,
   outputs: string[],
 ): Promise<Code & { options: Options & FromBuild }> {
+  const progress = new ProgressLine(console.isLive);
   const emit = (event: RunEvent): void => {
-    if (event.type === 'progress' && console.isLive) console.status([visibleMessage(event.message)]);
-    else if (event.type === 'progress') console.error(visibleMessage(event.message));
-    else if (event.type === 'notice') console.error(`note: ${visibleMessage(event.message)}`);
+    if (event.type === 'notice') return console.error(`note: ${visibleMessage(event.message)}`);
+    const text = event.type === 'progress' ? progress.textOf(event) : undefined;
+    if (text !== undefined && console.isLive) console.status([visibleMessage(text)]);
+    else if (text !== undefined) console.error(visibleMessage(text));
   };
   try {
     return await loadCode(options, purpose, {

@@ -69,6 +69,7 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   buildSettings: flag('Inputs', "Take Surefire's or Gradle's test settings and files; --no-build-settings does not", {
     default: true,
   }),
+  rebuild: flag('Inputs', 'Run Maven or Gradle even if nothing that they read has changed'),
   variant: text('Inputs', 'The Android build variant for --gradle', { default: 'debug' }),
   junitVersion: text('Inputs', 'The version of any JUnit that has to be added'),
   minApi: whole('Inputs', `d8's --min-api; by default ${ApiLevel.junit5}, or the device's level if lower`, {

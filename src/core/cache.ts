@@ -55,6 +55,12 @@ export async function cachedFolder(kind: string, key: string, fill: Fill): Promi
   return javaCanName(filesOf(place));
 }
 
+/** A forecast: the entry may yet prove damaged. */
+export function hasCachedFolder(kind: string, key: string): boolean {
+  const entry = entryPath(kind, key);
+  return unstored.has(entry) || existsSync(entry);
+}
+
 function entryPath(kind: string, key: string): string {
   return cachePath(kind, `${key}.${LAYOUT}`);
 }

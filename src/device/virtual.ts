@@ -8,6 +8,7 @@ import { askServer, serverAddress, type ServerAddress } from '../adb/server.js';
 import { DeviceError } from '../core/errors.js';
 import { packageFile } from '../core/package-root.js';
 import { sleep, within } from '../core/time.js';
+import { runDeviceBuild } from './virtual-build.js';
 
 export interface VirtualDevice {
   serial: string;
@@ -38,14 +39,9 @@ export async function buildVirtualDevice(
       'install them, or let artrun do so with --yes',
     );
   }
-  // Stdin and stdout belong to the program that is about to run; sudo asks on the terminal itself.
-  const build = await execa('bash', [script('build')], {
-    stdio: ['ignore', 2, 2],
-    reject: false,
-    cancelSignal: signal,
-  });
+  const isBuilt = await runDeviceBuild(signal);
   signal?.throwIfAborted();
-  if (build.failed) throw new DeviceError('the virtual device did not build', 'see the messages above');
+  if (!isBuilt) throw new DeviceError('the virtual device did not build', 'see the messages above');
 }
 
 export async function askOnTerminal(packages: string[], signal?: AbortSignal): Promise<boolean> {

@@ -155,7 +155,8 @@ export interface LiveOutput {
 
 export type RunEvent =
   /** What artrun is doing before the tests run. May come before `run-started`, as may `notice`. */
-  | { type: 'progress'; message: string }
+  /** A long step repeats its message for each `part` that it begins, counted from 1. */
+  | { type: 'progress'; message: string; part?: { index: number; total: number } }
   | { type: 'notice'; message: string }
   | RunStarted
   | { type: 'device-joined'; at: number; device: DeviceSummary }

@@ -1,6 +1,7 @@
 export interface BuildChoices {
   mavenProfile: string[];
   buildSettings: boolean;
+  rebuild: boolean;
 }
 
 /** Without those that have their defaults, so that what is saved of other runs stays as version 0.1 reads it. */

@@ -48,7 +48,10 @@ export async function loadCode<Options extends Foldable>(
     outputs: environment.outputs,
     signal: environment.signal,
     compiler: environment.watch?.compiler,
-    onProgress: (message) => environment.emit({ type: 'progress', message }),
+    // The JVM's side loads the build's own class folders.
+    editCompilers: options.compareJvm ? undefined : environment.watch?.editCompilers,
+    editReach: environment.watch?.editReach,
+    onProgress: (message, part) => environment.emit({ type: 'progress', message, ...(part && { part }) }),
     onNotice: (message) => environment.emit({ type: 'notice', message }),
     onCommand: environment.trace,
   });

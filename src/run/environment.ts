@@ -1,3 +1,5 @@
+import type { EditCompilers } from '../build/compile/edit-compiler.js';
+import type { EditReach } from '../build/edit-reach.js';
 import type { WarmCompiler } from '../build/tools/warm-compiler.js';
 import type { RunEvent } from '../events/events.js';
 
@@ -15,5 +17,10 @@ export interface RunEnvironment {
   /** Returns the report's path. */
   saveCrashReport: (text: string) => string;
   /** Present in watch mode. */
-  watch?: { compiler: WarmCompiler; onPaths(paths: string[]): void };
+  watch?: {
+    compiler: WarmCompiler;
+    editCompilers: EditCompilers;
+    editReach: EditReach;
+    onPaths(paths: string[]): void;
+  };
 }

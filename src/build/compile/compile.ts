@@ -6,7 +6,7 @@ import { packClasses, packEntries } from '../inputs/folder-jars.js';
 import { filesOf, isUpToDate, recompile, type Compile } from './incremental-javac.js';
 import type { Jar } from '../jar.js';
 import { factsOfAll } from '../jar-facts.js';
-import { javaLevel, platformJars, runJavac, type Units } from './javac.js';
+import { javaLevel, ownOptions, platformJars, runJavac, type Units } from './javac.js';
 import { findJdk } from '../tools/jdk.js';
 import { compileKotlin } from './kotlin.js';
 import type { Build } from '../request.js';
@@ -33,7 +33,12 @@ async function compileJava(build: Build, d8: D8, tree: SourceTree, classPath: Ja
   const hasProcessors = (await factsOfAll(classPath)).some((facts) => facts.hasProcessor);
   const level = javaLevel(jdk, d8);
   const platform = platformJars();
-  const setup = { jdk, level, classPath: [...classPath.map(({ path }) => path), ...platform], hasProcessors };
+  const setup = {
+    jdk,
+    options: ownOptions(jdk, level),
+    classPath: [...classPath.map(({ path }) => path), ...platform],
+    hasProcessors,
+  };
   const compile: Compile = (sources, earlier) => {
     build.onProgress(`compiling ${sources.length} Java ${sources.length === 1 ? 'file' : 'files'}`);
     return runJavac(build, setup, sources, earlier);

@@ -14,8 +14,8 @@ import type { ZipEntries } from '../zip-writer.js';
 
 export interface JavacSetup {
   jdk: Jdk;
-  /** The Java version to compile for. */
-  level: number;
+  /** Those that shape the classes. */
+  options: string[];
   classPath: string[];
   hasProcessors: boolean;
 }
@@ -69,10 +69,15 @@ export function runJavac(build: Build, setup: JavacSetup, sources: Source[], ear
   });
 }
 
-function optionsOf({ jdk, level, classPath, hasProcessors }: JavacSetup): string[] {
-  const options = ['-g', '-parameters', '-encoding', 'UTF-8', '-classpath', classPath.join(delimiter)];
+/** For `--src`. `level` is the Java version to compile for. */
+export function ownOptions(jdk: Jdk, level: number): string[] {
   // Not --release, which hides sun.misc.Unsafe.
-  if (level < jdk.major) options.push('-source', String(level), '-target', String(level), '-Xlint:-options');
+  const older = ['-source', String(level), '-target', String(level), '-Xlint:-options'];
+  return ['-g', '-parameters', ...(level < jdk.major ? older : [])];
+}
+
+function optionsOf({ jdk, options: given, classPath, hasProcessors }: JavacSetup): string[] {
+  const options = [...given, '-encoding', 'UTF-8', '-classpath', classPath.join(delimiter)];
   if (!hasProcessors) options.push('-proc:none');
   else if (jdk.major >= 21) options.push('-proc:full');
   return options;

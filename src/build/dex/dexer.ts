@@ -2,13 +2,14 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ApiLevel } from '../../core/api-levels.js';
-import { cachedFolder } from '../../core/cache.js';
+import { cachedFolder, hasCachedFolder } from '../../core/cache.js';
 import type { CodeArchive } from '../../core/code-archive.js';
 import { UserError } from '../../core/errors.js';
 import { hashFile, hashValue } from '../../core/hash.js';
 import { hostCommand } from '../../core/shell-quote.js';
+import { count } from '../../core/words.js';
 import { isFile, withScratchFolder } from '../files.js';
-import { readJar, type Jar } from '../jar.js';
+import { isUsers, readJar, type Jar } from '../jar.js';
 import type { D8 } from '../tools/d8.js';
 import { findJdk, javaEnvironment } from '../tools/jdk.js';
 import type { Build } from '../request.js';
@@ -18,6 +19,13 @@ import { writeZip, type ZipEntries } from '../zip-writer.js';
 
 /** Raise it when the archive of the same jar would differ. */
 const REVISION = 2;
+
+interface Job {
+  jar: Jar;
+  /** What d8 must see beside it. */
+  context: Jar[];
+  key: string;
+}
 
 export class Dexer {
   readonly #build: Build;
@@ -33,18 +41,40 @@ export class Dexer {
     this.#toolKey = hashValue([REVISION, d8.identity, this.#androidJar && hashFile(this.#androidJar)]);
   }
 
-  /** Undefined for a jar that holds nothing. */
-  async archiveOf(jar: Jar, classPath: Jar[]): Promise<CodeArchive | undefined> {
+  /** A jar that holds nothing has none. */
+  async archivesOf(jars: Jar[], classPath: Jar[]): Promise<Map<Jar, CodeArchive | undefined>> {
+    const jobs = jars.map((jar) => this.#jobFor(jar, classPath));
+    const due = jobs.filter(({ key }) => !hasCachedFolder('dex', key));
+    const archives = new Map<Jar, CodeArchive | undefined>();
+    for (const job of jobs) {
+      this.#build.signal?.throwIfAborted();
+      // A damaged entry is found only now.
+      archives.set(job.jar, await this.#archiveOf(job, () => this.#announce(job, due.includes(job) ? due : [job])));
+    }
+    return archives;
+  }
+
+  #jobFor(jar: Jar, classPath: Jar[]): Job {
     const { minApi } = this.#build;
     // To move default methods out of interfaces, d8 must see every supertype. Otherwise a jar's DEX depends on it alone.
     // A library does not extend the user's classes, so editing those never dexes it again.
     const isVisible = (other: Jar): boolean => other !== jar && (isUsers(jar) || !isUsers(other));
     const context = minApi < ApiLevel.defaultMethods ? classPath.filter(isVisible) : [];
     const key = hashValue([this.#toolKey, this.#assertions, minApi, jar.key, context.map((other) => other.key)]);
+    return { jar, context, key };
+  }
+
+  #announce(job: Job, all: Job[]): void {
+    const [first, ...others] = new Set(all.map(({ jar }) => jar.label));
+    const message = `dexing ${first}${others.length > 0 ? ` and ${count(others.length, 'other input')}` : ''}`;
+    this.#build.onProgress(message, all.length > 1 ? { index: all.indexOf(job) + 1, total: all.length } : undefined);
+  }
+
+  async #archiveOf({ jar, context, key }: Job, onDexing: () => void): Promise<CodeArchive | undefined> {
     const folder = await cachedFolder('dex', key, async (draft) => {
       const { classes, resources } = await readJar(jar);
       if (classes.size === 0 && [...resources.keys()].every((name) => name === 'META-INF/MANIFEST.MF')) return;
-      if (classes.size > 0) this.#build.onProgress(`dexing ${jar.label}`);
+      if (classes.size > 0) onDexing();
       const dexFiles = classes.size > 0 ? await this.dex(classes, jar.label, context) : [];
       const archive = join(draft, 'archive.jar');
       await writeZip(archive, new Map([...dexFiles, ...resources]), { compress: true });
@@ -113,8 +143,4 @@ function hintFor(output: string): string | undefined {
     return "rename it: artrun escapes such names only in tests, since an app's build refuses them too";
   }
   return undefined;
-}
-
-function isUsers(jar: Jar): boolean {
-  return jar.holdsTests || jar.folder !== undefined;
 }

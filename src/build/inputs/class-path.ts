@@ -10,7 +10,7 @@ import { isFile, isFolder, isInside, labelOf } from '../files.js';
 import { packEntries, packFolder } from './folder-jars.js';
 import { cachedJar, checkUnchanged, jarAt, type Jar } from '../jar.js';
 import { factsOf } from '../jar-facts.js';
-import type { ClassPathEntry } from '../request.js';
+import type { ClassPathEntry, EditedClasses } from '../request.js';
 import type { ZipEntries } from '../zip-writer.js';
 
 /** Splits lists and expands `dir/*` as `java -cp` does. */
@@ -34,18 +34,26 @@ function jarsIn(folder: string): string[] {
   return names.sort().map((name) => join(folder, name));
 }
 
-export async function openEntries(entries: ClassPathEntry[], outputs?: string[]): Promise<Jar[]> {
+export async function openEntries(
+  entries: ClassPathEntry[],
+  outputs?: string[],
+  edited?: EditedClasses,
+): Promise<Jar[]> {
   const jars: Jar[] = [];
   const opened = new Set<string>();
   for (const entry of entries) {
-    if (!opened.has(entry.path)) jars.push(...(await openEntry(entry, outputs)));
+    if (!opened.has(entry.path)) jars.push(...(await openEntry(entry, outputs, edited?.get(entry.path))));
     opened.add(entry.path);
   }
   return jars;
 }
 
-async function openEntry({ path, holdsTests }: ClassPathEntry, outputs?: string[]): Promise<Jar[]> {
-  if (isFolder(path)) return packFolder(path, holdsTests, outputs);
+async function openEntry(
+  { path, holdsTests }: ClassPathEntry,
+  outputs?: string[],
+  edited?: ZipEntries,
+): Promise<Jar[]> {
+  if (isFolder(path)) return packFolder(path, holdsTests, outputs, edited);
   const role = { label: holdsTests || isInside(process.cwd(), path) ? labelOf(path) : basename(path), holdsTests };
   if (/\.(java|kt)$/.test(path)) throw new UserError(`${role.label} is a source file`, 'pass it with --src');
   if (path.endsWith('.class')) {

@@ -15,13 +15,21 @@ const MAX_RESOURCE_BYTES = 1024 ** 3;
 /** Under `--classpath .` these would be resources that change with every run. */
 const BOOKKEEPING = ['.artrun', '.git'];
 
-export async function packFolder(folder: string, holdsTests: boolean, outputs: string[] = []): Promise<Jar[]> {
-  const classes: ZipEntries = new Map();
+/** `edited` takes the place of the folder's classes. */
+export async function packFolder(
+  folder: string,
+  holdsTests: boolean,
+  outputs: string[] = [],
+  edited?: ZipEntries,
+): Promise<Jar[]> {
+  const classes: ZipEntries = new Map(edited);
   const resources = new Map<string, string>();
   const isSkipped = (path: string): boolean => BOOKKEEPING.includes(basename(path)) || outputs.includes(path);
   let misplaced: UserError | undefined;
   for (const [name, path] of listFiles(folder, isSkipped)) {
-    if (isIgnoredClass(name)) continue;
+    // Maven adds an empty package-info where javac makes none.
+    const isReplaced = edited && name.endsWith('.class') && (edited.has(name) || !name.endsWith('package-info.class'));
+    if (isIgnoredClass(name) || isReplaced) continue;
     const content = name.endsWith('.class') ? readFileSync(path) : undefined;
     const rightName = content && pathOfClass(content);
     if (content && rightName?.normalize() === name.normalize()) classes.set(rightName, content);

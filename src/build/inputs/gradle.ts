@@ -2,13 +2,16 @@
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UserError } from '../../core/errors.js';
+import { hashFile } from '../../core/hash.js';
 import { packageFile } from '../../core/package-root.js';
 import { foldersUpFrom, isFile, isFolder, labelOf, withScratchFolder } from '../files.js';
 import { androidProject, type AndroidInputs } from './gradle-android.js';
 import { testTaskSettings, type GradleModule, type TestTask } from './gradle-test-task.js';
 import { sourcesToWatch, type GradleSources } from './gradle-sources.js';
 import { findJdk, javaEnvironment } from '../tools/jdk.js';
-import type { BuildRequest, BuiltProject } from '../request.js';
+import type { Build, BuildRequest, BuiltProject } from '../request.js';
+import { buildIfChanged } from '../reuse/build-if-changed.js';
+import { gradleFootprint, type GradleFacts } from '../reuse/gradle-footprint.js';
 import { runTool } from '../tools/run-tool.js';
 import { findProgram } from '../tools/tools.js';
 import { wrapperCommand } from './wrapper.js';
@@ -16,6 +19,7 @@ import { wrapperCommand } from './wrapper.js';
 const SETTINGS = ['settings.gradle', 'settings.gradle.kts'];
 const ROOT_FILES = [...SETTINGS, 'build.gradle', 'build.gradle.kts', 'gradle.properties', 'gradle/libs.versions.toml'];
 const ANDROID_ANSWER = 'android';
+const FOOTPRINT_ANSWER = 'footprint';
 
 /** What templates/gradle/inputs.gradle writes for each JVM project. */
 interface ProjectInputs extends GradleModule, GradleSources {
@@ -23,12 +27,36 @@ interface ProjectInputs extends GradleModule, GradleSources {
   test: TestTask | null;
 }
 
-export async function buildGradle(request: BuildRequest, given: string): Promise<BuiltProject> {
+export async function buildGradle(request: Build, given: string): Promise<BuiltProject> {
   const module = moduleFolder(given);
   const root = foldersUpFrom(module).find((folder) => SETTINGS.some((name) => isFile(join(folder, name)))) ?? module;
-  const [gradle = '', ...before] = gradleFor(module);
-  const project = await withScratchFolder(async (scratch) => {
-    request.onProgress(`building ${labelOf(module)} with Gradle`);
+  const command = gradleFor(module);
+  const program = realpathSync(command.at(-1) ?? '');
+  return buildIfChanged(request, {
+    title: `building ${labelOf(module)} with Gradle`,
+    root,
+    identity: [program, module, questionFor(request, ''), initScripts().map(hashFile)],
+    async run() {
+      const { [FOOTPRINT_ANSWER]: facts, ...answers } = await ask(request, command, module, root);
+      const built =
+        ANDROID_ANSWER in answers
+          ? androidProject(request, module, answers[ANDROID_ANSWER] as AndroidInputs)
+          : jvmProject(Object.values(answers) as ProjectInputs[], { root, module });
+      const rootFiles = ROOT_FILES.map((name) => join(root, name)).filter(isFile);
+      const project = { ...built, watchPaths: [...built.watchPaths, ...rootFiles] };
+      return { project, footprint: gradleFootprint(root, program, facts as GradleFacts, project) };
+    },
+  });
+}
+
+/** Returns the init scripts' answers by name. */
+function ask(
+  request: BuildRequest,
+  [gradle = '', ...before]: string[],
+  module: string,
+  root: string,
+): Promise<Record<string, unknown>> {
+  return withScratchFolder(async (scratch) => {
     const args = [...before, '--console=plain', '--quiet', '--project-dir', module, ...questionFor(request, scratch)];
     const { ok, output } = await runTool(request, gradle, args, { cwd: root, env: javaEnvironment(await findJdk()) });
     if (!ok) {
@@ -36,14 +64,13 @@ export async function buildGradle(request: BuildRequest, given: string): Promise
         `Gradle could not build ${labelOf(module)}:\n${output.replace(/\s*^\* Try:[^]*/m, '').trim()}`,
       );
     }
-    const answers = readdirSync(scratch).sort();
-    const read = (name: string): unknown => JSON.parse(readFileSync(join(scratch, name), 'utf8'));
-    return answers.includes(ANDROID_ANSWER)
-      ? androidProject(request, module, read(ANDROID_ANSWER) as AndroidInputs)
-      : jvmProject(answers.map(read) as ProjectInputs[], { root, module });
+    const read = (name: string): [string, unknown] => [name, JSON.parse(readFileSync(join(scratch, name), 'utf8'))];
+    return Object.fromEntries(readdirSync(scratch).sort().map(read));
   });
-  const rootFiles = ROOT_FILES.map((name) => join(root, name)).filter(isFile);
-  return { ...project, watchPaths: [...project.watchPaths, ...rootFiles] };
+}
+
+function initScripts(): string[] {
+  return ['android', 'inputs', 'footprint'].map((name) => packageFile('templates', 'gradle', `${name}.gradle`));
 }
 
 /** The init scripts say what kind of module it is, and write their answers into the folder `output`. */
@@ -52,7 +79,7 @@ function questionFor({ purpose, variant, buildSettings = true }: BuildRequest, o
     throw new UserError(`--variant ${variant} is not a name`, 'write it like freeDebug');
   }
   return [
-    ...['android', 'inputs'].flatMap((name) => ['--init-script', packageFile('templates', 'gradle', `${name}.gradle`)]),
+    ...initScripts().flatMap((script) => ['--init-script', script]),
     // The scripts look at other projects. The first flag, by its old name, reaches only the versions of Gradle in which
     // a task could not yet opt out of the configuration cache.
     '-Dorg.gradle.unsafe.configuration-cache=false',

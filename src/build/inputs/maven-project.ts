@@ -1,12 +1,14 @@
 // --maven: compiles a project's tests with Maven, and asks it for their class path and for Surefire's settings.
-import { realpathSync } from 'node:fs';
+import { realpathSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { UserError } from '../../core/errors.js';
-import { isFile, isFolder, isInside, labelOf, withScratchFolder } from '../files.js';
+import { isFile, isFolder, isInside, labelOf, listFiles, withScratchFolder } from '../files.js';
 import { BUILD_CLASSPATH, mavenErrors, runMaven, splitClassPath } from './maven.js';
 import { resolveDependencies } from './maven-resolver.js';
 import { outermostAggregator, reactorOf, readModels, writtenModel, type Model } from './pom.js';
-import type { BuildRequest, BuiltProject, ClassPathEntry } from '../request.js';
+import type { Build, BuildRequest, BuiltProject, ClassPathEntry } from '../request.js';
+import { buildIfChanged } from '../reuse/build-if-changed.js';
+import { mavenFootprint } from '../reuse/maven-footprint.js';
 import { surefireRuns, type MavenModule } from './surefire.js';
 import { userProperties } from './surefire-parameters.js';
 import { findMaven } from '../tools/tools.js';
@@ -16,7 +18,15 @@ const EFFECTIVE_POM = 'org.apache.maven.plugins:maven-help-plugin:3.5.1:effectiv
 /** A file for each module would need a placeholder in its name, which some releases of Maven 4 choke on. */
 const CLASS_PATH_PROPERTY = 'artrun.classPath';
 
-export async function buildMaven(request: BuildRequest, given: string): Promise<BuiltProject> {
+interface Call {
+  given: string;
+  root: string;
+  command: string[];
+  /** The flags that choose the POM, its profiles and its modules. */
+  choice: string[];
+}
+
+export async function buildMaven(request: Build, given: string): Promise<BuiltProject> {
   const givenPom = isFolder(given) ? join(given, 'pom.xml') : given;
   if (!isFile(givenPom)) throw new UserError(`no pom.xml in ${labelOf(given)}`, 'name the folder of a Maven project');
   const pom = realpathSync(givenPom);
@@ -28,29 +38,54 @@ export async function buildMaven(request: BuildRequest, given: string): Promise<
     ...['-f', rootPom, ...(profiles.length > 0 ? ['--activate-profiles', profiles.join(',')] : [])],
     ...(rootPom === pom ? [] : ['--projects', selected.map((it) => relative(root, it)).join(','), '--also-make']),
   ];
-  request.onProgress(`building ${labelOf(given)} with Maven`);
-  const models = await compile(request, given, root, choice);
+  const command = wrapperCommand(root, 'mvnw', '.cmd') ?? [findMaven('for --maven')];
+  const call = { given, root, command, choice };
+  return buildIfChanged(request, {
+    title: `building ${labelOf(given)} with Maven`,
+    root,
+    identity: [realpathSync(command.at(-1) ?? ''), choice],
+    async run(misleading) {
+      const { models, output } = await compile(request, call, misleading);
+      const poms = reactorOf(rootPom, 'all');
+      const built = modulesOf(models, root, poms);
+      const modules = built.filter(({ folder }) => rootPom === pom || selected.some((it) => dirname(it) === folder));
+      return {
+        project: await projectOf(request, modules, [...poms, ...models.flatMap(sourceFolders)]),
+        footprint: mavenFootprint({ root, program: command.at(-1) ?? '', modules: built, output }),
+      };
+    },
+  });
+}
 
-  const poms = reactorOf(rootPom, 'all');
+function modulesOf(models: Model[], root: string, poms: string[]): MavenModule[] {
   const folderOf = folderFinder(poms);
   const fromUser = userProperties(root);
-  const modules = models
-    .map((model) => {
-      const libraries = splitClassPath(model.properties?.[CLASS_PATH_PROPERTY] ?? '');
-      return { model, root, folder: folderOf(model), libraries, userProperties: fromUser };
-    })
-    .filter(({ folder }) => rootPom === pom || selected.some((it) => dirname(it) === folder));
+  return models.map((model) => {
+    const libraries = splitClassPath(model.properties?.[CLASS_PATH_PROPERTY] ?? '');
+    return { model, root, folder: folderOf(model), libraries, userProperties: fromUser };
+  });
+}
+
+async function projectOf(request: BuildRequest, modules: MavenModule[], watchPaths: string[]): Promise<BuiltProject> {
   const usesSurefire = request.purpose !== 'main' && request.buildSettings !== false;
   const { entries, tests } = usesSurefire ? await asSurefireRuns(request, modules) : asCompiled(request, modules);
-  return {
-    entries: entries.filter(({ path }) => isFolder(path) || isFile(path)),
-    tests,
-    watchPaths: [...poms, ...models.flatMap(sourceFolders)],
-  };
+  return { entries: entries.filter(({ path }) => isFolder(path) || isFile(path)), tests, watchPaths };
+}
+
+/** Maven goes by modification times. Without its list of the last sources, it compiles them all. */
+function forgetSources(buildFolder: string): void {
+  const status = join(buildFolder, 'maven-status');
+  for (const [name, path] of isFolder(status) ? listFiles(status) : [])
+    if (name.endsWith('/inputFiles.lst')) rmSync(path);
 }
 
 /** Returns the effective POMs, as they are after the plugins have set their properties. */
-function compile(request: BuildRequest, given: string, root: string, choice: string[]): Promise<Model[]> {
+function compile(
+  request: BuildRequest,
+  { given, root, command, choice }: Call,
+  misleading: string[],
+): Promise<{ models: Model[]; output: string }> {
+  misleading.forEach(forgetSources);
   const forTests = request.purpose !== 'main';
   return withScratchFolder(async (scratch) => {
     const modelFile = join(scratch, 'effective.xml');
@@ -61,8 +96,9 @@ function compile(request: BuildRequest, given: string, root: string, choice: str
       `-Doutput=${modelFile}`,
       // Apache's licence check would fail on the files that an earlier run left in `.artrun`.
       '-Drat.skip',
+      ...(misleading.length > 0 ? ['-Dmaven.resources.overwrite'] : []),
     ];
-    const [mvn = '', ...before] = wrapperCommand(root, 'mvnw', '.cmd') ?? [findMaven('for --maven')];
+    const [mvn = '', ...before] = command;
     const { ok, output } = await runMaven(request, mvn, [...before, ...args], root);
     if (!ok) throw new UserError(`Maven could not build ${labelOf(given)}:\n${mavenErrors(output)}`);
     // Maven 3 only warns, and other tests would run than the user asked for.
@@ -70,7 +106,7 @@ function compile(request: BuildRequest, given: string, root: string, choice: str
       request.mavenProfile?.some((list) => list.split(',').includes(id)),
     );
     if (unknown) throw new UserError(`${labelOf(given)} has no profile ${unknown[1]}`, 'see: mvn help:all-profiles');
-    return readModels(modelFile);
+    return { models: readModels(modelFile), output };
   });
 }
 

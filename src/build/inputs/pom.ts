@@ -12,6 +12,7 @@ export interface Artifact {
   groupId?: string;
   artifactId: string;
   version?: string;
+  scope?: string;
 }
 
 export interface Plugin extends Artifact {
@@ -27,8 +28,10 @@ interface ModuleLists {
 export interface Model extends Artifact, ModuleLists {
   modelVersion?: string;
   packaging?: string;
+  parent?: Artifact & { relativePath?: string };
   properties?: Record<string, string>;
-  profiles?: { profile?: (ModuleLists & { id?: string })[] };
+  dependencies?: Element;
+  profiles?: { profile?: (ModuleLists & { id?: string; activation?: { file?: Element } })[] };
   build: {
     directory: string;
     outputDirectory: string;
@@ -37,6 +40,8 @@ export interface Model extends Artifact, ModuleLists {
     testSourceDirectory: string;
     resources?: { resource?: { directory: string }[] };
     testResources?: { testResource?: { directory: string }[] };
+    filters?: Element;
+    extensions?: Element;
     plugins?: { plugin?: Plugin[] };
   };
 }

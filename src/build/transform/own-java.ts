@@ -2,7 +2,7 @@
 import { hashFile, hashValue } from '../../core/hash.js';
 import { packageFile } from '../../core/package-root.js';
 import { filesOf } from '../compile/incremental-javac.js';
-import { runJavac } from '../compile/javac.js';
+import { ownOptions, runJavac } from '../compile/javac.js';
 import { listFiles } from '../files.js';
 import { readSource } from '../inputs/sources.js';
 import { cachedJar, type Jar } from '../jar.js';
@@ -24,9 +24,10 @@ export function compileOwnJava(build: Build, folder: string, label: string, clas
   const key = hashValue([paths.map(hashFile), classPath.map((jar) => jar.key)]);
   return cachedJar(key, { label, holdsTests: false }, async () => {
     const sources = await Promise.all(paths.map((path) => readSource(path, false)));
+    const jdk = await findJdk();
     const setup = {
-      jdk: await findJdk(),
-      level: 8,
+      jdk,
+      options: ownOptions(jdk, 8),
       classPath: classPath.map(({ path }) => path),
       hasProcessors: false,
     };

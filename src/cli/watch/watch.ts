@@ -1,4 +1,6 @@
 // `artrun test --watch`: a run whenever an input changes or a key asks for one.
+import { EditCompilers } from '../../build/compile/edit-compiler.js';
+import { EditReach } from '../../build/edit-reach.js';
 import { WarmCompiler } from '../../build/tools/warm-compiler.js';
 import { ExitStatus, UserError } from '../../core/errors.js';
 import { interruption } from '../../core/stop.js';
@@ -42,7 +44,12 @@ export async function watchTests(settings: Settings, console: Console, signal: A
     changes.add(paths, startedAt);
     isBuilt = isTesting = true;
   };
-  const watch = { compiler: new WarmCompiler(), onPaths };
+  const watch = {
+    compiler: new WarmCompiler(),
+    editCompilers: new EditCompilers(),
+    editReach: new EditReach(),
+    onPaths,
+  };
   const stopKeys = readKeys(console, onRequest);
   try {
     while (exitStatus === undefined) {

@@ -19,6 +19,7 @@ import type { Console } from './console.js';
 import { jvmSummaryLines } from './jvm-summary.js';
 import { coloredLogEntry } from './log-line.js';
 import { oneLine, problemLines } from './problem.js';
+import { ProgressLine } from './progress-line.js';
 import { SameFailures } from './same-failures.js';
 import { Reasons, totalsText } from './summary.js';
 
@@ -34,6 +35,7 @@ export interface LiveRun {
 
 /** Progress on stderr; each failure as it happens, and the summary, on stdout. */
 export class TerminalReporter implements Reporter {
+  readonly #progress: ProgressLine;
   readonly #console: Console;
   readonly #live: LiveRun | undefined;
   readonly #totals = emptyTotals();
@@ -57,6 +59,7 @@ export class TerminalReporter implements Reporter {
   constructor(console: Console, live?: LiveRun) {
     this.#console = console;
     this.#live = live;
+    this.#progress = new ProgressLine(console.isLive);
     if (!live) return;
     this.#timer = setInterval(() => this.#showProgress(), console.isLive ? REDRAW_MS : PLAIN_PROGRESS_MS).unref();
     if (console.isLive) this.#showProgress();
@@ -66,8 +69,10 @@ export class TerminalReporter implements Reporter {
     if (event.type === 'test-finished') return this.#onResult(event.result);
     const console = this.#console;
     switch (event.type) {
-      case 'progress':
-        return this.#announce(oneLine(event.message));
+      case 'progress': {
+        const text = this.#progress.textOf(event);
+        return text === undefined ? undefined : this.#announce(oneLine(text));
+      }
       case 'notice':
         if (!this.#notices.has(event.message)) console.error(`note: ${visibleOutput(event.message)}`);
         return void this.#notices.add(event.message);

@@ -1,5 +1,5 @@
 import type { Executor } from '../../execute/executor.js';
-import { needOf, type Unit } from '../../plan/plan.js';
+import { classNamesOf, needOf, type Unit } from '../../plan/plan.js';
 import { Dispatcher, hasOneLane, type Assignment } from '../dispatcher/dispatcher.js';
 import type { History } from '../history.js';
 import { failedFirst } from '../last-failed.js';
@@ -31,7 +31,7 @@ export function execute(
 
 /**
  * With several lanes the longest go first, which keeps them level to the end. With one, the plain tests run while the
- * APKs are installed for the others. A watch puts failures before all.
+ * APKs are installed for the others. A watch puts failures before all, and then what is nearest to the edit.
  */
 export function inOrder(
   units: Unit[],
@@ -48,7 +48,16 @@ export function inOrder(
   const cost = hasOneLane({ options, executors }) ? undefined : history.costsOf(units);
   const byCost = cost ? units.map((unit) => ({ unit, cost: cost(unit) })).sort((a, b) => b.cost - a.cost) : undefined;
   const sorted = byCost?.map(({ unit }) => unit) ?? units.toSorted((a, b) => waits(a) - waits(b));
-  return watch ? failedFirst(sorted, history.failed) : sorted;
+  if (!watch) return sorted;
+  const distanceOf = (unit: Unit): number =>
+    classNamesOf(unit).reduce((least, name) => Math.min(least, watch.editReach.distanceOf(name)), Number.MAX_VALUE);
+  const byDistance = sorted
+    .map((unit) => ({ unit, distance: distanceOf(unit) }))
+    .sort((a, b) => a.distance - b.distance);
+  return failedFirst(
+    byDistance.map(({ unit }) => unit),
+    history.failed,
+  );
 }
 
 function waits(unit: Unit): number {

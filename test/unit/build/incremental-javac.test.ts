@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { filesOf, recompile } from '../../../src/build/compile/incremental-javac.js';
-import { runJavac } from '../../../src/build/compile/javac.js';
+import { ownOptions, runJavac } from '../../../src/build/compile/javac.js';
 import { findJdk } from '../../../src/build/tools/tools.js';
 import { compile as compileLibrary } from '../../../scripts/support/toolchain.js';
 import { compiler } from './support.js';
@@ -10,7 +10,7 @@ const sourcesOf = (files) => Object.entries(files).map(([path, text]) => ({ path
 /** Checks that going from one tree to the other ends as a clean compilation does, and tells what was compiled. */
 async function edit(before, changes, classPath = ['none']) {
   const jdk = await findJdk();
-  const setup = { jdk, level: jdk.major, classPath, hasProcessors: false };
+  const setup = { jdk, options: ownOptions(jdk, jdk.major), classPath, hasProcessors: false };
   const compiled = [];
   const compile = (sources, earlier = new Map()) => runJavac({ compiler }, setup, sources, earlier);
   const recording = (sources, earlier) => {
