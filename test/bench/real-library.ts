@@ -14,7 +14,7 @@ const LIBRARY = { name: 'collections', source: { maven: 'org.apache.commons:comm
 /** Its own version of the bundle plugin fails on JDK 17, and RAT would object to this file. */
 const MAVEN_CONFIG = '-Dcommons.felix.version=5.1.8\n-Drat.skip\n';
 const EDITED = 'src/main/java/org/apache/commons/collections4/ListUtils.java';
-const EDITED_LINE = '"List must not be null"';
+const EDITED_LINE = '"Size must be greater than 0"';
 const FEWEST_TESTS = 10_000;
 /** Odd, for the median. */
 const ROUNDS = 3;

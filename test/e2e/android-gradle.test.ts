@@ -1,4 +1,6 @@
 // Modules that the real Android Gradle plugin builds. The other kinds are in test/long.
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ANDROID_PROJECT } from '../fixtures/build/android-project.js';
 import { ANDROID_BUILD_MS, withAndroidProject } from '../support/android-build.js';
@@ -41,6 +43,12 @@ test(
       expect(await run('--gradle', ':library')).toEqual(
         [...IN_BOTH, 'ExampleInstrumentedTest#useAppContext skipped', 'PlainTest#adds passed'].sort(),
       );
+
+      const list = async () => (await artrun(['list', '--gradle', ':library'], options)).stderr;
+      await list();
+      expect(await list()).not.toContain('with Gradle');
+      utimesSync(join(project.cwd, 'library', 'src', 'main', 'AndroidManifest.xml'), new Date(), new Date());
+      expect(await list()).toMatch(/with Gradle \(.*AndroidManifest\.xml has changed\)/);
     });
   },
   2 * ANDROID_BUILD_MS,

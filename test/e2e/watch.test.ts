@@ -25,7 +25,7 @@ function watch(cwd, words) {
   };
 }
 
-test('a save ends any run, rebuilds what it touched, and runs the failed classes first', async () => {
+test('a save ends any run, rebuilds what it touched, and runs the failed and the edited classes first', async () => {
   const source = (name, body) => ({ [`src/demo/${name}.java`]: junit4Class(name, { t: body }) });
   const cwd = project({ ...source('ATest', ''), ...source('BTest', 'fail();') });
   const { running, nextRun, said, reported, press } = watch(cwd, ['--src', 'src', '--junit', 'src/junit.xml']);
@@ -45,12 +45,12 @@ test('a save ends any run, rebuilds what it touched, and runs the failed classes
   await reported(/"test-running".*BTest.*\n/);
   writeFiles(cwd, source('BTest', ''));
   await reported(/"stopped":"interrupted".*\n/);
-  expect((await nextRun()).verdicts).toEqual(['ATest#t passed', 'BTest#t passed']);
+  expect((await nextRun()).verdicts).toEqual(['BTest#t passed', 'ATest#t passed']);
 
   writeFiles(cwd, { 'src/more/CTest.java': junit4Class('CTest', { t: '' }).replace('demo', 'more') });
-  expect((await nextRun()).verdicts).toEqual(['ATest#t passed', 'BTest#t passed', 'CTest#t passed']);
+  expect((await nextRun()).verdicts).toEqual(['CTest#t passed', 'ATest#t passed', 'BTest#t passed']);
   rmSync(join(cwd, 'src/demo/ATest.java'));
-  expect((await nextRun()).verdicts).toEqual(['BTest#t passed', 'CTest#t passed']);
+  expect((await nextRun()).verdicts).toEqual(['CTest#t passed', 'BTest#t passed']);
 
   press('q');
   expect((await running).exitCode).toBe(0);

@@ -3,7 +3,7 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { foldersUpFrom, isFile, isFolder, isInside, labelOf } from '../files.js';
-import { writtenModel, type Artifact, type Model } from '../inputs/pom.js';
+import { writtenModel, type Artifact } from '../inputs/pom.js';
 import type { MavenModule } from '../inputs/surefire.js';
 import type { Footprint } from './footprint.js';
 import { mavenCompilations } from './maven-compilations.js';
