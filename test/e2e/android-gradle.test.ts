@@ -47,8 +47,8 @@ test(
       const list = async () => (await artrun(['list', '--gradle', ':library'], options)).stderr;
       await list();
       expect(await list()).not.toContain('with Gradle');
-      utimesSync(join(project.cwd, 'library', 'src', 'main', 'AndroidManifest.xml'), new Date(), new Date());
-      expect(await list()).toMatch(/with Gradle \(.*AndroidManifest\.xml has changed\)/);
+      utimesSync(join(project.cwd, 'library/src/main/java/com/example/library/Sums.java'), new Date(), new Date());
+      expect(await list()).toMatch(/with Gradle \(.*Sums\.java has changed\)/);
     });
   },
   2 * ANDROID_BUILD_MS,
