@@ -16,8 +16,8 @@ const MAVEN_CONFIG = '-Dcommons.felix.version=5.1.8\n-Drat.skip\n';
 const EDITED = 'src/main/java/org/apache/commons/collections4/ListUtils.java';
 const EDITED_LINE = '"Size must be greater than 0"';
 const FEWEST_TESTS = 10_000;
-/** Odd, for the median. */
-const ROUNDS = 3;
+/** Enough to fetch, compile and dex everything. */
+const WARM_UP = 'ListUtilsTest';
 const LIMIT_MS = 15 * 60_000;
 
 export async function* realLibrary(watch: Stopwatch): AsyncGenerator<Figure> {
@@ -37,14 +37,17 @@ export async function* realLibrary(watch: Stopwatch): AsyncGenerator<Figure> {
     });
     expectTests(/([\d,]+) passed.* in /.exec(stdout)?.[1], stdout + stderr);
   };
-  const maven = async (flags = ['-o']): Promise<void> => {
-    const { stdout } = await execa('mvn', ['-B', ...flags, 'test'], { cwd: ofMaven, timeout: LIMIT_MS, reject: false });
+  const maven = async (): Promise<void> => {
+    const { stdout } = await execa('mvn', ['-B', '-o', 'test'], { cwd: ofMaven, timeout: LIMIT_MS, reject: false });
     expectTests(/Tests run: (\d+), Failures: \d+, Errors: \d+, Skipped: \d+$/m.exec(stdout)?.[1], stdout);
   };
 
-  await maven([]);
-  await artrun();
-  const [unchanged, byMaven] = await inTurns(watch, artrun, maven);
+  await execa('mvn', ['-B', '-q', 'test', `-Dtest=${WARM_UP}`], { cwd: ofMaven, timeout: LIMIT_MS });
+  // A build that had to download a library runs once more.
+  for (let round = 0; round < 2; round++) {
+    await execa(process.execPath, [...words, WARM_UP], { cwd: ofArtrun, timeout: LIMIT_MS });
+  }
+  const [unchanged, byMaven] = [await secondsOf(watch, artrun), await secondsOf(watch, maven)];
   yield ratio('A real library, nothing changed', unchanged, ['mvn -o test', byMaven], 0.5);
 
   const watching = execa(process.execPath, [...words, '--watch', '--reporter', 'json'], {
@@ -69,7 +72,8 @@ export async function* realLibrary(watch: Stopwatch): AsyncGenerator<Figure> {
   };
   try {
     await lastVerdict();
-    const [edited, afterEdit] = await inTurns(watch, afterEditOf(ofArtrun, lastVerdict), afterEditOf(ofMaven, maven));
+    const edited = await secondsOf(watch, afterEditOf(ofArtrun, lastVerdict));
+    const afterEdit = await secondsOf(watch, afterEditOf(ofMaven, maven));
     yield ratio('The same, from a save to the last verdict', edited, ['mvn -o test', afterEdit], 0.4);
   } finally {
     watching.stdin.end('q');
@@ -83,17 +87,10 @@ function expectTests(counted: string | number | undefined, output: string): void
   throw new Error(`fewer than ${FEWEST_TESTS} tests ran:\n${output.slice(-2000)}`);
 }
 
-/** The median seconds of each. */
-async function inTurns(watch: Stopwatch, ...commands: (() => Promise<void>)[]): Promise<[number, number]> {
-  const times = commands.map((): number[] => []);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, command] of commands.entries()) {
-      await watch.deviceIsIdle();
-      const start = performance.now();
-      await command();
-      times[index]?.push((performance.now() - start) / 1000);
-    }
-  }
-  const [first = NaN, second = NaN] = times.map((each) => each.sort((a, b) => a - b)[ROUNDS >> 1]);
-  return [first, second];
+/** Once, since each command takes tens of seconds. */
+async function secondsOf(watch: Stopwatch, command: () => Promise<void>): Promise<number> {
+  await watch.deviceIsIdle();
+  const start = performance.now();
+  await command();
+  return (performance.now() - start) / 1000;
 }
