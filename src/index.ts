@@ -13,7 +13,7 @@ export { ExitStatus, UserError } from './core/errors.js';
 export type { Failure } from './core/failure.js';
 export type { LogEntry } from './core/log-entry.js';
 export type { TestId } from './core/test-id.js';
-export type { Crash, Diagnosis, Frame } from './events/crash.js';
+export type { Crash, Diagnosis, Frame, Hang } from './events/crash.js';
 export type * from './events/events.js';
 
 type RunKeys = Exclude<keyof Options, 'reporter' | 'showPassed' | 'watch' | 'port' | 'main' | 'verbose'>;

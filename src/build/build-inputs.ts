@@ -82,6 +82,7 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
     watchPaths: [...new Set([...build.src, ...given.watchPaths, ...projects.flatMap(({ watchPaths }) => watchPaths)])],
     tests,
     deviceTests: projects.flatMap((project) => project.deviceTests ?? []),
+    debugFiles: projects.flatMap((project) => project.debugFiles ?? []),
   };
 }
 

@@ -41,6 +41,15 @@ export interface BuildRequest {
   editReach?: EditReach;
 }
 
+/** Enough to find, fetch and run a tool. */
+export type ToolRequest = Pick<BuildRequest, 'onProgress' | 'onCommand' | 'signal'>;
+
+/** What explains the crashes of a build, under the names of the options that take them. */
+export interface DebugFiles {
+  mapping: string[];
+  symbols: string[];
+}
+
 export interface BuiltInputs {
   /** In class path order, the user's code first. Some may hold resources only, and several may share a label. */
   archives: CodeArchive[];
@@ -52,6 +61,7 @@ export interface BuiltInputs {
   tests: TestSettings[];
   /** The same for the Android modules. */
   deviceTests: DeviceTestSettings[];
+  debugFiles: DebugFiles[];
 }
 
 export type Build = BuildRequest & { compiler: WarmCompiler };
@@ -71,5 +81,6 @@ export interface BuiltProject {
   tests?: TestSettings[];
   deviceTests?: DeviceTestSettings[];
   edited?: EditedClasses;
+  debugFiles?: DebugFiles;
   watchPaths: string[];
 }

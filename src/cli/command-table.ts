@@ -80,11 +80,13 @@ export const COMMANDS: CommandSpec[] = [
   },
   {
     usage: 'crash [file]',
-    describe: "Explain a tombstone or a log; with no file, the device's latest crash",
-    options: [...ONE_DEVICE, 'symbols'],
+    describe: "Explain crashes and ANRs; with no file, the device's latest crash",
+    options: [...ONE_DEVICE, 'symbols', 'mapping', 'gradle', 'variant'],
     own: { json },
     examples: [
       ['crash tombstone_07 --symbols obj/', 'Explain a tombstone, with source lines'],
+      ['crash trace.txt --mapping mapping.txt', 'Explain a minified trace from a console'],
+      ['crash bugreport.zip', 'Every crash and ANR in an archive or a folder'],
       ['crash - --json', 'Read a log from stdin'],
     ],
     load: async () => (await import('./commands/crash.js')).crashCommand,

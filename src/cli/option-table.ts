@@ -146,6 +146,7 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   out: text('Output', "Keep the run's events, log and crashes here, not in .artrun/runs", { path: 'plain' }),
   reporter: text('Output', 'What goes to stdout', { choices: ['terminal', 'json'], default: 'terminal' }),
   symbols: list('Output', 'A folder or APK of unstripped libraries, for source lines in crashes', { path: 'plain' }),
+  mapping: list('Output', "R8's mapping.txt, for the original names in minified traces", { path: 'plain' }),
   showPassed: flag('Output', 'List each test that passes, as it finishes'),
   showOutput: flag('Output', 'Show what tests print, as they print it'),
   logcat: flag('Output', "Show the VM's log as it is written"),

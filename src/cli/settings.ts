@@ -34,6 +34,7 @@ export const RERUN_KEYS: OptionKey[] = [
     'junitShortcuts',
     'timeout',
     'symbols',
+    'mapping',
     'instrument',
   ] as const),
 ];

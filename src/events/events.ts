@@ -2,7 +2,7 @@
 import type { Failure } from '../core/failure.js';
 import type { LogEntry } from '../core/log-entry.js';
 import type { TestId } from '../core/test-id.js';
-import type { Crash } from './crash.js';
+import type { Crash, Hang } from './crash.js';
 
 export type RunnerName = 'spec' | 'junit' | 'console';
 
@@ -24,6 +24,8 @@ export interface Attempt {
   crashReport?: string;
   /** With the verdict `timed-out`: the stack of the test's thread, then the others'. */
   threads?: string;
+  /** What `threads` shows the test to be stuck on. */
+  hang?: Hang;
   /** Capped, with every cut marked. */
   stdout?: string;
   stderr?: string;

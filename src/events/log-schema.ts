@@ -43,6 +43,11 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
     { kind: text, diagnosis: record({ kind: text, summary: text, hint: text }) },
     { frames: listOf(record({}, { file: text, symbol: text })), signal: text, abortMessage: text, exception: text },
   );
+  const lock = record({}, { address: text, className: text, holder: number });
+  const hang = record({
+    threads: listOf(record({ name: text }, { id: number, state: text, waitsFor: lock })),
+    diagnosis: record({ kind: text, summary: text, hint: text }),
+  });
   const outcome = {
     verdict: { enum: ['passed', 'failed', 'skipped', 'crashed', 'timed-out', 'not-run'] },
     durationMs: number,
@@ -54,6 +59,7 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
     crash,
     crashReport: text,
     threads: text,
+    hang,
     ...output,
     log,
     known: record({ reason: text, verdict: outcome.verdict }),

@@ -9,6 +9,7 @@ export interface LaunchOptions extends VmOptions, DeviceChoice {
   /** `DEVICE:HOST`. */
   pull: string[];
   symbols: string[];
+  mapping: string[];
   logcat: boolean;
   verbose: boolean;
 }

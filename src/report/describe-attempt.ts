@@ -1,4 +1,5 @@
 // An attempt that did not pass, in the words that all the saved reports share.
+import { summarizeHang } from '../crash/format/format-hang.js';
 import { formatCrash } from '../crash/format/format.js';
 import type { Attempt, TestResult } from '../events/events.js';
 
@@ -11,11 +12,12 @@ export interface Problem {
 }
 
 export function describeAttempt(attempt: Attempt): Problem {
-  const { verdict, failures = [], crash, crashReport, threads } = attempt;
+  const { verdict, failures = [], crash, crashReport, threads, hang } = attempt;
   const thrown = verdict === 'failed' ? failures[0] : undefined;
   const details = [
     crash && formatCrash(crash).join('\n'),
     crashReport && `full report: ${crashReport}`,
+    hang && summarizeHang(hang).join('\n'),
     threads,
     ...failures.flatMap(({ trace, hint }, index) => [
       index === 0 ? trace : `\nalso thrown: ${trace}`,

@@ -1,4 +1,5 @@
 // From a command's inputs to the archives of the class path.
+import { existsSync } from 'node:fs';
 import type { BuildRequest } from '../build/request.js';
 import { ApiLevel } from '../core/api-levels.js';
 import { UserError } from '../core/errors.js';
@@ -62,6 +63,12 @@ export async function loadCode<Options extends Foldable>(
   );
   const archives = given.length === 0 ? built.archives : [...(own ?? []), ...given, ...(libraries ?? [])];
   const code = { archives: await inspectArchives(archives), jvmClassPath: built.jvmClassPath };
+  const hasOwnMapping = (options.mapping ?? []).length > 0;
+  for (const { mapping, symbols } of built.debugFiles) {
+    // Only without --mapping, which may be a copy: a mapping that applied twice would change the lines twice.
+    const mappings = [...(options.mapping ?? []), ...(hasOwnMapping ? [] : mapping.filter(existsSync))];
+    options = { ...options, mapping: mappings, symbols: [...(options.symbols ?? []), ...symbols] };
+  }
   if (built.tests.length + built.deviceTests.length === 0) return { ...code, options };
 
   const { withBuildSettings, withDeviceTestSettings } = await import('./build-settings.js');

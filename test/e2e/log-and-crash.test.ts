@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { packageFile } from '../../src/core/package-root.js';
+import { minify, MINIFIED_PROJECT, STUCK_TEST } from '../fixtures/crash/projects.js';
 import { faultClassesApk } from '../fixtures/fault-classes.js';
 import { artrun, project, runTests, transcript } from '../support/cli.js';
 import { hasVirtualDevice, useDevice } from '../support/device.js';
@@ -37,6 +38,47 @@ describe.runIf(hasVirtualDevice).each([false, true])('locked: %s', (locked) => {
     await runTests(device.serial, ['--apk', apk, '--class', 'SetUpDies']);
     const { crashes } = JSON.parse((await artrun(['crash', '-s', device.serial, '--json'])).stdout);
     expect(crashes).toMatchObject([{ signal: 'SIGSEGV', diagnosis: { kind: 'null-dereference' } }]);
+  });
+});
+
+describe.runIf(hasVirtualDevice)('what a test leaves', () => {
+  const device = useDevice();
+
+  test('a time-out names the deadlock, of monitors and of locks', async () => {
+    const cwd = project({ 'src/StuckTest.java': STUCK_TEST });
+    const { result, text } = await runTests(device.serial, ['--src', 'src', '--timeout', '2'], { cwd });
+    for (const name of ['monitors', 'locks']) {
+      const { hang } = result(`StuckTest#${name}`);
+      expect(hang.diagnosis.summary, text).toBe('deadlock ("artrun-tests" → "rival" → "artrun-tests")');
+    }
+    expect(text).toMatch(/"artrun-tests" waits for java.lang.StringBuffer <0x\w+>, held by "rival"/);
+    expect(text).not.toContain('raise --timeout');
+  });
+
+  test("--mapping restores the names and inlined frames of R8's output, in a run and in artrun crash", async () => {
+    const cwd = project(MINIFIED_PROJECT);
+    await minify(cwd);
+    const words = ['--src', 'test', '--classpath', 'shop.jar'];
+    const [minified] = (await runTests(device.serial, words, { cwd })).results[0].failures;
+    expect(minified.trace).not.toMatch(/SoldOut|Stock/);
+
+    const { status, results } = await runTests(device.serial, [...words, '--mapping', 'mapping.txt'], { cwd });
+    expect([status, results[0].failures[0].type]).toEqual([1, 'shop.SoldOut']);
+    expect(results[0].failures[0].trace).toMatch(
+      /^shop.SoldOut: 3\n\tat shop.Stock.take\(Stock.java:3\)\n\tat shop.Shop.buy\(Shop.java:2\)\n\tat ShopTest.buys/,
+    );
+
+    const explain = (input: string, mapping = 'mapping.txt') =>
+      artrun(['crash', '-', '--mapping', mapping], { cwd, input });
+    const pasted = `Fatal Exception: ${minified.trace}`;
+    expect((await explain(pasted)).stdout).toMatch(
+      /uncaught shop.SoldOut\n {2}shop.SoldOut: 3\n {2}Stock.take {2}Stock.java:3\n {2}Shop.buy {2}Shop.java:2\n/,
+    );
+    const other = await explain(pasted.replace(/\([^:)]*/, '(r8-map-id-0123'));
+    expect(other.stderr).toContain('another build');
+    expect(other.stdout).not.toContain('SoldOut');
+    const wrong = await explain(pasted, 'test/ShopTest.java');
+    expect([wrong.exitCode, wrong.stderr]).toEqual([2, expect.stringContaining('is not a mapping')]);
   });
 });
 

@@ -6,10 +6,11 @@ import { hashFile } from '../../core/hash.js';
 import { packageFile } from '../../core/package-root.js';
 import { foldersUpFrom, isFile, isFolder, labelOf, withScratchFolder } from '../files.js';
 import { androidProject, type AndroidInputs } from './gradle-android.js';
+import { debugFilesOf } from './gradle-debug-files.js';
 import { testTaskSettings, type GradleModule, type TestTask } from './gradle-test-task.js';
 import { sourcesToWatch, type GradleSources } from './gradle-sources.js';
 import { findJdk, javaEnvironment } from '../tools/jdk.js';
-import type { Build, BuildRequest, BuiltProject } from '../request.js';
+import type { Build, BuildRequest, BuiltProject, ToolRequest } from '../request.js';
 import { buildIfChanged } from '../reuse/build-if-changed.js';
 import { gradleFootprint, type GradleFacts } from '../reuse/gradle-footprint.js';
 import { runTool } from '../tools/run-tool.js';
@@ -40,13 +41,19 @@ export async function buildGradle(request: Build, given: string): Promise<BuiltP
       const { [FOOTPRINT_ANSWER]: facts, ...answers } = await ask(request, command, module, root);
       const built =
         ANDROID_ANSWER in answers
-          ? androidProject(request, module, answers[ANDROID_ANSWER] as AndroidInputs)
+          ? await withDebugFiles(request, module, answers[ANDROID_ANSWER] as AndroidInputs)
           : jvmProject(Object.values(answers) as ProjectInputs[], { root, module });
       const rootFiles = ROOT_FILES.map((name) => join(root, name)).filter(isFile);
       const project = { ...built, watchPaths: [...built.watchPaths, ...rootFiles] };
       return { project, footprint: gradleFootprint(root, program, facts as GradleFacts, project) };
     },
   });
+}
+
+async function withDebugFiles(request: BuildRequest, module: string, inputs: AndroidInputs): Promise<BuiltProject> {
+  const project = androidProject(request, module, inputs);
+  const apks = project.entries.map(({ path }) => path);
+  return { ...project, debugFiles: await debugFilesOf(apks, inputs.buildFolders, inputs.variant ?? '') };
 }
 
 /** Returns the init scripts' answers by name. */
@@ -71,6 +78,18 @@ function ask(
 
 function initScripts(): string[] {
   return ['android', 'inputs', 'footprint'].map((name) => packageFile('templates', 'gradle', `${name}.gradle`));
+}
+
+/** Without building, which would replace the mapping of the build that crashed. */
+export async function findBuildFolder(request: ToolRequest, given: string, mayAsk: boolean): Promise<string> {
+  const module = moduleFolder(given);
+  const usual = join(module, 'build');
+  if (isFolder(join(usual, 'outputs')) || !mayAsk) return usual;
+  const [gradle = '', ...before] = gradleFor(module);
+  request.onProgress(`asking Gradle for the build folder of ${labelOf(module)}`);
+  const args = [...before, '--console=plain', '--quiet', '--project-dir', module, 'properties'];
+  const { output } = await runTool(request, gradle, args, { cwd: module, env: javaEnvironment(await findJdk()) });
+  return /^buildDir: (.+)/m.exec(output)?.[1]?.trim() ?? usual;
 }
 
 /** The init scripts say what kind of module it is, and write their answers into the folder `output`. */

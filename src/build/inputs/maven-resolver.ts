@@ -7,7 +7,7 @@ import { UserError } from '../../core/errors.js';
 import { hashValue } from '../../core/hash.js';
 import { stampOf, withScratchFolder } from '../files.js';
 import { BUILD_CLASSPATH, mavenErrors, readClassPathFile, runMaven } from './maven.js';
-import type { BuildRequest } from '../request.js';
+import type { ToolRequest } from '../request.js';
 import { findJdk } from '../tools/jdk.js';
 import { findMaven } from '../tools/tools.js';
 
@@ -36,7 +36,7 @@ interface Resolution {
 }
 
 /** The jars and AARs, in class path order. */
-export async function resolveDependencies(request: BuildRequest, texts: string[]): Promise<string[]> {
+export async function resolveDependencies(request: ToolRequest, texts: string[]): Promise<string[]> {
   if (texts.length === 0) return [];
   const coordinates = texts.map(parseCoordinate);
   const settings = [stampOf(join(homedir(), '.m2', 'settings.xml')), process.env.MAVEN_OPTS, process.env.MAVEN_ARGS];
@@ -95,7 +95,7 @@ function remember(coordinates: Coordinate[], paths: string[]): Resolution {
 /** Unlike Gradle, Maven does not learn from a library's POM that it is an AAR, so a missing jar is tried as one. */
 async function resolveIn(
   folder: string,
-  request: BuildRequest,
+  request: ToolRequest,
   mvn: string,
   wanted: Coordinate[],
   repositories: Repository[],

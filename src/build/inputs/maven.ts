@@ -2,12 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { findJdk, javaEnvironment } from '../tools/jdk.js';
-import type { BuildRequest } from '../request.js';
+import type { ToolRequest } from '../request.js';
 import { runTool, type ToolResult } from '../tools/run-tool.js';
 
 export const BUILD_CLASSPATH = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath';
 
-export async function runMaven(request: BuildRequest, mvn: string, args: string[], cwd: string): Promise<ToolResult> {
+export async function runMaven(request: ToolRequest, mvn: string, args: string[], cwd: string): Promise<ToolResult> {
   const env = javaEnvironment(await findJdk());
   return runTool(request, mvn, ['--batch-mode', '-DoutputEncoding=UTF-8', ...args], { cwd, env });
 }

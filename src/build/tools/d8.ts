@@ -2,7 +2,7 @@
 import { UserError } from '../../core/errors.js';
 import { hashFile } from '../../core/hash.js';
 import { resolveDependencies } from '../inputs/maven-resolver.js';
-import type { BuildRequest } from '../request.js';
+import type { BuildRequest, ToolRequest } from '../request.js';
 import { findJdk } from './jdk.js';
 import { findSdk } from './sdk.js';
 
@@ -22,6 +22,12 @@ export interface D8 {
   newestJava: number;
 }
 
+/** Not the SDK's, which may be older than the R8 that wrote a mapping. */
+export async function findR8Jar(request: ToolRequest): Promise<string> {
+  const [jar = ''] = await resolveDependencies(request, [FETCHED_D8]);
+  return jar;
+}
+
 export async function findD8(request: BuildRequest): Promise<D8> {
   const { buildTools } = findSdk();
   if (buildTools !== undefined) {
@@ -36,6 +42,6 @@ export async function findD8(request: BuildRequest): Promise<D8> {
       'set JAVA_HOME to a newer one',
     );
   }
-  const [jar = ''] = await resolveDependencies(request, [FETCHED_D8]);
+  const jar = await findR8Jar(request);
   return { command: [java, '-cp', jar, D8_MAIN], jar, identity: FETCHED_D8, newestJava: 21 };
 }

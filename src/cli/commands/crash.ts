@@ -26,8 +26,9 @@ export async function crashCommand(argv: Arguments): Promise<number> {
   const { crashes, hangs } = findings;
   for (const crash of crashes) crash.signature ??= signatureOf(crash);
   for (const hang of hangs) hang.signature = signatureOfHang(hang);
-  if (options.symbols.length > 0)
-    (await (await import('../../crash/symbolize/symbolize.js')).symbolize(crashes, options.symbols)).forEach(warn);
+  if ([options.symbols, options.mapping, options.gradle].some((paths) => paths.length > 0)) {
+    await (await import('../crash-names.js')).restoreNames(findings, settings, console, warn);
+  }
 
   const groups = [...groupRepeats(crashes), ...groupRepeats(hangs)];
   if (argv.json) {

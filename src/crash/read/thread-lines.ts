@@ -7,7 +7,7 @@ import { parseNativeFrame } from './native-lines.js';
 
 /** ART's and the Play Console's, Crashlytics', and then jstack's and those of a native process, which have no state. */
 const HEADINGS = [
-  /^[`*# ]{0,8}"(?<name>.{0,200})" (?:daemon )?(?:prio=\d{1,2} )?tid=(?<id>\d{1,9}) (?<state>[A-Za-z_]{1,60}(?: Waiting)?)/,
+  /^[`*# ]{0,8}"(?<name>.{0,300})" (?:daemon )?(?:prio=\d{1,2} )?tid=(?<id>\d{1,9}) (?<state>[A-Za-z_]{1,60}(?: Waiting)?)/,
   /^(?<name>.{1,200}?) \((?<state>[a-z ]{3,30})\): ?tid=(?<id>\d{1,9})/,
   /^"(?<name>.{0,200})" (?:#(?<id>\d{1,9}) .{0,200}\btid=0x|sysTid=\d|(?:daemon )?prio=\d{1,2} (?:\(not attached|tid=0x))/,
 ];

@@ -22,6 +22,12 @@ export async function blameFor(vm: Vm, stream: VmStream, exitStatus: number): Pr
   return { verdict: 'crashed', reason: found.crash.diagnosis.summary, ...found, ...caller };
 }
 
+export async function withHang(blame: Blame): Promise<Blame> {
+  if (!blame.threads?.startsWith('"')) return blame;
+  const hang = (await import('../../crash/hang-of-test.js')).hangOfTest(blame.threads);
+  return hang ? { ...blame, hang } : blame;
+}
+
 async function mentionsFullHeap({ log }: Vm, output: string): Promise<boolean> {
   await log?.catchUp();
   return [output, ...(log?.waiting.map(({ message }) => message) ?? [])].some((text) =>

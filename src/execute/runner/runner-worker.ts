@@ -2,7 +2,7 @@ import { DeviceLostError } from '../../adb/device.js';
 import { DeviceError } from '../../core/errors.js';
 import { Stop } from '../../core/stop.js';
 import type { Ended, Fact, Job, Worker } from '../executor.js';
-import { blameFor } from './blame.js';
+import { blameFor, withHang } from './blame.js';
 import { withEvidence } from './evidence.js';
 import { FactQueue, type Draft } from './fact-queue.js';
 import { JobReader, type JobContext } from './job-reader.js';
@@ -188,7 +188,7 @@ export class RunnerWorker implements Worker {
     // Nothing is to blame if verifying ends the VM: each class's own job will tell.
     if (this.#isVerifying && !stream.hasStartedJob) return { kind: 'ended', how: 'stopped' };
     if (stream.isRetiring) return { kind: 'ended', how: 'died' };
-    const blame = timedOut?.blame ?? (await blameFor(vm, stream, status));
+    const blame = timedOut ? await withHang(timedOut.blame) : await blameFor(vm, stream, status);
     if (stream.current) {
       stream.current.blame(blame, timedOut?.time ?? (stream.progress.steps === steps ? diedAt : stream.progress.time));
       return { kind: 'ended', how: 'died' };

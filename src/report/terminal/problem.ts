@@ -2,6 +2,7 @@
 import { isAbsolute, relative } from 'node:path';
 import type { Failure } from '../../core/failure.js';
 import { count } from '../../core/words.js';
+import { summarizeHang } from '../../crash/format/format-hang.js';
 import { formatCrash } from '../../crash/format/format.js';
 import type { Attempt } from '../../events/events.js';
 import { valueDifference } from '../value-difference.js';
@@ -26,17 +27,17 @@ export function problemLines(
   colors: Colors,
   ownLabel?: string,
 ): string[] {
-  const { verdict, reason, failures = [], crash, crashReport, threads } = attempt;
+  const { verdict, reason, failures = [], crash, crashReport, threads, hang } = attempt;
   const label = ownLabel ?? colors.red(colors.bold(LABELS.get(verdict) ?? verdict));
   const body = [
     ...failures.flatMap((failure, index) => failureLines(failure, attempt.className ?? '', index > 0, colors)),
     ...linesOf(threads),
-    ...(crash
-      ? formatCrash(crash)
-          .flatMap(linesOf)
-          .map((line) => (line.startsWith('hint:') ? colors.yellow(line) : line))
+    ...[...(crash ? formatCrash(crash) : []), ...(hang ? summarizeHang(hang) : [])]
+      .flatMap(linesOf)
+      .map((line) => (line.startsWith('hint:') ? colors.yellow(line) : line)),
+    ...(verdict === 'timed-out' && hang?.diagnosis.kind !== 'deadlock'
+      ? [colors.yellow('hint: if the test is only slow, raise --timeout')]
       : []),
-    ...(verdict === 'timed-out' ? [colors.yellow('hint: if the test is only slow, raise --timeout')] : []),
     ...(crashReport ? [`full report: ${shortPath(crashReport)}`] : []),
     ...section('stdout', linesOf(attempt.stdout), MAX_OUTPUT_LINES, colors),
     ...section('stderr', linesOf(attempt.stderr), MAX_OUTPUT_LINES, colors),

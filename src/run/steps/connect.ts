@@ -53,7 +53,10 @@ export class Connector {
   async connect(plan: Plan): Promise<DeviceExecutor[]> {
     this.#isPlanned = true;
     if (plan.units.length === 0) return [];
-    const extend = await instrumentationFor(plan, this.#built, this.#context, this.#settings);
+    const instrument = await instrumentationFor(plan, this.#built, this.#context, this.#settings);
+    const { mapping } = this.#built.options;
+    const retrace = mapping.length > 0 && (await (await import('./retrace.js')).retracing(mapping, this.#context));
+    const extend: typeof instrument = retrace ? (plain, device) => retrace(instrument(plain, device)) : instrument;
     const payload = { ...this.#payload, junit: await junitNeeds(plan, this.#payload.archives) };
     const devices = await unlessAborted(this.#context.signal, this.#fleet.suitedTo(payload));
     if (this.#context.debugger && devices.length > 1) {

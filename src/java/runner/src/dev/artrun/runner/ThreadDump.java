@@ -1,6 +1,7 @@
 package dev.artrun.runner;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 
 /** Where each thread is. Taken in Java, since the shell user cannot read the dump that SIGQUIT leaves. */
@@ -11,20 +12,25 @@ final class ThreadDump {
 
   static String of(Thread tests) {
     StringBuilder text = new StringBuilder();
-    append(text, tests);
-    Traces.appendFrames(text, Traces.userFrames(tests.getStackTrace(), false), "");
+    Map<Thread, StackTraceElement[]> stacks = Thread.getAllStackTraces();
+    boolean anyIsBlocked = false;
+    for (Thread thread : stacks.keySet()) anyIsBlocked |= thread.getState() == Thread.State.BLOCKED;
+    append(text, tests, Traces.userFrames(tests.getStackTrace(), false), anyIsBlocked);
     int others = 0;
-    for (Map.Entry<Thread, StackTraceElement[]> entry : Thread.getAllStackTraces().entrySet()) {
+    for (Map.Entry<Thread, StackTraceElement[]> entry : stacks.entrySet()) {
       if (isOurs(entry.getKey(), entry.getValue()) || ++others > MAX_THREADS) continue;
-      append(text, entry.getKey());
-      Traces.appendFrames(text, Arrays.asList(entry.getValue()), "");
+      append(text, entry.getKey(), Arrays.asList(entry.getValue()), anyIsBlocked);
     }
     if (others > MAX_THREADS) text.append("[... ").append(others - MAX_THREADS).append(" threads cut ...]\n");
     return text.toString();
   }
 
-  private static void append(StringBuilder text, Thread thread) {
-    text.append('"').append(Traces.cap(thread.getName(), 200)).append("\" ").append(thread.getState()).append('\n');
+  private static void append(StringBuilder text, Thread thread, List<StackTraceElement> frames, boolean withMonitors) {
+    text.append('"').append(Traces.cap(thread.getName(), 200).replace('\n', ' ')).append("\" tid=").append(thread.getId());
+    text.append(' ').append(thread.getState()).append('\n');
+    Traces.appendFrames(text, frames, "");
+    Locks.appendParked(text, thread);
+    if (withMonitors) Locks.appendMonitors(text, thread);
   }
 
   /** The runner's threads, and the runtime's: those without Java frames, and its idle daemons. */
