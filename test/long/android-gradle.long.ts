@@ -96,6 +96,6 @@ test("a second build comes from Gradle's configuration cache", () =>
     const configurations = () => readFileSync(join(cwd, 'configured'), 'utf8').length;
     const first = await build({ gradle: [join(cwd, 'checks')] });
     const before = configurations();
-    expect(apksOf(await build({ gradle: [join(cwd, 'checks')] }))).toEqual(apksOf(first));
+    expect(apksOf(await build({ gradle: [join(cwd, 'checks')], rebuild: true }))).toEqual(apksOf(first));
     expect(configurations()).toBe(before);
   }));

@@ -24,6 +24,9 @@ const COMMENT = /^\s*(\/\/|#|\/?\*).*/gm;
 /** How a script gets at a program, the network, the clock or a file that it does not spell out. */
 const REACHES_OUT =
   /\b(exec|execute|javaexec|ProcessBuilder|ValueSource|URL|toURL|parentFile|getParentFile|currentTimeMillis|Date|now|Random|randomUUID)\b\s*[({<.]|user\.home|\bfrom\b.*https?:|\b(files?|File|fileTree|from|srcDirs?)\b.*(getenv|environmentVariable|[pP]roperty\()/;
+/** Gradle does not show what the settings or an included build declare to the init script of the main build. */
+const MOVING_SOURCE = /\bmavenLocal\b|["']file:|(\w:|\bid\b.*)[\w.-]*SNAPSHOT/;
+const PROGRAM_TASK = /\b(Java)?Exec\b/;
 const SPELLED_PATH = /(?:["']|=\s*)((?:[^"'\s=]*[\\/])?\.\.(?:[\\/][^"'\n]*)?|(?:[A-Z]:)?[\\/]\w[^"'\n]*)(?=["']|$)/gm;
 
 export function gradleFootprint(root: string, program: string, facts: GradleFacts, project: BuiltProject): Footprint {
@@ -59,12 +62,12 @@ function loadedAsFolders(compilations: NonNullable<GradleFacts['compilations']>,
 /** Gradle does not tell what a script has read, so its text has to. */
 function doubtFromScripts(root: string, { buildFolders, paths }: GradleFacts): string | undefined {
   const logicFolders = [join(root, 'buildSrc'), ...paths.filter((path) => path !== root && isOwnBuild(path))];
-  const isScript = (path: string): boolean =>
-    SCRIPT.test(path) || (LOGIC.test(path) && logicFolders.some((folder) => isInside(folder, path)));
+  const isInOtherBuild = (path: string): boolean => logicFolders.some((folder) => isInside(folder, path));
+  const isScript = (path: string): boolean => SCRIPT.test(path) || (LOGIC.test(path) && isInOtherBuild(path));
   try {
     const script = [...stampProject(root, buildFolders).keys()]
       .filter((path) => isScript(path) && !path.includes(`${sep}build${sep}`, root.length) && isFile(path))
-      .find((path) => reachesOut(path, root));
+      .find((path) => reachesOut(path, root, isInOtherBuild(path)));
     return script && `${labelOf(script)} may read more than the project's files`;
   } catch (error) {
     if (error instanceof TooManyFiles) return 'it has too many files';
@@ -76,9 +79,9 @@ function isOwnBuild(folder: string): boolean {
   return ['settings.gradle', 'settings.gradle.kts'].some((name) => isFile(join(folder, name)));
 }
 
-function reachesOut(script: string, root: string): boolean {
+function reachesOut(script: string, root: string, isInOtherBuild: boolean): boolean {
   const text = readFileSync(script, 'utf8').replace(COMMENT, '');
-  if (REACHES_OUT.test(text)) return true;
+  if (REACHES_OUT.test(text) || MOVING_SOURCE.test(text) || (isInOtherBuild && PROGRAM_TASK.test(text))) return true;
   return text.split('\n').some((line) => {
     // Only a module's own script is sure to mean a path from its own folder.
     const base = basename(script).startsWith('build.gradle') && !/root/i.test(line) ? dirname(script) : root;

@@ -132,6 +132,9 @@ test.each([
   ["from '../../shared'", true],
   ['apply from: "$rootDir/../common.gradle"', true],
   ["version = 'git describe'.execute().text", true],
+  ['repositories { mavenLocal() }', true],
+  ["force 'g:a:1-SNAPSHOT'", true],
+  ["version = '1-SNAPSHOT'", false],
   ["from System.getenv('DATA')", true],
 ])("a Gradle module's script with %s is in doubt: %s", (script, isInDoubt) => {
   const root = project({ 'app/build.gradle': script, gradlew: '' });
