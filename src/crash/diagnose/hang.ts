@@ -59,7 +59,7 @@ const ACTIVITIES: [RegExp, Hang['diagnosis']['kind'], string, string][] = [
 /** `stuck` is the main thread, unless the caller knows better. */
 export function analyzeHang(all: Thread[], stuck = mainThreadOf(all)): Analysis {
   if (stuck === undefined) {
-    const hint = 'the log lacks its threads; give the trace from /data/anr, or what adb bugreport writes';
+    const hint = 'the report lacks the threads; look for a trace in /data/anr, or in what adb bugreport writes';
     return { threads: [], deadlocks: [], diagnosis: { kind: 'unknown', summary: 'not responding', hint } };
   }
   const holders = holdersOf(all);

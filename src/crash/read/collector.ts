@@ -13,6 +13,9 @@ const LOGGED_ERROR = /(?:JNI DETECTED ERROR|JNI ERROR \(app bug\)|Scudo ERROR|FO
 const anyOf = (patterns: (RegExp | undefined)[]): string => patterns.flatMap((each) => each?.source ?? []).join('|');
 const ANYWHERE = new RegExp(anyOf([CONTEXT, ...FORMS.map((form) => form.anywhere)]));
 const AT_START = new RegExp(`^\\s{0,16}(?:${anyOf(FORMS.map((form) => form.atStart))})`);
+const THREADTIME_PID = /^\d\d-\d\d \d\d:\d\d:\d\d\.\d{3} {1,6}(\d{1,7}) {1,6}\d{1,7} [VDIW] /;
+/** Such a line may begin a report, although it has none of the marks that are looked for anywhere. */
+const OF_CRASHES = /DEBUG|AndroidRuntime|----- |tid=/;
 /** A fragment may turn out to be part of a message in the report before it. */
 const MAX_OPEN_PER_WRITER = 2;
 
@@ -37,6 +40,15 @@ export class Collector {
     return this.#gap < MAX_GAP_LINES || mayOpen(line);
   }
 
+  /** Passes over a line of logcat's usual format whose writer has no report open, which is cheaper than to split it. */
+  skips(line: string): boolean {
+    if (this.#gap >= MAX_GAP_LINES || this.#scene.isInTombstoneLog) return false;
+    const pid = THREADTIME_PID.exec(line)?.[1];
+    if (pid === undefined || this.#open.has(Number(pid)) || ANYWHERE.test(line) || OF_CRASHES.test(line)) return false;
+    if (++this.#gap === MAX_GAP_LINES) this.#endAll();
+    return true;
+  }
+
   /** A log entry, which may hold several lines. */
   addEntry(message: string, writer: Writer): void {
     for (const line of plainText(message).split('\n')) {
@@ -52,7 +64,7 @@ export class Collector {
     const ids = isGuessed ? {} : { pid: writer.pid, tid: writer.tid };
     const line = { text, indent: whole.length - whole.trimStart().length, writer, isGuessed, ids };
     const isMarked = mayOpen(text);
-    if (STARTS_AFRESH.test(text)) this.#scene.isInTombstoneLog = false;
+    if (this.#scene.isInTombstoneLog && STARTS_AFRESH.test(text)) this.#scene.isInTombstoneLog = false;
     const isTaken = (isMarked && this.#readHeading(line)) || this.#read(line, number, isMarked);
     if (this.#scene.headless.drafts.length > 0) this.#firstHeadlessLine ??= number;
     this.#gap = isTaken || (isMarked && this.#readContext(line)) ? 0 : this.#gap + 1;
@@ -105,11 +117,10 @@ export class Collector {
       this.#keep(key, [report, ...open].slice(0, MAX_OPEN_PER_WRITER));
       return true;
     }
+    if ((open.length === 0 && tag !== 'DEBUG') || !looksLikeFrame(line.text)) return false;
     // The dumper's frames may be all that a filter has left of its dump.
-    const orphaned =
-      tag === 'DEBUG' ? this.#scene.crashes.findRecent((it) => it.hasFatalSignal && !it.hasDump) : undefined;
-    const draft = open[0]?.draft ?? orphaned;
-    if (draft && looksLikeFrame(line.text)) draft.noteUnread(line.text, number);
+    const draft = open[0]?.draft ?? this.#scene.crashes.findRecent((it) => it.hasFatalSignal && !it.hasDump);
+    draft?.noteUnread(line.text, number);
     return false;
   }
 

@@ -22,9 +22,10 @@ export class Draft {
 
   /** Takes the facts that are stated in `facts`, and keeps the others. */
   state(facts: Partial<CrashFacts>): void {
+    const own: Record<string, unknown> = this.facts;
     for (const [key, value] of Object.entries(facts)) {
       if (value === undefined) continue;
-      Object.assign(this.facts, { [key]: value });
+      own[key] = value;
       if (typeof value === 'string') this.reserve(value.length);
     }
   }
@@ -83,7 +84,12 @@ export class DraftList {
   }
 
   findRecent(matches: (draft: Draft) => boolean): Draft | undefined {
-    return this.drafts.slice(-RECENT).findLast((draft) => draft.facts.foundIn === this.file && matches(draft));
+    const { drafts, file } = this;
+    for (let at = drafts.length - 1; at >= Math.max(0, drafts.length - RECENT); at--) {
+      const draft = drafts[at] as Draft;
+      if (draft.facts.foundIn === file && matches(draft)) return draft;
+    }
+    return undefined;
   }
 
   /** For a report that was read apart, and so has not been counted. */

@@ -7,7 +7,7 @@ import { hexAddress, parseNativeFrame } from './native-lines.js';
 
 const SANITIZER = /ERROR: (HW)?AddressSanitizer:? (?:attempting )?(.{1,80}?)(?= on |:| \(|$)/;
 const CAUSE = /^\[(MTE|GWP-ASan)\]: ([^,]{1,80}?)(?:, (.{1,300})| on .{1,300})?$/;
-const STACK = /^(?:previously )?(allocated|deallocated|freed)(?: by thread (\w{1,12}).{0,80}?)?(?: here)?:$/;
+const STACK = /^(?:previously )?(allocated|deallocated|freed)(?: by thread (\w{1,12}).{0,80}?)?(?: here)?:$/i;
 /** Stacks that say less of the error: where a thread was made, or which function's variable was overrun. */
 const OTHER_STACK = /^Thread .{1,200} created by |is located in stack of thread|^Previously allocated frames/;
 
@@ -50,7 +50,7 @@ export class MemoryLines {
     if (frame && this.#stack) {
       this.#draft.addFrame(this.#stack, frame, text.length);
     } else if (heading) {
-      const stack: MemoryStack = { event: heading[1] === 'allocated' ? 'allocated' : 'freed', thread: heading[2] };
+      const stack: MemoryStack = { event: heading[1]?.toLowerCase() === 'allocated' ? 'allocated' : 'freed', thread: heading[2] };
       if (error.stacks.length < MAX_MEMORY_STACKS) error.stacks.push(stack);
       [this.#stack, this.#isInStack] = [stack, true];
     } else if (/^(?:READ|WRITE) of size \d/.test(text)) {

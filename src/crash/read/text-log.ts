@@ -13,6 +13,13 @@ const MAX_PREFIX_CHARS = 200;
 /** Android Studio indents the later lines of an entry by at least this. */
 const CONTINUATION = '    ';
 
+/** Markdown's, where they share a line with the report. */
+const CODE_MARKS = /^`{1,3}|```$|(?<=\))`$/g;
+/** Where a line ended, before a web form made a space of it. */
+const LOST_LINE_END = /(?<=\S) {1,8}(?=at [a-zA-Z][\w$]{0,100}\.[\w$.<>-]{1,500} ?\(|#\d{2,3} {1,2}pc )|(?<=\)|\d more) {1,8}(?=Caused by|\.\.\. \d)/;
+const MIN_LOST_LINE_ENDS = 3;
+const MIN_JOINED_CHARS = 100;
+
 export async function readTextLog(chunks: AsyncIterable<string>, collector: Collector): Promise<void> {
   const log = new TextLog(collector);
   const lines = new LineSplitter((line) => log.add(line));
@@ -36,7 +43,7 @@ class TextLog {
 
   add(line: string): void {
     this.#number++;
-    if (!this.#collector.wants(line)) {
+    if (!this.#collector.wants(line) || this.#collector.skips(line)) {
       if (line !== '') this.#skimmed = line;
       return;
     }
@@ -57,7 +64,9 @@ class TextLog {
       // A report that is pasted below a log is not the work of that log's last writer.
       if (STARTS_AFRESH.test(text)) this.#writer = {};
       const isGuessed = !text.startsWith(CONTINUATION);
-      this.#collector.addLine(this.#withoutUnknownPrefix(text), this.#writer, this.#number, isGuessed);
+      for (const part of linesIn(text.replace(CODE_MARKS, ''))) {
+        this.#collector.addLine(this.#withoutUnknownPrefix(part), this.#writer, this.#number, isGuessed);
+      }
     }
   }
 
@@ -71,6 +80,12 @@ class TextLog {
     this.#unknownPrefix = shapeOf(prefix);
     return text.slice(start);
   }
+}
+
+/** The lines that were joined into this one. */
+function linesIn(text: string): string[] {
+  const parts = text.length > MIN_JOINED_CHARS ? text.split(LOST_LINE_END) : [];
+  return parts.length > MIN_LOST_LINE_ENDS ? parts : [text];
 }
 
 function shapeOf(prefix: string): string {

@@ -14,6 +14,7 @@ const pastes = (forms: Record<string, string>) =>
   Object.entries(forms).flatMap(([name, text]) => [
     [name, text],
     [`${name}, quoted`, `Here it is:\r\n\r\n${text.replace(/^/gm, '> ').replaceAll('\n', '\r\n')}`],
+    [`${name}, fenced`, `\`\`\`${text}\`\`\``],
   ]);
 
 test.each(pastes(JAVA_FORMS))('an exception from %s', async (_, text) => {
@@ -54,6 +55,13 @@ test("a console's report is found far down a log", async () => {
   for (const text of [JAVA_FORMS.GrapheneOS, JAVA_FORMS['dumpsys dropbox'], JAVA_FORMS["Crashlytics' page"]]) {
     expect(await only(quiet + text)).toMatchObject({ causedBy: [{}] });
   }
+});
+
+test('a trace whose line ends became spaces', async () => {
+  const joined = (text) => text.replace(/\n\s*/g, ' ');
+  expect(await only(joined(EXCEPTION))).toEqual(await only(EXCEPTION));
+  const native = backtrace('/a.so (f+1)', '/b.so', '/c.so (g+1)');
+  expect(await only(joined(native))).toEqual(await only(native));
 });
 
 describe('nothing is dropped silently', () => {

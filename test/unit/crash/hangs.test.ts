@@ -52,6 +52,11 @@ test.each([
   expect(hangs).toMatchObject([{ diagnosis: { summary } }]);
 });
 
+test('an ANR whose threads could not be dumped still has its reason', async () => {
+  const { hangs } = await readAll('Subject: no focus\n\n----- dumping pid: 812 at 5000\nno answer');
+  expect(hangs).toMatchObject([{ reason: 'no focus', threads: [] }]);
+});
+
 test("the log's notice of an ANR stands only for want of its trace", async () => {
   const notice = ['ANR in org.sample.maps (org.sample.maps/.Main)', 'PID: 812', 'Reason: no focus']
     .map((line) => `E/ActivityManager( 500): ${line}\n`)

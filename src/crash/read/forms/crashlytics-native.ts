@@ -11,7 +11,7 @@ const LIBRARY =
   /^(\S{1,300}\.(?:so|apk|oat|odex|vdex|jar|art)|app_process\d{0,2}|linker\d{0,2}|\(Missing\))(?:\s{1,80}|$)/;
 
 export const crashlyticsNative: Form = {
-  atStart: /(?:#\d{1,4}\. )?Crashed:|(?:[a-zA-Z][^:]{0,80}: {0,4})?SIG[A-Z]{2,8} {1,4}0x/,
+  atStart: /(?:#\d{1,4}\. )?Crashed:|(?:[a-zA-Z][\w -]{0,60}: {0,4})?SIG[A-Z]{2,8} {1,4}0x/,
   atHeading(line, scene, open) {
     const isSecondLine = open instanceof CrashedThread && open.awaitsSignal && !CRASHED.test(line.text);
     if (isSecondLine || line.writer.tag !== undefined) return undefined;

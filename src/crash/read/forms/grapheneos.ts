@@ -5,7 +5,7 @@ import type { Form, Line, Outcome, Report, Scene } from '../form.js';
 import { JavaTrace, parseThrowable } from '../java-trace.js';
 import { MAX_ABORT_LINES } from '../limits.js';
 import { MemoryLines } from '../memory-lines.js';
-import { endOfFile, hexAddress, parseSignal, parseSymbol } from '../native-lines.js';
+import { endOfFile, hexAddress, parseNativeFrame, parseSignal, parseSymbol } from '../native-lines.js';
 
 /** Users often leave out the first lines. */
 const INNER_LINE = /^(?:abortMessage: |signal: \d{1,3} \(SIG\w{1,12}\), code -?\d{1,9} \(\w{1,30}\)(?:, faultAddr |$))/;
@@ -42,7 +42,7 @@ class GrapheneReport implements Report {
     const { facts } = this.draft;
     const [, key = '', value] = /^(\w{1,30}):(?: (.*)|$)/.exec(text) ?? [];
     const signal = key === 'signal' ? parseSignal(text) : undefined;
-    const frame = parseFrame(text);
+    const frame = parseFrame(text) ?? parseNativeFrame(text);
     if (signal && facts.signal !== undefined) return 'over';
     if (signal || key === 'abortMessage') {
       this.draft.state(signal ?? { abortMessage: value });

@@ -7,11 +7,11 @@ import { parseThreadHeading, ThreadLines } from '../thread-lines.js';
 
 const PROCESS = /^----- pid (\d{1,7}) at /;
 const SECTION = /^------ VM TRACES (JUST NOW|AT LAST ANR)/;
-/** ART's own, which would otherwise begin a tombstone. */
-const HEADER = /^(?:Build fingerprint|ABI): /;
+/** ART's own lines, which would otherwise be taken for a tombstone's or for frames. */
+const HEADER = /^(?:Build fingerprint: |ABI: |#\d{1,4} [\w$.]{1,200}: \[)/;
 
 export const threadDump: Form = {
-  atStart: /----- pid |------ VM TRACES |Subject: |"|[^\s(][^(]{0,100} \([a-z ]{3,30}\): ?tid=/,
+  atStart: /----- pid |------ VM TRACES |Subject: |"|main \(/,
   atHeading(line, scene, open) {
     const section = SECTION.exec(line.text)?.[1];
     if (section) return new Dump(scene, section === 'JUST NOW' ? 'deadlocks' : 'first');
@@ -19,7 +19,7 @@ export const threadDump: Form = {
   },
   atFragment(line, scene, open) {
     if (open instanceof Dump) return undefined;
-    if (line.text.startsWith('Subject: ') && line.writer.tag === undefined) return begin(line, scene, 'first');
+    if (/^(?:Subject|Cmd line): /.test(line.text) && line.writer.tag === undefined) return begin(line, scene, 'first');
     // ART also dumps the threads into the log as it aborts, and that is a crash.
     const isLogged = line.writer.tag !== undefined || scene.isInTombstoneLog;
     return parseThreadHeading(line.text) ? begin(line, scene, isLogged ? 'deadlocks' : 'first') : undefined;
@@ -41,6 +41,8 @@ class Dump implements Report {
   #wanted: Wanted;
   #threads = new ThreadLines(this.draft);
   #reason: string | undefined;
+  /** Android tried to dump the threads, so `#reason` is an ANR's even if none follow. */
+  #wasTried = false;
 
   constructor(scene: Scene, wanted: Wanted) {
     this.#scene = scene;
@@ -49,11 +51,12 @@ class Dump implements Report {
 
   read({ text }: Line): Outcome {
     const pid = PROCESS.exec(text)?.[1];
+    this.#wasTried ||= text.startsWith('----- ');
     if (pid !== undefined) {
-      this.end();
+      this.#endProcess();
       this.draft.state({ pid: Number(pid) });
     } else if (/^----- (?:end|Waiting Channels|dumping)/.test(text)) {
-      this.end();
+      this.#endProcess();
     } else if (text.startsWith('Subject: ')) {
       this.end();
       [this.#wanted, this.#reason] = ['first', text.slice('Subject: '.length)];
@@ -64,7 +67,7 @@ class Dump implements Report {
     } else if (this.#threads.startsAgain(text)) {
       // Several dumps, pasted one after another.
       const wanted = this.#wanted;
-      this.end();
+      this.#endProcess();
       this.#wanted = wanted;
       this.#threads.read(text);
     } else if (!HEADER.test(text) && !this.#threads.read(text)) {
@@ -74,6 +77,11 @@ class Dump implements Report {
   }
 
   end(): void {
+    this.#endProcess();
+    if (this.#wasTried && this.#reason) this.#scene.shelf.addHang({ reason: this.#reason, ...analyzeHang([]) });
+  }
+
+  #endProcess(): void {
     const { pid, process, unread, omittedFrames } = this.draft.facts;
     const { threads } = this.#threads;
     this.draft = new Draft('java');
