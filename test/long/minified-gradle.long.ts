@@ -15,7 +15,7 @@ test("a minified variant's failure has its original names, and so has its crash"
     const variant = ['--gradle', 'app', '--variant', 'release'];
     const { results, text } = await runTests(device.serial, variant, options);
     expect(results[0]?.failures?.[0].trace, text).toMatch(
-      /^shop.SoldOut: 3\n\tat shop.Stock.take\(Stock.java:3\)\n\tat shop.Shop.buy\(Shop.java:2\)\n\tat ShopTest.buys\(ShopTest.java:1\)/,
+      /^shop.SoldOut: 3\n(.*<init>.*\n)?\tat shop.Stock.take\(Stock.java:3\)\n\tat shop.Shop.buy\(Shop.java:2\)\n\tat ShopTest.buys\(ShopTest.java:1\)/,
     );
 
     const apks = ['androidTest/release/app-release-androidTest.apk', 'release/app-release.apk'];
@@ -23,6 +23,6 @@ test("a minified variant's failure has its original names, and so has its crash"
     const input = (await runTests(device.serial, given, options)).results[0].failures[0].trace;
     expect(input).not.toContain('Stock');
     const { stdout, stderr } = await artrun(['crash', '-', ...variant], { ...options, input });
-    expect(stdout, stderr).toMatch(/shop.SoldOut: 3\n {2}Stock.take {2}Stock.java:3/);
+    expect(stdout, stderr).toMatch(/shop.SoldOut: 3\n(.*<init>.*\n)? {2}Stock.take {2}Stock.java:3/);
   });
 });

@@ -50,7 +50,10 @@ export class MemoryLines {
     if (frame && this.#stack) {
       this.#draft.addFrame(this.#stack, frame, text.length);
     } else if (heading) {
-      const stack: MemoryStack = { event: heading[1]?.toLowerCase() === 'allocated' ? 'allocated' : 'freed', thread: heading[2] };
+      const stack: MemoryStack = {
+        event: heading[1]?.toLowerCase() === 'allocated' ? 'allocated' : 'freed',
+        thread: heading[2],
+      };
       if (error.stacks.length < MAX_MEMORY_STACKS) error.stacks.push(stack);
       [this.#stack, this.#isInStack] = [stack, true];
     } else if (/^(?:READ|WRITE) of size \d/.test(text)) {

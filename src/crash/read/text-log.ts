@@ -16,7 +16,8 @@ const CONTINUATION = '    ';
 /** Markdown's, where they share a line with the report. */
 const CODE_MARKS = /^`{1,3}|```$|(?<=\))`$/g;
 /** Where a line ended, before a web form made a space of it. */
-const LOST_LINE_END = /(?<=\S) {1,8}(?=at [a-zA-Z][\w$]{0,100}\.[\w$.<>-]{1,500} ?\(|#\d{2,3} {1,2}pc )|(?<=\)|\d more) {1,8}(?=Caused by|\.\.\. \d)/;
+const LOST_LINE_END =
+  /(?<=\S) {1,8}(?=at [a-zA-Z][\w$]{0,100}\.[\w$.<>-]{1,500} ?\(|#\d{2,3} {1,2}pc )|(?<=\)|\d more) {1,8}(?=Caused by|\.\.\. \d)/;
 const MIN_LOST_LINE_ENDS = 3;
 const MIN_JOINED_CHARS = 100;
 

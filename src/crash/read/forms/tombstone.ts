@@ -17,7 +17,8 @@ import {
 } from '../native-lines.js';
 
 const OTHER_THREADS = /^(?:--- ){5}/;
-const END_OF_FRAMES = /^(?:stack:|build id:|memory (?:near|map)|code around|open files:|java stacktrace:|Tombstone written)/;
+const END_OF_FRAMES =
+  /^(?:stack:|build id:|memory (?:near|map)|code around|open files:|java stacktrace:|Tombstone written)/;
 
 export const tombstone: Form = {
   anywhere: /\*\*\* |[sS]ignal:? {1,4}\d|tid: ?\d|Abort message:|ABI: |fingerprint:|[bB]acktrace:/,
