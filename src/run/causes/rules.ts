@@ -1,6 +1,7 @@
 import { classFiles } from './class-files.js';
 import { desugaredRecord } from './desugared-record.js';
 import { exceptionMessage } from './exception-message.js';
+import { httpClient } from './http-client.js';
 import { icuRegex } from './icu-regex.js';
 import { jdkOnlyService } from './jdk-only-service.js';
 import { localeData } from './locale-data.js';
@@ -20,6 +21,7 @@ export const RULES: Rule[] = [
   missingApi,
   jdkOnlyService,
   xmlParser,
+  httpClient,
   icuRegex,
   exceptionMessage,
   memberOrder,
