@@ -16,7 +16,7 @@ const MAX_DURATIONS = 200_000;
 const REMEMBERED_OPTIONS = [
   ...['apk', 'classpath', 'src', 'dependency', 'gradle', 'maven', 'variant', 'junitVersion', 'minApi'],
   ...['suite', 'class', 'filter', 'exclude', 'tag', 'excludeTag', 'runner'],
-  ...['stackSize', 'heap', 'define', 'env', 'vmArg', 'runnerArg', 'abi', 'launcher', 'push'],
+  ...['stackSize', 'heap', 'define', 'env', 'vmArg', 'abi', 'launcher', 'push'],
 ] as (keyof RunOptions)[];
 
 interface Saved {
@@ -91,6 +91,7 @@ export class History implements Sink {
           lastRun: {
             ...Object.fromEntries(REMEMBERED_OPTIONS.map((key) => [key, options[key]])),
             ...buildChoicesIn(options),
+            ...(options.runnerArg.length > 0 && { runnerArg: options.runnerArg }),
           },
         };
         writeFileAtomically(this.file, JSON.stringify(merged));

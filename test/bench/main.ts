@@ -14,6 +14,7 @@ import { inSeconds, isMissed, memory, ratio, tableRow, type Figure } from './fig
 import { measureFourDevices } from './four-devices.js';
 import { measureHtmlReport } from './html-report.js';
 import { firstRuns, repeatedRuns, tenTimesTheTests } from './main-job.js';
+import { realLibrary } from './real-library.js';
 import { medians, Stopwatch } from './stopwatch.js';
 import { wasmSuiteWords } from './wasm-suite.js';
 
@@ -44,6 +45,7 @@ const SECTIONS: Record<string, Section> = {
   scale: onFreshDevice(tenTimesTheTests),
   junit: onFreshDevice(junitRunner),
   mixed: onFreshDevice(mixedTests),
+  library: onFreshDevice(realLibrary),
   wasm: onFreshDevice(async function* (watch) {
     const words = await wasmSuiteWords();
     const { suite } = await medians(3, {

@@ -52,17 +52,10 @@ describe('the comparison', () => {
   });
 
   test('finds a verdict that differs, and does not put it down to chance', async () => {
-    const suite = await slice('collections', /\.ArrayStackTest$/);
-    // Without the project's files, the tests that read a serialised collection fail.
+    const suite = await slice('collections', /\.ComparatorChainTest$/);
+    // Without the project's files, the test that reads a serialised comparator fails.
     const { faults, unsteady } = await compare({ ...suite, project: project({ 'other.txt': '' }) }, suite);
-    expect(names(faults).sort()).toEqual(
-      [
-        'testCanonicalEmptyCollectionExists',
-        'testCanonicalFullCollectionExists',
-        'testEmptyListCompatibility',
-        'testFullListCompatibility',
-      ].map((name) => `ArrayStackTest#${name}`),
-    );
+    expect(names(faults)).toEqual(['ComparatorChainTest#testComparatorCompatibility']);
     expect(unsteady).toEqual([]);
   });
 

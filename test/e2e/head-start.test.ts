@@ -21,10 +21,10 @@ test('the VM that started early runs the tests', async () => {
   expect(vms).toHaveLength(1);
 });
 
-test('it gives way to another if the plan lengthens the class path', async () => {
+test('it gives way to another if the plan changes the class path', async () => {
   const { stdout, vms } = await firstRun('--runner', 'junit');
   expect(stdout).toMatch(/^1 passed/);
-  expect(vms.map((command) => command.match(/\.apk/g).length)).toEqual([2, 3]);
+  expect(new Set(vms.map((command) => /-cp \S+/.exec(command)[0])).size).toBe(2);
 });
 
 test.each([

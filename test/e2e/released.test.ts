@@ -35,7 +35,12 @@ describe.each(VERSIONS)('of version %s', (version) => {
   }
 
   test('the config gives the list that it gave', async () => {
-    expect(await list()).toMatchObject(JSON.parse(textOf('list.json')));
+    // Since then `spec` has learnt to take @Nested classes.
+    const given = JSON.parse(textOf('list.json'));
+    const classes = given.classes.map((each) =>
+      each.reason === 'it has @Nested classes' ? { ...each, runner: 'spec', reason: expect.any(String) } : each,
+    );
+    expect(await list()).toMatchObject({ ...given, classes });
   });
 
   test('the history selects the tests that failed', async () => {

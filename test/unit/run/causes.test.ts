@@ -113,6 +113,12 @@ test("locale data is the cause only of what the JVM passes with the build's sett
   ]);
 });
 
+test("a ProtocolException is put down to Android's HTTP client only if that threw it", () => {
+  const thrownIn = (frame) =>
+    causeOf(`java.net.ProtocolException: unexpected end of stream\n\tat ${frame}.read(A.java:1)`).kind;
+  expect(['com.android.okhttp.internal.http.Http1xStream', 'p.Client'].map(thrownIn)).toEqual(['jdk-only', 'unknown']);
+});
+
 test('a refusal that was only logged counts where the parser is then null, and nowhere else', () => {
   const stderr = 'java.lang.UnsupportedOperationException: This parser does not support specification "Unknown"';
   const onNull = (method) =>
