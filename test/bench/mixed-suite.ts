@@ -81,7 +81,7 @@ export function mixedSuite(classCount: number): ApkRecipe {
   return {
     sources: Object.fromEntries(
       [...tests, ...helpers].map(([name, text]) => [`mixed/${name}.java`, `package mixed;\n${text}`]),
-    ) as Record<string, string>,
+    ),
     libraries: [
       ...junit5(JUNIT_5, 'console'),
       `org.junit.jupiter:junit-jupiter-params:${JUNIT_5}`,
