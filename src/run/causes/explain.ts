@@ -15,6 +15,8 @@ export interface Circumstances {
   devices: ReadonlyMap<string, Evidence['device']>;
   /** By full name, the tests that failed on the JVM without the build's `java.locale.providers`. */
   failWithCldr?: ReadonlySet<string>;
+  /** By full name, the failures on the JVM with the oldest classes of multi-release jars. */
+  withOldestVariants?: ReadonlyMap<string, Failure | undefined>;
 }
 
 /** One side's results, in the order in which they came. */
@@ -70,7 +72,7 @@ export function explain(
 function causeOf(
   difference: JvmDifference,
   sides: Record<'art' | 'jvm', Side>,
-  { code, devices, failWithCldr }: Circumstances,
+  { code, devices, failWithCldr, withOldestVariants }: Circumstances,
 ): Cause {
   const { test, art, jvm } = difference;
   const onArt = sides.art.culpritOf(test, art);
@@ -81,7 +83,12 @@ function causeOf(
     const printed = `${onArt.stdout ?? ''}\n${onArt.stderr ?? ''}`;
     const needsLocaleProviders = jvm?.verdict === 'passed' && failWithCldr?.has(fullTestName(test)) === true;
     const observed = { failure, chain, root, values: valuesOf(failure), printed, needsLocaleProviders };
-    const evidence = device && { ...observed, device, code };
+    const evidence = device && {
+      ...observed,
+      withOldestVariants: withOldestVariants?.get(fullTestName(test)),
+      device,
+      code,
+    };
     for (const rule of RULES) {
       const cause = evidence && rule(evidence);
       if (cause) return cause;

@@ -7,6 +7,7 @@ import { jdkOnlyService } from './jdk-only-service.js';
 import { localeData } from './locale-data.js';
 import { memberOrder } from './member-order.js';
 import { missingApi } from './missing-api.js';
+import { multiRelease } from './multi-release.js';
 import { replacedClass } from './replaced-class.js';
 import type { Rule } from './rule.js';
 import { virtualDeviceLack } from './virtual-device-lack.js';
@@ -26,4 +27,5 @@ export const RULES: Rule[] = [
   exceptionMessage,
   memberOrder,
   localeData,
+  multiRelease,
 ];

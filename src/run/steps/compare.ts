@@ -2,7 +2,7 @@
 import { findJdk } from '../../build/tools/jdk.js';
 import { Stop } from '../../core/stop.js';
 import { fullTestName } from '../../core/test-id.js';
-import type { DeviceSummary, TestResult } from '../../events/events.js';
+import type { DeviceSummary, JvmCompared, TestResult } from '../../events/events.js';
 import { asItRan } from '../../events/known.js';
 import { resultsIn } from '../../events/passes.js';
 import type { Emitted } from '../../events/sink.js';
@@ -10,6 +10,7 @@ import { JvmExecutor } from '../../execute/jvm/jvm-executor.js';
 import { runnerSettings } from '../../execute/runner/settings.js';
 import type { Unit } from '../../plan/plan.js';
 import { choosesLocaleData } from '../causes/locale-data.js';
+import { OLDEST_VARIANTS } from '../causes/multi-release.js';
 import { circumstancesOf, compareVerdicts } from '../compare-verdicts.js';
 import { History } from '../history.js';
 import { parseShard, selectTests } from '../select.js';
@@ -27,28 +28,52 @@ export async function compareWithJvm(
   context.emit({ type: 'progress', message: "running the same tests on this machine's JVM" });
   const forJvm = await unitsForJvm(units, built, context);
   const onJvm = await runOnJvm(forJvm, built, context);
-  const failWithCldr = await failuresWithCldr(forJvm, onArt, built, context);
+  const { jvmArguments = [] } = built.options;
+  const failuresWith = async (words: string[], tests: TestResult[]): Promise<TestResult[]> => {
+    const names = new Set(tests.flatMap(({ unit, className }) => unit ?? [className, className.replace(/\$.*/, '')]));
+    const theirs = forJvm.filter(({ name }) => names.has(name));
+    if (theirs.length === 0 || context.signal.aborted) return [];
+    const options = { ...built.options, jvmArguments: words };
+    return (await runOnJvm(theirs, { ...built, options }, context)).filter(hasFailed);
+  };
+  const withCldr = jvmArguments.some(choosesLocaleData)
+    ? await failuresWith(
+        jvmArguments.filter((word) => !choosesLocaleData(word)),
+        onArt.filter(hasFailed),
+      )
+    : [];
   if (context.signal.aborted) return;
-  const circumstances = await circumstancesOf(built.code.archives, devices);
-  context.emit(compareVerdicts(onArt, onJvm, { ...circumstances, failWithCldr }));
+  const circumstances = {
+    ...(await circumstancesOf(built.code.archives, devices)),
+    failWithCldr: new Set(withCldr.map(fullTestName)),
+  };
+  const unexplained = unexplainedIn(compareVerdicts(onArt, onJvm, circumstances));
+  const again = await failuresWith(
+    [...jvmArguments, OLDEST_VARIANTS],
+    onArt.filter((result) => unexplained.has(fullTestName(result))),
+  );
+  if (context.signal.aborted) return;
+  const withOldestVariants = new Map(
+    again
+      .filter((result) => unexplained.has(fullTestName(result)))
+      .map((result) => [fullTestName(result), result.failures?.[0]]),
+  );
+  context.emit(compareVerdicts(onArt, onJvm, { ...circumstances, withOldestVariants }));
 }
 
-/** Only where the build chooses other locale data, and only of the units that failed on ART. */
-async function failuresWithCldr(
-  units: Unit[],
-  onArt: TestResult[],
-  built: Built,
-  context: RunContext,
-): Promise<Set<string>> {
-  const { jvmArguments = [] } = built.options;
-  const hasFailed = (result: TestResult): boolean => asItRan(result).verdict === 'failed';
-  const names = new Set(
-    onArt.filter(hasFailed).flatMap(({ unit, className }) => unit ?? [className, className.replace(/\$.*/, '')]),
+function hasFailed(result: TestResult): boolean {
+  return asItRan(result).verdict === 'failed';
+}
+
+/** The full names of the tests that failed on ART alone, for no known cause. */
+function unexplainedIn({ causes = [], differences }: JvmCompared): Set<string> {
+  const indexes = causes.flatMap((cause) => (cause.kind === 'unknown' ? cause.differences : []));
+  const unnamed = indexes.flatMap((index) => differences[index] ?? []);
+  return new Set(
+    unnamed
+      .filter(({ art, jvm }) => art?.verdict === 'failed' && jvm?.verdict === 'passed')
+      .map(({ test }) => fullTestName(test)),
   );
-  const failing = units.filter(({ name }) => names.has(name));
-  if (!jvmArguments.some(choosesLocaleData) || failing.length === 0 || context.signal.aborted) return new Set();
-  const options = { ...built.options, jvmArguments: jvmArguments.filter((word) => !choosesLocaleData(word)) };
-  return new Set((await runOnJvm(failing, { ...built, options }, context)).filter(hasFailed).map(fullTestName));
 }
 
 async function runOnJvm(units: Unit[], built: Built, context: RunContext): Promise<TestResult[]> {

@@ -119,6 +119,15 @@ test("a ProtocolException is put down to Android's HTTP client only if that thre
   expect(['com.android.okhttp.internal.http.Http1xStream', 'p.Client'].map(thrownIn)).toEqual(['jdk-only', 'unknown']);
 });
 
+test('a multi-release jar is to blame only if the JVM fails alike with its oldest classes', () => {
+  const trace = 'java.lang.AssertionError: Expected <1>, actual <0>.';
+  const kindWith = (other) => {
+    const withOldestVariants = new Map([['p.T#a', failed('a', other).failures[0]]]);
+    return compareVerdicts([failed('a', trace)], passing('a'), { ...CIRCUMSTANCES, withOldestVariants }).causes[0].kind;
+  };
+  expect([trace, 'java.lang.AssertionError: another'].map(kindWith)).toEqual(['multi-release', 'unknown']);
+});
+
 test('a refusal that was only logged counts where the parser is then null, and nowhere else', () => {
   const stderr = 'java.lang.UnsupportedOperationException: This parser does not support specification "Unknown"';
   const onNull = (method) =>
