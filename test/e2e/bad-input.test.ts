@@ -64,7 +64,9 @@ describe('status 2', () => {
   ])('%j', async (words, pattern) => expectError(await run(['--apk', apk, ...words]), 2, pattern));
 
   test('an APK without the launcher and engine that a class needs', async () => {
-    const sources = { 'R.java': 'class R { @org.junit.jupiter.api.Test @org.junit.jupiter.api.Timeout(9) void a() {} }' };
+    const sources = {
+      'R.java': 'class R { @org.junit.jupiter.api.Test @org.junit.jupiter.api.Timeout(9) void a() {} }',
+    };
     const bare = await buildApk({ sources, libraries: [`org.junit.jupiter:junit-jupiter-api:${JUNIT_5}`] });
     expectError(await run(['--apk', bare]), 2, /androidTest\w+\(.org\.junit\.platform:junit-platform-launcher/);
   });
