@@ -1,5 +1,6 @@
 // Builds every input but the APKs into archives for the VM's class path.
 import { codeOf, messageOf, UserError } from '../core/errors.js';
+import type { BuiltProject, ClassPathEntry } from './built-project.js';
 import { expandClassPath, openEntries } from './inputs/class-path.js';
 import { compileSources } from './compile/compile.js';
 import { Dexer } from './dex/dexer.js';
@@ -9,7 +10,7 @@ import { withJUnit } from './inputs/junit.js';
 import { partsUsedBy } from './inputs/junit-parts.js';
 import { kotlinLibraries } from './compile/kotlin.js';
 import { resolveDependencies } from './inputs/maven-resolver.js';
-import type { Build, BuildRequest, BuiltInputs, BuiltProject, ClassPathEntry } from './request.js';
+import type { Build, BuildRequest, BuiltInputs } from './request.js';
 import { findD8 } from './tools/d8.js';
 import { readSourceTree } from './inputs/sources.js';
 import { hasAssertions } from './inputs/test-settings.js';

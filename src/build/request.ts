@@ -1,10 +1,10 @@
 // What a build is asked for, and what it gives back.
 import type { CodeArchive } from '../core/code-archive.js';
-import type { EditCompilers } from './compile/edit-compiler.js';
+import type { DebugFiles, EditedClasses } from './built-project.js';
 import type { EditReach } from './edit-reach.js';
 import type { DeviceTestSettings, TestSettings } from './inputs/test-settings.js';
+import type { BuildRecord } from './reuse/build-record.js';
 import type { WarmCompiler } from './tools/warm-compiler.js';
-import type { ZipEntries } from './zip-writer.js';
 
 export interface BuildRequest {
   /** Class folders, jars and AARs. A value may be a list, and may hold `dir/*`. */
@@ -37,18 +37,12 @@ export interface BuildRequest {
   /** Kept by the caller between builds. Without it, the build starts and ends its own, if it needs one. */
   compiler?: WarmCompiler;
   /** Both are kept by a watch between builds. */
-  editCompilers?: EditCompilers;
+  editCompilers?: EditCompilation;
   editReach?: EditReach;
 }
 
 /** Enough to find, fetch and run a tool. */
 export type ToolRequest = Pick<BuildRequest, 'onProgress' | 'onCommand' | 'signal'>;
-
-/** What explains the crashes of a build, under the names of the options that take them. */
-export interface DebugFiles {
-  mapping: string[];
-  symbols: string[];
-}
 
 export interface BuiltInputs {
   /** In class path order, the user's code first. Some may hold resources only, and several may share a label. */
@@ -66,21 +60,12 @@ export interface BuiltInputs {
 
 export type Build = BuildRequest & { compiler: WarmCompiler };
 
-/** A class folder, jar, AAR, APK or DEX file on the class path. */
-export interface ClassPathEntry {
-  path: string;
-  holdsTests: boolean;
-}
-
-/** By class folder, the classes that take the place of its own. */
-export type EditedClasses = Map<string, ZipEntries>;
-
-/** What a Maven or Gradle build has made. */
-export interface BuiltProject {
-  entries: ClassPathEntry[];
-  tests?: TestSettings[];
-  deviceTests?: DeviceTestSettings[];
-  edited?: EditedClasses;
-  debugFiles?: DebugFiles;
-  watchPaths: string[];
+/** Compiles a watch's edits of Maven and Gradle projects without their builds. `key` stands for the project. */
+export interface EditCompilation {
+  of(
+    key: string,
+    record: BuildRecord,
+  ): { compile(build: Build, changed: string[]): Promise<EditedClasses | undefined> };
+  forget(key: string): void;
+  prepare(build: Build): void;
 }

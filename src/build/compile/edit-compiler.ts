@@ -5,9 +5,10 @@ import { basename, join } from 'node:path';
 import { finishHash, startHash } from '../../core/hash.js';
 import { count } from '../../core/words.js';
 import { withZip } from '../../core/zip.js';
+import type { EditedClasses } from '../built-project.js';
 import { isFile, isFolder, listFiles } from '../files.js';
 import type { Source } from '../inputs/sources.js';
-import type { Build, EditedClasses } from '../request.js';
+import type { Build, EditCompilation } from '../request.js';
 import type { BuildRecord } from '../reuse/build-record.js';
 import type { Compilation } from '../reuse/footprint.js';
 import { stampAll } from '../reuse/stamps.js';
@@ -32,7 +33,7 @@ interface Step {
 }
 
 /** One for each project of a watch, for as long as its last build stands. */
-export class EditCompilers {
+export class EditCompilers implements EditCompilation {
   readonly #byProject = new Map<string, EditCompiler>();
 
   of(key: string, record: BuildRecord): EditCompiler {

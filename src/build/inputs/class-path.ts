@@ -5,12 +5,12 @@ import { cachedFolder } from '../../core/cache.js';
 import { UserError } from '../../core/errors.js';
 import { hashValue } from '../../core/hash.js';
 import { withZip } from '../../core/zip.js';
+import type { ClassPathEntry, EditedClasses } from '../built-project.js';
 import { pathOfClass } from '../class-file.js';
 import { isFile, isFolder, isInside, labelOf } from '../files.js';
 import { packEntries, packFolder } from './folder-jars.js';
 import { cachedJar, checkUnchanged, jarAt, type Jar } from '../jar.js';
 import { factsOf } from '../jar-facts.js';
-import type { ClassPathEntry, EditedClasses } from '../request.js';
 import type { ZipEntries } from '../zip-writer.js';
 
 /** Splits lists and expands `dir/*` as `java -cp` does. */

@@ -2,8 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../core/errors.js';
+import type { BuiltProject } from '../built-project.js';
 import { isFile, labelOf } from '../files.js';
-import type { BuildRequest, BuiltProject } from '../request.js';
+import type { BuildRequest } from '../request.js';
 import { sourcesToWatch, type GradleSources } from './gradle-sources.js';
 import type { DeviceTestSettings } from './test-settings.js';
 

@@ -2,11 +2,12 @@
 import { realpathSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { UserError } from '../../core/errors.js';
+import type { BuiltProject, ClassPathEntry } from '../built-project.js';
 import { isFile, isFolder, isInside, labelOf, listFiles, withScratchFolder } from '../files.js';
 import { BUILD_CLASSPATH, mavenErrors, runMaven, splitClassPath } from './maven.js';
 import { resolveDependencies } from './maven-resolver.js';
 import { outermostAggregator, reactorOf, readModels, writtenModel, type Model } from './pom.js';
-import type { Build, BuildRequest, BuiltProject, ClassPathEntry } from '../request.js';
+import type { Build, BuildRequest } from '../request.js';
 import { buildIfChanged } from '../reuse/build-if-changed.js';
 import { mavenFootprint } from '../reuse/maven-footprint.js';
 import { surefireRuns, type MavenModule } from './surefire.js';

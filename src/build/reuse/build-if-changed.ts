@@ -2,8 +2,9 @@
 import { hashFile, hashValue } from '../../core/hash.js';
 import { packageFile } from '../../core/package-root.js';
 import { grouped } from '../../core/words.js';
+import type { BuiltProject } from '../built-project.js';
 import { isInside, labelOf, statOf } from '../files.js';
-import type { Build, BuiltProject } from '../request.js';
+import type { Build } from '../request.js';
 import { findJdk } from '../tools/jdk.js';
 import { readRecord, writeRecord, type BuildRecord } from './build-record.js';
 import { stampOutputs, stampProject, type Footprint } from './footprint.js';

@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
 import { readCached, writeCached } from '../../core/cache.js';
 import { cachePath, ifPossible } from '../../core/cache/disk.js';
-import type { BuiltProject } from '../request.js';
+import type { BuiltProject } from '../built-project.js';
 import type { Footprint } from './footprint.js';
 import type { Stamps } from './stamps.js';
 

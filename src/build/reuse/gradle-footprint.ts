@@ -2,8 +2,8 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import type { BuiltProject } from '../built-project.js';
 import { isFile, isInside, labelOf, statOf } from '../files.js';
-import type { BuiltProject } from '../request.js';
 import { stampProject, type Compilation, type Footprint } from './footprint.js';
 import { TooManyFiles } from './stamps.js';
 

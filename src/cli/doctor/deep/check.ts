@@ -7,7 +7,3 @@ export interface Check {
   /** Returns what it saw, and throws if that is not what artrun relies on. */
   prove(probe: Probe): Promise<string>;
 }
-
-export function ensure(holds: unknown, complaint: string): asserts holds {
-  if (!holds) throw new Error(complaint);
-}

@@ -7,7 +7,8 @@ import { compileNow, planCompilation } from '../../../device/compile.js';
 import type { VmOptions } from '../../../device/options.js';
 import { bitsOf, dex2oatOf, instructionSetOf, type DeviceFacts } from '../../../device/probe.js';
 import { DeviceSession } from '../../../device/session.js';
-import { ensure, type Check } from './check.js';
+import type { Check } from './check.js';
+import { ensure } from './ensure.js';
 import { PROBE_JAR, type Probe } from './probe.js';
 
 /** Over the JIT's threshold on any Android, which is a 16-bit count. */

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { connect, createServer, type AddressInfo } from 'node:net';
 import { deferred } from '../../../core/time.js';
 import { Debugger } from '../../../execute/art/debugger.js';
-import { ensure, type Check } from './check.js';
+import type { Check } from './check.js';
+import { ensure } from './ensure.js';
 import { JdwpClient } from './jdwp-client.js';
 import { PROBE_PACKAGE } from './probe.js';
 

@@ -1,7 +1,7 @@
 // As much of the Java Debug Wire Protocol as it takes to stop at a breakpoint.
 import { on } from 'node:events';
 import type { Socket } from 'node:net';
-import { ensure } from './check.js';
+import { ensure } from './ensure.js';
 
 const HANDSHAKE = 'JDWP-Handshake';
 const HEADER_BYTES = 11;

@@ -1,5 +1,6 @@
 import { bitsOf, type DeviceFacts } from '../../../device/probe.js';
-import { ensure, type Check } from './check.js';
+import type { Check } from './check.js';
+import { ensure } from './ensure.js';
 
 const LINE = 'héllo ✓';
 const STATUS = 7;

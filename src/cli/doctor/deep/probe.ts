@@ -13,7 +13,7 @@ import { runProgram } from '../../../run/program-run.js';
 import { runTests } from '../../../run/test-run.js';
 import type { Options } from '../../option-table.js';
 import { withDefaults } from '../../option-values.js';
-import { ensure } from './check.js';
+import { ensure } from './ensure.js';
 
 export const PROBE_JAR = packageFile('src', 'java', 'runner', 'artrun-probe.jar');
 export const PROBE_PACKAGE = 'dev.artrun.probe';

@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { ApiLevel } from '../../../core/api-levels.js';
 import type { DeviceFacts } from '../../../device/probe.js';
 import type { TestResult, Verdict } from '../../../events/events.js';
-import { ensure, type Check } from './check.js';
+import type { Check } from './check.js';
+import { ensure } from './ensure.js';
 import type { Probe } from './probe.js';
 
 export function testChecks({ apiLevel, readsTombstones }: DeviceFacts): Check[] {
