@@ -1,6 +1,7 @@
 // The backlog that spreads classes over devices, in simulated time.
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { EditReach } from '../../../src/build/edit-reach.js';
 import { Backlog } from '../../../src/run/dispatcher/backlog.js';
 import { inOrder } from '../../../src/run/steps/execute.js';
 import { seeded } from '../../fixtures/plan/planning.js';
@@ -105,7 +106,7 @@ test('a watch puts the class that failed before the longest, on several lanes to
   const units = [1, 3, 2].map((recorded) => ({ name: `C${recorded}`, classes: [], recorded }));
   const failed = [{ className: 'C1', name: 'a' }];
   const order = (watch) => inOrder(units, [{}], { jobs: 2 }, { ...history, failed }, { watch }).map(({ name }) => name);
-  expect([order(undefined), order({})]).toEqual([
+  expect([order(undefined), order({ editReach: new EditReach() })]).toEqual([
     ['C3', 'C2', 'C1'],
     ['C1', 'C3', 'C2'],
   ]);
