@@ -1,4 +1,5 @@
 // dex2oat, and that each --mode runs code as it says.
+import assert from 'node:assert';
 import { readFileSync } from 'node:fs';
 import { pushFile } from '../../../adb/files.js';
 import { ApiLevel } from '../../../core/api-levels.js';
@@ -8,7 +9,6 @@ import type { VmOptions } from '../../../device/options.js';
 import { bitsOf, dex2oatOf, instructionSetOf, type DeviceFacts } from '../../../device/probe.js';
 import { DeviceSession } from '../../../device/session.js';
 import type { Check } from './check.js';
-import { ensure } from './ensure.js';
 import { PROBE_JAR, type Probe } from './probe.js';
 
 /** Over the JIT's threshold on any Android, which is a 16-bit count. */
@@ -46,7 +46,7 @@ async function proveMode(probe: Probe, abi: string, options: Partial<VmOptions>)
     { ...options, abi },
     { arguments: [bitsOf(abi) / 8, calls, waitMs].map(String) },
   );
-  ensure(out === tier, `expected ${tier} to run the method, and found ${out}`);
+  assert(out === tier, `expected ${tier} to run the method, and found ${out}`);
   return seen;
 }
 
@@ -65,10 +65,10 @@ async function proveDex2oat({ device, signal }: Probe, abi: string): Promise<str
     await pushFile(device, [readFileSync(PROBE_JAR)], path);
     const inSession = (name: string): string => `${session.folder}/${name}`;
     const compilation = planCompilation(session, [{ path, hasCode: true }], abi, 'speed', inSession);
-    ensure(compilation, 'the shell user cannot run it');
+    assert(compilation, 'the shell user cannot run it');
     await unlessAborted(signal, compileNow(session, compilation));
     const bytes = Number(await session.ask(`stat -c %s ${compilation.folder}/oat/${instructionSetOf(abi)}/0.odex`));
-    ensure(bytes > 0, 'it wrote no .odex file');
+    assert(bytes > 0, 'it wrote no .odex file');
     return `it compiles a jar for ${abi}`;
   } finally {
     await session.close();

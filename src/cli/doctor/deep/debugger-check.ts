@@ -1,9 +1,9 @@
+import assert from 'node:assert';
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo } from 'node:net';
 import { deferred } from '../../../core/time.js';
 import { Debugger } from '../../../execute/art/debugger.js';
 import type { Check } from './check.js';
-import { ensure } from './ensure.js';
 import { JdwpClient } from './jdwp-client.js';
 import { PROBE_PACKAGE } from './probe.js';
 
@@ -18,7 +18,7 @@ export const debuggerCheck: Check = {
     await attached.listen(port);
     try {
       const running = probe.run('Echo', {}, { arguments: ['0'], debugger: attached });
-      ensure((await Promise.race([ready.promise, running])) === true, 'the VM ran without waiting for a debugger');
+      assert((await Promise.race([ready.promise, running])) === true, 'the VM ran without waiting for a debugger');
       const socket = connect(port, LOOPBACK).on('error', () => {});
       const client = new JdwpClient(socket, probe.signal);
       await client.runTo(`${PROBE_PACKAGE}.Echo`, 'main');

@@ -1,7 +1,7 @@
 // As much of the Java Debug Wire Protocol as it takes to stop at a breakpoint.
+import assert from 'node:assert';
 import { on } from 'node:events';
 import type { Socket } from 'node:net';
-import { ensure } from './ensure.js';
 
 const HANDSHAKE = 'JDWP-Handshake';
 const HEADER_BYTES = 11;
@@ -32,7 +32,7 @@ export class JdwpClient {
   /** Lets a VM that waits at its start run to the first instruction of the method. */
   async runTo(className: string, methodName: string): Promise<void> {
     this.#socket.write(HANDSHAKE);
-    ensure((await this.#read(HANDSHAKE.length)).toString() === HANDSHAKE, 'the VM did not answer the handshake');
+    assert((await this.#read(HANDSHAKE.length)).toString() === HANDSHAKE, 'the VM did not answer the handshake');
     const sizes = await this.#ask('idSizes');
     const [methodBytes, threadBytes, typeBytes] = [sizes.readInt32BE(4), sizes.readInt32BE(8), sizes.readInt32BE(12)];
     const loaded = await this.#runUntil(
@@ -48,7 +48,7 @@ export class JdwpClient {
     // Each method's id comes just before its name.
     const methods = await this.#ask('methods', type);
     const nameAt = methods.indexOf(Buffer.concat([int(methodName.length), Buffer.from(methodName)]));
-    ensure(nameAt >= methodBytes, `the VM does not list ${className}.${methodName}`);
+    assert(nameAt >= methodBytes, `the VM does not list ${className}.${methodName}`);
     const method = methods.subarray(nameAt - methodBytes, nameAt);
     await this.#runUntil(EventKind.breakpoint, Modifier.location, tag, type, method, Buffer.alloc(8));
   }
@@ -79,21 +79,21 @@ export class JdwpClient {
         this.#events.push(packet.subarray(HEADER_BYTES));
         continue;
       }
-      ensure(packet.readUInt16BE(9) === 0, `the VM answered ${name} with JDWP error ${packet.readUInt16BE(9)}`);
+      assert(packet.readUInt16BE(9) === 0, `the VM answered ${name} with JDWP error ${packet.readUInt16BE(9)}`);
       return packet.subarray(HEADER_BYTES);
     }
   }
 
   async #packet(): Promise<Buffer> {
     const length = await this.#read(4);
-    ensure(length.readInt32BE() >= HEADER_BYTES, 'the VM sent a damaged packet');
+    assert(length.readInt32BE() >= HEADER_BYTES, 'the VM sent a damaged packet');
     return Buffer.concat([length, await this.#read(length.readInt32BE() - 4)]);
   }
 
   async #read(size: number): Promise<Buffer> {
     while (this.#unread.length < size) {
       const { value } = await this.#chunks.next();
-      ensure(value, 'the VM closed the connection before it reached a breakpoint');
+      assert(value, 'the VM closed the connection before it reached a breakpoint');
       this.#unread = Buffer.concat([this.#unread, ...value]);
     }
     const bytes = this.#unread.subarray(0, size);

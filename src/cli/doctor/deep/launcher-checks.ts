@@ -1,6 +1,6 @@
+import assert from 'node:assert';
 import { bitsOf, type DeviceFacts } from '../../../device/probe.js';
 import type { Check } from './check.js';
-import { ensure } from './ensure.js';
 
 const LINE = 'héllo ✓';
 const STATUS = 7;
@@ -14,9 +14,9 @@ export function launcherChecks({ abis, apiLevel }: DeviceFacts): Check[] {
       async prove(probe) {
         const run = { arguments: [String(STATUS)], input: `${LINE}\n`, status: STATUS };
         const { out, err } = await probe.run('Echo', { abi }, run);
-        ensure(out === `out ${LINE}`, `stdout was ${JSON.stringify(out)}`);
+        assert(out === `out ${LINE}`, `stdout was ${JSON.stringify(out)}`);
         // The linker may add warnings of its own.
-        ensure(err.includes(`err ${LINE}`), `stderr was ${JSON.stringify(err)}`);
+        assert(err.includes(`err ${LINE}`), `stderr was ${JSON.stringify(err)}`);
         return 'a program has its input, output and exit status';
       },
     },
@@ -24,7 +24,7 @@ export function launcherChecks({ abis, apiLevel }: DeviceFacts): Check[] {
       name: `app_process${bitsOf(abi)}`,
       async prove(probe) {
         const { out } = await probe.run('Framework', { abi, launcher: 'app_process' });
-        ensure(out === String(apiLevel), `the program printed ${JSON.stringify(out)}, not its SDK_INT of ${apiLevel}`);
+        assert(out === String(apiLevel), `the program printed ${JSON.stringify(out)}, not its SDK_INT of ${apiLevel}`);
         return 'Build, Log, Looper and SystemClock have their natives';
       },
     },

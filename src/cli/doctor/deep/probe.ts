@@ -1,4 +1,5 @@
 // Runs the classes of src/java/runner/probe as a user's code would be run, so that each check takes the real path.
+import assert from 'node:assert';
 import { PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { AdbDevice } from '../../../adb/device.js';
@@ -13,7 +14,6 @@ import { runProgram } from '../../../run/program-run.js';
 import { runTests } from '../../../run/test-run.js';
 import type { Options } from '../../option-table.js';
 import { withDefaults } from '../../option-values.js';
-import { ensure } from './ensure.js';
 
 export const PROBE_JAR = packageFile('src', 'java', 'runner', 'artrun-probe.jar');
 export const PROBE_PACKAGE = 'dev.artrun.probe';
@@ -63,7 +63,7 @@ export class Probe {
     for (const stream of [stdout, stderr]) stream.end();
     const [out, err] = await printed;
     const cause = crash?.diagnosis.summary ?? err.match(/^Caused by: .*/gm)?.at(-1) ?? err.trim().split('\n', 1)[0];
-    ensure(status === (run.status ?? 0), `the VM ended with status ${status}${cause ? `: ${cause}` : ''}`);
+    assert(status === (run.status ?? 0), `the VM ended with status ${status}${cause ? `: ${cause}` : ''}`);
     return { out: out.trim(), err: err.trim() };
   }
 
@@ -78,7 +78,7 @@ export class Probe {
     this.signal.throwIfAborted();
     return methods.map((method) => {
       const result = results.find(({ name }) => name === method);
-      ensure(result, `the test ${method} has no result`);
+      assert(result, `the test ${method} has no result`);
       return result;
     });
   }

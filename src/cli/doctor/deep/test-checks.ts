@@ -1,10 +1,10 @@
 // What a run of tests relies on: verdicts, the log, and a crash with its report.
+import assert from 'node:assert';
 import { readFileSync } from 'node:fs';
 import { ApiLevel } from '../../../core/api-levels.js';
 import type { DeviceFacts } from '../../../device/probe.js';
 import type { TestResult, Verdict } from '../../../events/events.js';
 import type { Check } from './check.js';
-import { ensure } from './ensure.js';
 import type { Probe } from './probe.js';
 
 export function testChecks({ apiLevel, readsTombstones }: DeviceFacts): Check[] {
@@ -20,7 +20,7 @@ export function testChecks({ apiLevel, readsTombstones }: DeviceFacts): Check[] 
         ensureVerdict(pass, 'passed');
         ensureVerdict(failure, 'failed');
         const message = failure.failures?.[0]?.message;
-        ensure(message === 'failed on purpose', `the failure's message was ${message}`);
+        assert(message === 'failed on purpose', `the failure's message was ${message}`);
         return 'a pass and a failure get their verdicts';
       },
     })),
@@ -30,7 +30,7 @@ export function testChecks({ apiLevel, readsTombstones }: DeviceFacts): Check[] 
         const [failure] = await probe.test(['logsAndFails'], {});
         ensureVerdict(failure, 'failed');
         const hasLine = failure.log?.some(({ message }) => message === 'logged by the probe');
-        ensure(hasLine, 'the line that a test logged did not arrive in time');
+        assert(hasLine, 'the line that a test logged did not arrive in time');
         return 'a failure comes with the line that its test logged';
       },
     },
@@ -41,7 +41,7 @@ export function testChecks({ apiLevel, readsTombstones }: DeviceFacts): Check[] 
         ensureVerdict(crashed, 'crashed');
         ensureVerdict(other, 'passed');
         const { signal, frames = [] } = crashed.crash ?? {};
-        ensure(signal === 'SIGSEGV' && frames.length > 0, `no report with frames arrived: ${crashed.reason}`);
+        assert(signal === 'SIGSEGV' && frames.length > 0, `no report with frames arrived: ${crashed.reason}`);
         return `a SIGSEGV costs one test, and its report has ${frames.length} frames`;
       },
     },
@@ -49,11 +49,11 @@ export function testChecks({ apiLevel, readsTombstones }: DeviceFacts): Check[] 
       name: 'tombstone',
       lock: isLocked ? `the shell user may read them from API ${ApiLevel.tombstonesForShell}` : undefined,
       async prove(probe) {
-        ensure(readsTombstones, 'the shell user cannot read /data/tombstones');
+        assert(readsTombstones, 'the shell user cannot read /data/tombstones');
         const [{ crashReport } = {}] = await crash(probe);
         // In the log's copy, each line starts with its time.
         const isTombstone = crashReport !== undefined && /^\*\*\* \*\*\*/m.test(readFileSync(crashReport, 'utf8'));
-        ensure(isTombstone, "the crash's tombstone was not found");
+        assert(isTombstone, "the crash's tombstone was not found");
         return "the crash's full report is its tombstone";
       },
     },
@@ -62,5 +62,5 @@ export function testChecks({ apiLevel, readsTombstones }: DeviceFacts): Check[] 
 
 function ensureVerdict(result: TestResult | undefined, wanted: Verdict): asserts result {
   const why = result?.reason ?? result?.failures?.[0]?.message;
-  ensure(result?.verdict === wanted, `a test that should have ${wanted} is ${result?.verdict}${why ? `: ${why}` : ''}`);
+  assert(result?.verdict === wanted, `a test that should have ${wanted} is ${result?.verdict}${why ? `: ${why}` : ''}`);
 }

@@ -1,3 +1,0 @@
-export function ensure(holds: unknown, complaint: string): asserts holds {
-  if (!holds) throw new Error(complaint);
-}
