@@ -1,5 +1,5 @@
-import type { EditCompilers } from '../build/compile/edit-compiler.js';
 import type { EditReach } from '../build/edit-reach.js';
+import type { EditCompilation } from '../build/request.js';
 import type { WarmCompiler } from '../build/tools/warm-compiler.js';
 import type { RunEvent } from '../events/events.js';
 
@@ -19,7 +19,7 @@ export interface RunEnvironment {
   /** Present in watch mode. */
   watch?: {
     compiler: WarmCompiler;
-    editCompilers: EditCompilers;
+    editCompilers: EditCompilation;
     editReach: EditReach;
     onPaths(paths: string[]): void;
   };
