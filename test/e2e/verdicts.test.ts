@@ -88,6 +88,21 @@ const FOUR = java(
     @Test public void a() { while (true) kept = new Object[] {kept}; }
     @Test public void b() { Assert.assertEquals(1 << 22, new byte[1 << 22].length); }
   }`,
+    // What JUnit does when it has no room to make the Failure.
+    `@RunWith(UntoldLeak.Silent.class) public class UntoldLeak {
+    static Object[] kept;
+    public static class Silent extends org.junit.runners.BlockJUnit4ClassRunner {
+      public Silent(Class<?> type) throws Exception { super(type); }
+      @Override protected void runChild(org.junit.runners.model.FrameworkMethod method, org.junit.runner.notification.RunNotifier notifier) {
+        Description test = describeChild(method);
+        notifier.fireTestStarted(test);
+        byte[] room = new byte[1 << 16];
+        try { while (room.length > 0) kept = new Object[] {kept}; } catch (OutOfMemoryError lost) { room = null; }
+        notifier.fireTestFinished(test);
+      }
+    }
+    @Test public void a() {}
+  }`,
     `public class Changes { @Test public void it() {
     Assert.assertEquals("1", System.setProperty("given", "2"));
     Assert.assertEquals("2", System.clearProperty("given"));
@@ -219,6 +234,11 @@ test.each(['spec', 'junit'])('a test that keeps the heap full under %s says so, 
     type: 'java.lang.OutOfMemoryError',
     hint: expect.stringContaining('--heap'),
   });
+});
+
+test('a test that leaves JUnit no room to tell its failure does not pass', async () => {
+  const { verdicts } = await run([...classes('UntoldLeak'), '--heap', '32m']);
+  expect(verdicts).toEqual(['UntoldLeak#a failed']);
 });
 
 test('reports spell out a lone surrogate, and hold no value of a variable or a property', async () => {

@@ -46,7 +46,12 @@ final class JUnit4Listener extends RunListener {
   @Override
   public void testFinished(Description description) {
     Running test = find(description);
-    if (test != null) finish(test);
+    if (test == null) return;
+    // JUnit needs memory to tell a failure, and none to finish the test, which would then look like a pass.
+    if (test.failures.isEmpty() && Reserve.hasRunOutUntold()) {
+      test.failures.add(new OutOfMemoryError("the test left the heap full, with no room for JUnit to tell a failure"));
+    }
+    finish(test);
   }
 
   private Running find(Description description) {
