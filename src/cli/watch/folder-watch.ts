@@ -19,28 +19,27 @@ export interface FolderWatch {
 export type WatchFolder = (folder: string, since: number, listener: FolderListener) => FolderWatch;
 
 /** With a watch for each file and folder, which is all that Linux offers. */
-export const watchEachFile: WatchFolder = (folder, since, { isIgnored, onChange, onError }) => {
+export const watchEachFile: WatchFolder = (folder, since, listener) => {
+  const { isIgnored, onChange, onError } = listener;
   let isScanning = true;
-  const watcher = watch(folder, { alwaysStat: true, atomic: false, ignored: isIgnored })
+  const watcher = watch(folder, { atomic: false, ignored: isIgnored })
     .on('error', onError)
-    .on('ready', () => (isScanning = false))
-    .on('all', (event, path, found) => {
-      const isOld = isScanning && event === 'add' && (found?.ctimeMs ?? 0) <= since;
-      if (event !== 'addDir' && !isOld) onChange(path);
+    .on('all', (event, path) => {
+      if (event !== 'addDir' && !isScanning) onChange(path);
+      else if (event === 'unlink' || event === 'unlinkDir') onChange(path);
     });
-  return { ready: new Promise((resolve) => watcher.once('ready', () => resolve())), close: () => watcher.close() };
+  const ready = new Promise<void>((resolve) => watcher.once('ready', () => resolve())).then(() => {
+    isScanning = false;
+    // chokidar looks at a file before it watches it, and would miss a save between the two.
+    if (since < Infinity) tellNewFiles(folder, since, listener);
+  });
+  return { ready: ready.catch(onError), close: () => watcher.close() };
 };
 
 /** With one watch. On macOS one for each file takes a descriptor each, and past some 10,000 no process can start. */
-export const watchWholeTree: WatchFolder = (folder, since, { isIgnored, onChange, onError }) => {
+export const watchWholeTree: WatchFolder = (folder, since, listener) => {
+  const { isIgnored, onChange, onError } = listener;
   const startedAt = Math.min(since, Date.now());
-  const tellNewFiles = (path: string, from: number, above: number[] = []): void => {
-    const stats = isIgnored(path) ? undefined : statOf(path);
-    // Windows also tells of a file that was only read, and macOS of what happened just before the watch began.
-    if (stats?.isFile() && stats.ctimeMs > from) onChange(path);
-    if (!stats?.isDirectory() || above.includes(stats.ino)) return;
-    for (const name of readdirSync(path)) tellNewFiles(join(path, name), from, [...above, stats.ino]);
-  };
   const onEvent = (event: string, name: string | null): void => {
     const path = join(folder, name ?? '');
     if (isIgnored(path)) return;
@@ -48,7 +47,8 @@ export const watchWholeTree: WatchFolder = (folder, since, { isIgnored, onChange
       const stats = statOf(path);
       const isMoved = stats === undefined || name === null || (event === 'rename' && stats.ctimeMs > startedAt);
       if (isMoved) onChange(path);
-      else if (stats.isFile()) tellNewFiles(path, startedAt);
+      // Windows also tells of a file that was only read, and macOS of what happened just before the watch began.
+      else if (stats.isFile()) tellNewFiles(path, startedAt, listener);
     } catch (error) {
       onError(error);
     }
@@ -56,11 +56,18 @@ export const watchWholeTree: WatchFolder = (folder, since, { isIgnored, onChange
   let watcher: ReturnType<typeof watchTree> | undefined;
   try {
     watcher = watchTree(folder, { recursive: true }, onEvent).on('error', onError);
-    if (since < Infinity) tellNewFiles(folder, since);
+    if (since < Infinity) tellNewFiles(folder, since, listener);
   } catch (error) {
     onError(error);
   }
   return { ready: Promise.resolve(), close: () => watcher?.close() };
 };
+
+function tellNewFiles(path: string, since: number, listener: FolderListener, above: number[] = []): void {
+  const stats = listener.isIgnored(path) ? undefined : statOf(path);
+  if (stats?.isFile() && stats.ctimeMs > since) listener.onChange(path);
+  if (!stats?.isDirectory() || above.includes(stats.ino)) return;
+  for (const name of readdirSync(path)) tellNewFiles(join(path, name), since, listener, [...above, stats.ino]);
+}
 
 export const watchFolder = ['darwin', 'win32'].includes(process.platform) ? watchWholeTree : watchEachFile;

@@ -27,6 +27,23 @@ test.each(['src', 'src/deep/Saved.java'])('a save during the build is told once 
   expect(changed).not.toContain(join(folder, 'src/Old.java'));
 });
 
+test('a save between the look at a file and the start of its watch is told', async () => {
+  const folder = project({ 'Saved.java': '' });
+  const since = statSync(join(folder, 'Saved.java')).ctimeMs;
+  const changed = [];
+  let isSaved = false;
+  const isIgnored = (path, stats) => {
+    // Asked with the file's stats, just before its watch starts.
+    while (stats?.isFile() && !isSaved)
+      isSaved = statSync(writeFiles(folder, { 'Saved.java': 'x' })[0]).ctimeMs > since;
+    return false;
+  };
+  const watcher = watchEachFile(folder, since, { ...listenerFor(changed), isIgnored });
+  onTestFinished(() => watcher.close());
+  await watcher.ready;
+  expect(changed).toContain(join(folder, 'Saved.java'));
+});
+
 test.each([watchEachFile, watchWholeTree])('%o tells of edits, new files and removals', async (watchFolder) => {
   const folder = project({ 'a/Edited.java': '', 'a/Removed.java': '', 'a/Same.java': '' });
   const changed = [];
