@@ -1,13 +1,13 @@
 // A cache is never the truth: whatever happens to the host's or the device's, the verdicts stay the same.
 import { readdirSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { DEVICE_CACHE, DEVICE_HOME } from '../../src/device/session.js';
 import { parseProbe, PROBE_SCRIPT } from '../../src/device/probe.js';
 import { planCompilation } from '../../src/device/compile.js';
 import { junit4Apk, junit4Class } from '../fixtures/workflow/apks.js';
 import { project, runTests } from '../support/cli.js';
-import { hasVirtualDevice, useDevice } from '../support/device.js';
+import { hasVirtualDevice, untilCompiled, useDevice } from '../support/device.js';
 
 const device = useDevice();
 const SUM_TEST = { right: '', wrong: 'fail();' };
@@ -46,14 +46,12 @@ describe("the host's cache", () => {
 });
 
 describe.runIf(hasVirtualDevice)("the device's cache", () => {
-  const untilCompiled = () =>
-    vi.waitUntil(async () => (await device.shell('pidof timeout')) === '', { timeout: 130_000, interval: 200 });
   const run = (...words) => expectVerdicts(['--apk', apk, '--verbose', ...words]);
   const damage = (command, files) =>
     device.shell(`cd ${DEVICE_CACHE} && for f in ${files}; do chmod u+w $f && ${command} && echo damaged; done`);
 
   beforeAll(async () => {
-    await untilCompiled();
+    await untilCompiled(device.serial);
     await device.shell(`rm -rf ${DEVICE_HOME}`);
   });
 
@@ -73,7 +71,7 @@ describe.runIf(hasVirtualDevice)("the device's cache", () => {
   test('is mended when what dex2oat made is cut short', async () => {
     const usesCompiled = async () => {
       const text = await run();
-      await untilCompiled();
+      await untilCompiled(device.serial);
       return /-cp \S+-verify\/0.apk:\S+-verify\/1.apk /.test(text);
     };
     await usesCompiled();

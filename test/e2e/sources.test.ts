@@ -6,7 +6,7 @@ import { compile, JUNIT_4, JUNIT_5, KOTLIN_STDLIB, mavenJars, writeFiles } from 
 import { junit4Class, smallApk } from '../fixtures/workflow/apks.js';
 import { withoutTools } from '../fixtures/workflow/bare-machine.js';
 import { artrun, parseEvents, project, runTests, stopAfterTest, transcript } from '../support/cli.js';
-import { useDevice } from '../support/device.js';
+import { untilCompiled, useDevice } from '../support/device.js';
 
 const device = useDevice();
 
@@ -76,7 +76,7 @@ test("`clean` empties the host's cache and the device's, and nothing else", asyn
   const words = ['--apk', await smallApk(), '--class', 'MathTest', '--vm-arg=-Xint'];
   await runTests(device.serial, words, options);
   expect(existsSync(join(cache, 'entries'))).toBe(true);
-  await expect.poll(() => device.shell('pidof timeout'), { timeout: 130_000 }).toBe('');
+  await untilCompiled(device.serial);
   const { exitCode, stdout } = await artrun(['clean', '-s', device.serial], options);
   expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/^freed .* on this machine\nfreed [\d.]+ MB on /)]);
   expect(readdirSync(cache)).toEqual(['mine.txt']);

@@ -1,6 +1,7 @@
 // Devices for the end-to-end tests.
+import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
-import { afterAll, beforeAll, inject } from 'vitest';
+import { afterAll, beforeAll, inject, vi } from 'vitest';
 import { startVirtualDevice } from '../../src/device/virtual.js';
 
 /** False where the tests run on an attached device or emulator, of which there is one and no control. */
@@ -31,4 +32,11 @@ export async function adbShell(serial: string, command: string) {
 export async function leftovers(serial: string) {
   const listing = await adbShell(serial, 'ps -A -o S,ARGS; find /data/local/tmp/artrun/runs -mindepth 1 2>/dev/null');
   return listing.split('\n').filter((line) => /^[^Z] +(\S*(dalvikvm|app_process)|logcat|sleep 30)|^\/data/.test(line));
+}
+
+/** Waits for the script that a run leaves to prepare the next one, which pauses between its calls of dex2oat. */
+export function untilCompiled(serial: string) {
+  const isIdle = async () => (await adbShell(serial, "grep -l 'compiler-filte[r]' /proc/*/cmdline 2>/dev/null")) === '';
+  const staysIdle = async () => (await isIdle()) && (await setTimeout(200, true)) && isIdle();
+  return vi.waitUntil(staysIdle, { timeout: 130_000, interval: 200 });
 }
