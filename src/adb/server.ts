@@ -62,8 +62,12 @@ async function connect(mayStartServer: boolean): Promise<Connection> {
   } catch (error) {
     const isLocal = 'port' in address && LOCAL_HOSTS.includes(address.host);
     if (mayStartServer && isLocal && codeOf(error) === 'ECONNREFUSED') {
-      await (await import('./program.js')).startServer(address.port);
-      return connect(false);
+      const { startServer } = await import('./program.js');
+      return startServer(address.port).then(
+        () => connect(false),
+        // Of two programs that start the server at once, one fails.
+        (failure: Error) => connect(false).catch(() => Promise.reject(failure)),
+      );
     }
     throw new DeviceError(
       `cannot reach the adb server at ${describeServer(address)} (${messageOf(error)})`,
