@@ -51,7 +51,7 @@ export const COMMANDS: CommandSpec[] = [
   {
     usage: 'run [file]',
     describe: 'Run a main method on a device, as java would',
-    options: [...LAUNCH, 'main', 'out', 'symbols', 'logcat', 'verbose'],
+    options: [...LAUNCH, 'main', 'out', 'html', 'profile', 'symbols', 'logcat', 'verbose'],
     takesRest: true,
     examples: [
       ['run Hello.java -- one two', 'Compile and run one file, with arguments'],

@@ -60,4 +60,15 @@ export interface ScheduleOptions {
   consoleArg: string[];
 }
 
-export type RunOptions = InputOptions & SelectionOptions & LaunchOptions & ScheduleOptions;
+export interface MeasureOptions {
+  /** The folder for the reports. */
+  coverage?: string;
+  /** `N`, `line=N` or `branch=N`. */
+  coverageMin: string[];
+  coverageInclude: string[];
+  coverageExclude: string[];
+  profile: boolean;
+  heapDump: boolean;
+}
+
+export type RunOptions = InputOptions & SelectionOptions & LaunchOptions & ScheduleOptions & MeasureOptions;
