@@ -16,5 +16,5 @@ export default tseslint.config(
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
-  { files: ['templates/report/**/*.js'], languageOptions: { globals: globals.browser } },
+  { files: ['templates/report/**/*.js'], languageOptions: { globals: globals.browser, sourceType: 'script' } },
 );

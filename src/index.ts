@@ -15,6 +15,7 @@ export type { LogEntry } from './core/log-entry.js';
 export type { TestId } from './core/test-id.js';
 export type { Crash, Diagnosis, Frame, Hang } from './events/crash.js';
 export type * from './events/events.js';
+export type { Coverage, CoverageCounts, Profile, Ratio } from './events/measured.js';
 
 type RunKeys = Exclude<keyof Options, 'reporter' | 'showPassed' | 'watch' | 'port' | 'main' | 'verbose'>;
 

@@ -59,10 +59,15 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
   jars.push(...(await openEntries(kotlin.paths.map(asLibrary))));
   jars = withoutRepeats(await withJUnit(build, jars, [...junitUsed, ...kotlin.uses], tests));
   const withClasses = (): Jar[] => jars.filter((jar) => !dexed.has(jar));
-  if (build.src.length > 0) jars.unshift(...(await compileSources(build, await findD8(build), tree, withClasses())));
+  const compiled = build.src.length > 0 ? await compileSources(build, await findD8(build), tree, withClasses()) : [];
+  jars.unshift(...compiled);
 
   await build.editReach?.update(withClasses().filter(isUsers));
-  const classPath = await transformClassPath(build, withClasses());
+  const origins = { sources: build.src, compiled, given: given.paths, tests };
+  const probed =
+    build.probes &&
+    (await (await import('./coverage/instrument.js')).instrument(build, withClasses(), origins, build.probes));
+  const classPath = await transformClassPath(build, probed?.jars ?? withClasses());
   // DEX inputs keep their places among the transformed jars, and what the transforms added comes last.
   const waiting = [...classPath];
   const onDevice = [...jars.map((jar) => (dexed.has(jar) ? jar : (waiting.shift() ?? jar))), ...waiting];
@@ -80,6 +85,8 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
     archives,
     jvmClassPath:
       hasDexOnly || edited.size > 0 ? undefined : [...new Set(jars.map(({ folder, path }) => folder ?? path))],
+    instrumented: probed?.classes,
+    prebuilt: [...dexed].map(({ path }) => path),
     watchPaths: [...new Set([...build.src, ...given.watchPaths, ...projects.flatMap(({ watchPaths }) => watchPaths)])],
     tests,
     deviceTests: projects.flatMap((project) => project.deviceTests ?? []),

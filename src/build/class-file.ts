@@ -23,6 +23,24 @@ export function classesNamedBy(bytes: Buffer): string[] {
   return offsets.filter((at) => bytes[at - 1] === CLASS).map((at) => nameAt(bytes, offsets, at));
 }
 
+/** The name of the file that it was compiled from, unless that was stripped. */
+export function sourceFileOf(bytes: Buffer): string | undefined {
+  const { offsets = [], end = 0 } = constantsOf(bytes) ?? {};
+  let at = end + 8 + 2 * bytes.readUInt16BE(end + 6);
+  const nextCount = (): number => bytes.readUInt16BE((at += 2) - 2);
+  const skipAttribute = (): number => (at += 6 + bytes.readUInt32BE(at + 2));
+  for (let fieldsThenMethods = 0; fieldsThenMethods < 2; fieldsThenMethods++) {
+    for (let members = nextCount(); members > 0; members--) {
+      at += 6;
+      for (let attributes = nextCount(); attributes > 0; attributes--) skipAttribute();
+    }
+  }
+  for (let attributes = nextCount(); attributes > 0; attributes--, skipAttribute()) {
+    if (nameAt(bytes, offsets, at) === 'SourceFile') return nameAt(bytes, offsets, at + 6);
+  }
+  return undefined;
+}
+
 function constantsOf(bytes: Buffer): { offsets: number[]; end: number } | undefined {
   if (bytes.readUInt32BE(0) !== MAGIC) return undefined;
   const offsets = [0];
@@ -38,7 +56,7 @@ function constantsOf(bytes: Buffer): { offsets: number[]; end: number } | undefi
   return { offsets, end: at };
 }
 
-/** Of the class whose constant is at this offset. */
+/** The text whose index is at this offset. */
 function nameAt(bytes: Buffer, offsets: number[], at: number): string {
   const name = offsets[bytes.readUInt16BE(at)] ?? -1;
   return decodeName(bytes.subarray(name + 2, name + 2 + bytes.readUInt16BE(name)));

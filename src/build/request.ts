@@ -5,6 +5,13 @@ import type { EditReach } from './edit-reach.js';
 import type { DeviceTestSettings, TestSettings } from './inputs/test-settings.js';
 import type { BuildRecord } from './reuse/build-record.js';
 import type { WarmCompiler } from './tools/warm-compiler.js';
+import type { ZipEntries } from './zip-writer.js';
+
+export interface CoverageRequest {
+  /** Patterns of classes' names. */
+  include: string[];
+  exclude: string[];
+}
 
 export interface BuildRequest {
   /** Class folders, jars and AARs. A value may be a list, and may hold `dir/*`. */
@@ -26,6 +33,8 @@ export interface BuildRequest {
   junitVersion?: string;
   minApi: number;
   purpose: 'test' | 'console' | 'main';
+  /** Has JaCoCo's probes put into the user's classes. */
+  probes?: CoverageRequest;
   /** What the command itself writes, which is no input even if it lies in a folder of them. */
   outputs?: string[];
   /** A long step tells its one message again for each part that it begins. */
@@ -49,6 +58,10 @@ export interface BuiltInputs {
   archives: CodeArchive[];
   /** The same code as class files; undefined if an input exists only as DEX, or an edit only in memory. */
   jvmClassPath: string[] | undefined;
+  /** The classes that got probes, as they were before. */
+  instrumented?: ZipEntries;
+  /** The archives that came as DEX. */
+  prebuilt: string[];
   /** Files and folders whose change calls for a rebuild; never what the build itself writes. */
   watchPaths: string[];
   /** How the Maven and Gradle projects among the inputs run their tests. */
@@ -57,6 +70,9 @@ export interface BuiltInputs {
   deviceTests: DeviceTestSettings[];
   debugFiles: DebugFiles[];
 }
+
+/** Enough to compile and run Java in the resident JVM. */
+export type JavaRequest = ToolRequest & { compiler: WarmCompiler };
 
 export type Build = BuildRequest & { compiler: WarmCompiler };
 

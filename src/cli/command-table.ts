@@ -107,7 +107,7 @@ export const COMMANDS: CommandSpec[] = [
   {
     usage: 'report <folders..>',
     describe: 'Merge saved runs, and render them again',
-    options: ['junit', 'html', 'reporter'],
+    options: ['junit', 'html', 'coverage', 'coverageMin', 'reporter'],
     examples: [['report shard-1 shard-2 --html report.html', 'Make one page of two shards']],
     load: async () => (await import('./commands/report.js')).reportCommand,
   },

@@ -151,6 +151,8 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   }),
   coverageInclude: list('Output', 'Measure only classes that match, such as com.example.*'),
   coverageExclude: list('Output', 'Measure no class that matches'),
+  coverageClasses: list('Output', "A folder or jar of an instrumented APK's class files", { path: 'plain' }),
+  coverageSources: list('Output', 'A further folder of sources for the pages of coverage', { path: 'plain' }),
   profile: flag('Output', "Sample with ART's profiler, show the hottest methods, and save the trace"),
   heapDump: flag('Output', 'Save an .hprof when a test runs out of memory'),
   symbols: list('Output', 'A folder or APK of unstripped libraries, for source lines in crashes', { path: 'plain' }),

@@ -8,7 +8,7 @@ import type { Options } from './option-table.js';
 import { fileSinks } from './reporters.js';
 import { withoutSecrets } from './secrets.js';
 
-export type Surroundings = Omit<TestRunEnvironment, 'sinks' | 'outputs' | 'saveCrashReport'>;
+export type Surroundings = Omit<TestRunEnvironment, 'sinks' | 'outputs' | 'saveCrashReport' | 'pathInRun'>;
 
 /** Closes the given sinks too. */
 export async function runAndSave(options: Options, streams: Sink[], surroundings: Surroundings): Promise<number> {
@@ -24,12 +24,13 @@ export async function runAndSave(options: Options, streams: Sink[], surroundings
       sinks,
       outputs: outputsOf(options),
       saveCrashReport: folder.saveCrashReport,
+      pathInRun: folder.pathInRun,
     });
   } finally {
     await sinks.close();
   }
 }
 
-export function outputsOf({ junit, html, out }: Options): string[] {
-  return [junit, html, out].filter((path) => path !== undefined);
+export function outputsOf({ junit, html, out, coverage }: Options): string[] {
+  return [junit, html, out, coverage].filter((path) => path !== undefined);
 }

@@ -3,6 +3,7 @@ import type { Failure } from '../core/failure.js';
 import type { LogEntry } from '../core/log-entry.js';
 import type { TestId } from '../core/test-id.js';
 import type { Crash, Hang } from './crash.js';
+import type { Measured } from './measured.js';
 
 export type RunnerName = 'spec' | 'junit' | 'console';
 
@@ -108,7 +109,7 @@ export interface ClassFinished {
   stderr?: string;
 }
 
-export interface RunFinished {
+export interface RunFinished extends Measured {
   type: 'run-finished';
   durationMs: number;
   totals: Totals;

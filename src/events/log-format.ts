@@ -6,6 +6,10 @@ export const EVENT_LOG_FILE = 'events.jsonl';
 export const EVENT_LOG_FORMAT = 'artrun-events';
 export const EVENT_LOG_VERSION = 1;
 export const CRASH_FOLDER = 'crashes';
+/** Starts the names of traces and heap dumps. */
+export const MEASURED_PREFIX = 'artrun-';
+export const COVERAGE_KIT_FILE = 'artrun-coverage.zip';
+export const MEASURED_FILE = /^artrun-(coverage\.zip|.+\.(trace|hprof))$/;
 
 /** How each kind of file starts, which is how artrun tells its own from the user's. */
 export const EVENT_LOG_MARK = `{"format":"${EVENT_LOG_FORMAT}"`;

@@ -72,6 +72,23 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
   const place = { at: number, className: text, device: text, lane: count };
   const shard = record({ index: { ...count, minimum: 1 }, count: { ...count, minimum: 1 } });
   const totals = record(Object.fromEntries(Object.keys(emptyTotals()).map((key) => [key, count])));
+  const ratio = tupleOf(count, count);
+  const counts = { lines: ratio, branches: ratio, methods: ratio };
+  const coverage = record(
+    {
+      total: record(counts),
+      parts: listOf(record({ name: text, ...counts })),
+      folder: text,
+      shortfalls: listOf(text),
+    },
+    { pendingMinimums: listOf(text) },
+  );
+  const profile = record({
+    totalMicroseconds: count,
+    hottest: listOf(record({ method: text, self: count, total: count })),
+    calls: listOf(tupleOf(count, text, count)),
+    traces: listOf(text),
+  });
   return {
     notice: record({ message: text }),
     'run-started': record(
@@ -100,7 +117,7 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
         failedOnBoth: count,
       },
     ),
-    'run-finished': record({ durationMs: number, totals, status: count }, { stopped: text }),
+    'run-finished': record({ durationMs: number, totals, status: count }, { stopped: text, coverage, profile }),
   };
 }
 
@@ -110,4 +127,8 @@ function record(required: Fields, optional: Fields = {}): SchemaObject {
 
 function listOf(items: SchemaObject): SchemaObject {
   return { type: 'array', items };
+}
+
+function tupleOf(...items: SchemaObject[]): SchemaObject {
+  return { type: 'array', items, minItems: items.length, additionalItems: false };
 }

@@ -1,18 +1,20 @@
 // From a command's inputs to the archives of the class path.
 import { existsSync } from 'node:fs';
-import type { BuildRequest } from '../build/request.js';
+import type { BuildRequest, BuiltInputs, CoverageRequest } from '../build/request.js';
 import { ApiLevel } from '../core/api-levels.js';
 import { UserError } from '../core/errors.js';
 import { givenArchive, inspectArchives, type InspectedArchive } from '../device/payload.js';
 import type { Foldable, FromBuild } from './build-settings.js';
 import type { RunEnvironment } from './environment.js';
-import type { InputOptions } from './options.js';
+import type { InputOptions, MeasureOptions } from './options.js';
 
 /** What JUnit 5 needs, and so the most that DEX for it gains from. */
 export const DEFAULT_MIN_API: number = ApiLevel.junit5;
 
-export interface Code {
+export interface Code extends Pick<BuiltInputs, 'instrumented' | 'prebuilt'> {
   archives: InspectedArchive[];
+  /** Files and folders among which its sources are. */
+  sourcePaths: string[];
   /** Undefined if some of the code exists only as DEX. */
   jvmClassPath: string[] | undefined;
 }
@@ -21,13 +23,17 @@ export function needsBuild({ classpath, src, dependency, gradle, maven }: InputO
   return [classpath, src, dependency, gradle, maven].some((inputs) => inputs.length > 0);
 }
 
+export function coverageRequestOf({ coverageInclude, coverageExclude }: MeasureOptions): CoverageRequest {
+  return { include: coverageInclude, exclude: coverageExclude };
+}
+
 export function hasInputs(options: InputOptions): boolean {
   return options.apk.length > 0 || needsBuild(options);
 }
 
 /** Its `options` are the given ones with the test settings of a Maven or Gradle build, for the rest of the run. */
 export async function loadCode<Options extends Foldable>(
-  options: Options,
+  options: Options & Pick<BuildRequest, 'probes'>,
   purpose: BuildRequest['purpose'],
   environment: Pick<RunEnvironment, 'emit' | 'signal' | 'trace' | 'outputs' | 'watch'>,
   deviceApiLevel = DEFAULT_MIN_API,
@@ -39,7 +45,10 @@ export async function loadCode<Options extends Foldable>(
     );
   }
   const given = [...new Set(options.apk)].map(givenArchive);
-  if (!needsBuild(options)) return { archives: await inspectArchives(given), jvmClassPath: undefined, options };
+  const prebuilt = given.map(({ path }) => path);
+  if (!needsBuild(options)) {
+    return { archives: await inspectArchives(given), prebuilt, sourcePaths: [], jvmClassPath: undefined, options };
+  }
 
   const { buildInputs } = await import('../build/build-inputs.js');
   const built = await buildInputs({
@@ -62,7 +71,13 @@ export async function loadCode<Options extends Foldable>(
     built.archives.filter((archive) => archive.holdsTests === holds),
   );
   const archives = given.length === 0 ? built.archives : [...(own ?? []), ...given, ...(libraries ?? [])];
-  const code = { archives: await inspectArchives(archives), jvmClassPath: built.jvmClassPath };
+  const code = {
+    archives: await inspectArchives(archives),
+    jvmClassPath: built.jvmClassPath,
+    instrumented: built.instrumented,
+    prebuilt: [...prebuilt, ...built.prebuilt],
+    sourcePaths: built.watchPaths,
+  };
   const hasOwnMapping = (options.mapping ?? []).length > 0;
   for (const { mapping, symbols } of built.debugFiles) {
     // Only without --mapping, which may be a copy: a mapping that applied twice would change the lines twice.

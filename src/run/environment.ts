@@ -16,6 +16,8 @@ export interface RunEnvironment {
   outputs: string[];
   /** Returns the report's path. */
   saveCrashReport: (text: string) => string;
+  /** The path for a file in the run's folder. */
+  pathInRun: (name: string) => string;
   /** Present in watch mode. */
   watch?: {
     compiler: WarmCompiler;

@@ -67,6 +67,8 @@ export interface MeasureOptions {
   coverageMin: string[];
   coverageInclude: string[];
   coverageExclude: string[];
+  coverageClasses: string[];
+  coverageSources: string[];
   profile: boolean;
   heapDump: boolean;
 }

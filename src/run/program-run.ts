@@ -12,8 +12,9 @@ import { dataFilesOf } from './data-files.js';
 import type { Debugger } from '../execute/art/debugger.js';
 import type { RunEnvironment } from './environment.js';
 import type { Attempt } from '../events/events.js';
+import type { Measured } from '../events/measured.js';
 import { Fleet } from './fleet.js';
-import type { InputOptions, LaunchOptions } from './options.js';
+import type { InputOptions, LaunchOptions, MeasureOptions } from './options.js';
 import { DeviceTarget } from '../execute/art/device-target.js';
 import { agentMissing, NO_ROOM_FOR_HEAP, startFailure } from '../execute/runner/start-failure.js';
 
@@ -32,13 +33,13 @@ export interface Program {
   onStart(): void;
 }
 
-export interface ProgramResult extends Pick<Attempt, 'crash' | 'crashReport'> {
+export interface ProgramResult extends Pick<Attempt, 'crash' | 'crashReport'>, Measured {
   mainClass: string;
   status: number;
 }
 
 export async function runProgram(
-  options: InputOptions & LaunchOptions,
+  options: InputOptions & LaunchOptions & Pick<MeasureOptions, 'profile'>,
   program: Program,
   environment: RunEnvironment,
 ): Promise<ProgramResult> {
@@ -52,9 +53,11 @@ export async function runProgram(
     const [member, another] = await unlessAborted(signal, fleet.suitedTo(payload));
     if (!member || another) throw new UserError('a program runs on one device', 'choose it with --serial');
     const context = { payload, options, pushes, emit, saveCrashReport, debugger: program.debugger };
+    const profiler = options.profile ? (await import('./measures/profile.js')).profiler(environment) : undefined;
     const preparing = DeviceTarget.prepare(member.session, member.abi, {
       ...context,
       lanes: 1,
+      collectors: profiler ? [profiler] : [],
       preparesNextRun: true,
       usesConsole: false,
     });
@@ -67,7 +70,8 @@ export async function runProgram(
         const { pullData } = await import('../device/transfer.js');
         for (const message of await pullData(target.session, pulls)) emit({ type: 'notice', message });
       }
-      return result;
+      await target.collect();
+      return { ...result, ...(await profiler?.conclude()) };
     } finally {
       await target.close();
     }

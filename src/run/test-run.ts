@@ -18,6 +18,7 @@ import type { RunContext, TestRunEnvironment } from './steps/context.js';
 import { execute, inOrder } from './steps/execute.js';
 import { Tally } from './steps/finish.js';
 import { loadKnownFailures } from './steps/known.js';
+import { concludeMeasures } from './steps/measure.js';
 
 /** Returns the exit status. Once `run-started` is out, every planned test gets a verdict, even if this then throws. */
 export async function runTests(given: RunOptions, environment: TestRunEnvironment): Promise<number> {
@@ -26,10 +27,11 @@ export async function runTests(given: RunOptions, environment: TestRunEnvironmen
   const deadline = given.globalTimeout > 0 ? setTimeout(context.stop, given.globalTimeout * 1000, timeUp) : undefined;
   const fleet = new Fleet(given, context);
   let connector: Connector | undefined;
+  let built: Built | undefined;
   try {
     const history = new History(environment.projectFolder);
     const known = await loadKnownFailures(given, context);
-    const built = await build(given, fleet, context);
+    built = await build(given, fleet, context);
     connector = new Connector(fleet, built, context);
     const plan = await selectTests(built.code.archives, built.options, history, connector.warmUp);
     for (const message of plan.notices) context.emit({ type: 'notice', message });
@@ -47,6 +49,7 @@ export async function runTests(given: RunOptions, environment: TestRunEnvironmen
     clearTimeout(deadline);
     await connector?.close();
     await fleet.close();
+    for (const measure of built?.measures ?? []) await measure.close?.();
   }
 }
 
@@ -96,12 +99,13 @@ async function runUnits(
   }
   const notices = await known?.conclude(signal.aborted ? [] : units).catch(stop);
   for (const message of notices ?? []) context.emit({ type: 'notice', message });
+  const measured = await concludeMeasures(built.measures, context);
   if (options.compareJvm && !signal.aborted) {
     await import('./steps/compare.js')
       .then((step) => step.compareWithJvm(units, built, results, devices, context))
       .catch(stop);
   }
-  const finished = tally.conclude(signal, options.failOnFlaky, now());
+  const finished = tally.conclude(signal, options.failOnFlaky, now(), measured);
   context.emit(finished);
   return finished;
 }

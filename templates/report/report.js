@@ -1,5 +1,6 @@
 // Draws the report from the data that src/report/html/html-data.ts describes. Text only ever becomes text nodes, and rows
 // are made a page at a time, so that the size of a run hardly affects the time to open it.
+/* global button, byId, duration, element, heading, meter, profileView */
 const PAGE_ROWS = 100;
 const OPEN_FAILURES = 3;
 const MAX_TESTS_TO_UNFOLD = 30;
@@ -8,7 +9,6 @@ const MAX_BARS_IN_A_LANE = 1000;
 const OUTCOMES = ['crashed', 'timed-out', 'failed', 'flaky', 'not-run', 'skipped', 'passed'];
 const PROBLEMS = OUTCOMES.slice(0, 4);
 
-const byId = (id) => document.getElementById(id);
 const run = JSON.parse(byId('data').textContent);
 const tests = run.tests.map(([owner, name, outcome, durationMs, device, details]) => ({
   owner: run.classes[owner],
@@ -23,6 +23,7 @@ const views = new Map([
   ['Tests', testsView],
   ['Slowest', slowestView],
   ['Timeline', timelineView],
+  ...(run.profile ? [['Profile', () => profileView(run.profile)]] : []),
   ...(run.sections.length > 0 ? [['Other output', () => [sectionsBlock(run.sections)]]] : []),
 ]);
 /** From the first class to the last, so that a long build does not squeeze the tests into a corner. */
@@ -35,17 +36,6 @@ const timeline = {
 };
 const state = { view: run.jvm?.causes.length ? 'ART and the JVM' : 'Tests', outcome: 'all' };
 
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children.filter(Boolean));
-  return node;
-}
-
-function button(className, onclick, ...children) {
-  return Object.assign(element('button', className, ...children), { type: 'button', onclick });
-}
-
 const label = (outcome) => outcome.replace('-', ' ');
 const number = (value) => value.toLocaleString('en');
 const plural = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
@@ -53,13 +43,6 @@ const simpleName = (name) => name.slice(name.lastIndexOf('.') + 1);
 const badge = (outcome) => element('span', `badge ${outcome}`, label(outcome));
 const totalTime = (some) => some.reduce((sum, test) => sum + test.durationMs, 0);
 const severity = (outcome) => OUTCOMES.indexOf(outcome);
-
-function duration(ms) {
-  if (ms < 999.5) return `${ms < 10 ? Number(ms.toFixed(2)) : Math.round(ms)} ms`;
-  if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;
-  const seconds = Math.round(ms / 1000);
-  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-}
 
 function groupBy(items, keyOf) {
   const groups = new Map();
@@ -107,14 +90,14 @@ function sectionsBlock(sections) {
 
 function testBody(test) {
   const attempts = test.attempts ?? [];
-  const heading = ({ verdict, durationMs, device }, index) => {
+  const attemptHeading = ({ verdict, durationMs, device }, index) => {
     const facts = element('span', 'quiet', duration(durationMs), device && ` on ${device}`);
     return element('h3', '', `Attempt ${index + 1}`, badge(verdict), facts);
   };
   return [
     element('p', 'quiet', `${test.owner.name}#${test.name}`, test.device && ` on ${test.device.serial}`),
     ...attempts.flatMap((attempt, index) => [
-      attempts.length > 1 && heading(attempt, index),
+      attempts.length > 1 && attemptHeading(attempt, index),
       sectionsBlock(attempt.sections),
     ]),
     test.isCut && element('h4', '', "Some of this test's text did not fit in this page. It is in events.jsonl."),
@@ -137,12 +120,6 @@ function testRow(test, { withClass = true, isOpen = false, longestMs } = {}) {
   const time = element('span', 'time', duration(test.durationMs));
   const summary = [badge(test.outcome), title, where, longestMs && meter(test.durationMs / longestMs), time];
   return foldingRow('test', summary, () => testBody(test), isOpen);
-}
-
-function meter(fraction) {
-  const bar = element('div');
-  bar.style.width = `${fraction * 100}%`;
-  return element('span', 'meter', bar);
 }
 
 function classRow({ owner, members, byOutcome }, isOpen) {
@@ -168,7 +145,6 @@ function classesOf(some) {
   });
 }
 
-const heading = (title, note) => element('h2', '', title, element('span', 'quiet', note));
 const chosenDevice = () => run.devices[byId('device').selectedIndex - 1];
 
 function matchingTests() {

@@ -7,7 +7,7 @@ import { hostCommand } from '../../core/shell-quote.js';
 import { labelOf, listFiles, withScratchFolder } from '../files.js';
 import type { D8 } from '../tools/d8.js';
 import type { Jdk } from '../tools/jdk.js';
-import type { Build } from '../request.js';
+import type { JavaRequest } from '../request.js';
 import { findSdk } from '../tools/sdk.js';
 import type { Source } from '../inputs/sources.js';
 import type { ZipEntries } from '../zip-writer.js';
@@ -53,7 +53,12 @@ export function javaLevel(jdk: Jdk, d8: D8): number {
 }
 
 /** `earlier` are the classes of the other sources. */
-export function runJavac(build: Build, setup: JavacSetup, sources: Source[], earlier: ZipEntries): Promise<Units> {
+export function runJavac(
+  build: JavaRequest,
+  setup: JavacSetup,
+  sources: Source[],
+  earlier: ZipEntries,
+): Promise<Units> {
   return withScratchFolder(async (folder) => {
     const [made, generatedSources] = [join(folder, 'classes'), join(folder, 'sources')];
     for (const output of [made, generatedSources]) mkdirSync(output);

@@ -94,7 +94,7 @@ export async function findBuildFolder(request: ToolRequest, given: string, mayAs
 }
 
 /** The init scripts say what kind of module it is, and write their answers into the folder `output`. */
-function questionFor({ purpose, variant, buildSettings = true }: BuildRequest, output: string): string[] {
+function questionFor({ purpose, variant, buildSettings = true, probes }: BuildRequest, output: string): string[] {
   if (!/^[\p{L}\p{N}_-]+$/u.test(variant)) {
     throw new UserError(`--variant ${variant} is not a name`, 'write it like freeDebug');
   }
@@ -105,6 +105,7 @@ function questionFor({ purpose, variant, buildSettings = true }: BuildRequest, o
     '-Dorg.gradle.unsafe.configuration-cache=false',
     ...['-Dorg.gradle.unsafe.isolated-projects=false', '-Dorg.gradle.isolated-projects=false'],
     ...(purpose !== 'main' && buildSettings ? ['-Partrun.settings=true'] : []),
+    ...(probes ? ['-Partrun.coverage=true'] : []),
     ...[`-Partrun.sourceSet=${purpose === 'main' ? 'main' : 'test'}`, `-Partrun.variant=${variant}`],
     // It is new for each build, and as a -P would void the configuration cache.
     `-Dartrun.output=${output}`,

@@ -6,7 +6,7 @@ import { ownOptions, runJavac } from '../compile/javac.js';
 import { listFiles } from '../files.js';
 import { readSource } from '../inputs/sources.js';
 import { cachedJar, type Jar } from '../jar.js';
-import type { Build } from '../request.js';
+import type { JavaRequest } from '../request.js';
 import { findJdk } from '../tools/jdk.js';
 
 /** `folder` is under src/java. */
@@ -19,7 +19,7 @@ export function keyOfOwnJava(folder: string): string {
   return hashValue(sourcesIn(folder).map(hashFile));
 }
 
-export function compileOwnJava(build: Build, folder: string, label: string, classPath: Jar[]): Promise<Jar> {
+export function compileOwnJava(build: JavaRequest, folder: string, label: string, classPath: Jar[]): Promise<Jar> {
   const paths = sourcesIn(folder);
   const key = hashValue([paths.map(hashFile), classPath.map((jar) => jar.key)]);
   return cachedJar(key, { label, holdsTests: false }, async () => {

@@ -5,7 +5,7 @@ import { UserError } from '../../core/errors.js';
 import { hashValue } from '../../core/hash.js';
 import { resolveDependencies } from '../inputs/maven-resolver.js';
 import { cachedJar, jarAt, readJar, type Jar } from '../jar.js';
-import type { Build } from '../request.js';
+import type { Build, ToolRequest } from '../request.js';
 import { findJdk } from '../tools/jdk.js';
 import type { Row } from '../tools/tool-server.js';
 import type { ZipEntries } from '../zip-writer.js';
@@ -14,7 +14,7 @@ import type { Rule } from './rules.js';
 
 const ASM = 'org.ow2.asm:asm-commons:9.9.1';
 
-export async function fetchJars(build: Build, coordinate: string): Promise<Jar[]> {
+export async function fetchJars(build: ToolRequest, coordinate: string): Promise<Jar[]> {
   const paths = await resolveDependencies(build, [coordinate]);
   return paths.map((path) => jarAt(path, { label: basename(path), holdsTests: false }));
 }

@@ -1,17 +1,39 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { COVERAGE_KIT_FILE } from '../../events/log-format.js';
 import { Sinks } from '../../events/sink.js';
-import { replayRuns } from '../../report/saved/merge-runs.js';
+import { replayRuns, type MergeCoverage } from '../../report/saved/merge-runs.js';
+import type { Console } from '../../report/terminal/console.js';
+import { visibleMessage } from '../../report/visible-text.js';
+import { requireCoverageForMinimum } from '../../run/steps/measure.js';
 import { fileSinks, streamSinks } from '../reporters.js';
-import { readSettings, type Arguments } from '../settings.js';
+import { readSettings, type Arguments, type Settings } from '../settings.js';
 import { consoleFor } from '../test-on-console.js';
 
 export async function reportCommand(argv: Arguments): Promise<number> {
-  const { options } = await readSettings(argv);
+  const settings = await readSettings(argv);
+  const { options } = settings;
+  requireCoverageForMinimum(options);
+  const console = await consoleFor(options);
   const sinks = new Sinks();
   try {
-    sinks.add(...(await streamSinks(options.reporter, await consoleFor(options))));
+    sinks.add(...(await streamSinks(options.reporter, console)));
     sinks.add(...(await fileSinks(options)));
-    return await replayRuns((argv.folders as unknown[]).map(String), (event) => sinks.write([event]));
+    const folders = (argv.folders as unknown[]).map(String);
+    return await replayRuns(folders, (event) => sinks.write([event]), coverageMerger(settings, console));
   } finally {
     await sinks.close();
   }
+}
+
+function coverageMerger({ options, flags, projectFolder }: Settings, console: Console): MergeCoverage {
+  return async (runs, pending) => {
+    const minimums = options.coverageMin.length > 0 ? options.coverageMin : pending;
+    const hasAny = runs.some((run) => existsSync(join(run, COVERAGE_KIT_FILE)));
+    // A config that names a folder must not keep older runs from being shown.
+    if (options.coverage === undefined || !(hasAny || flags.coverage || minimums.length > 0)) return undefined;
+    const { mergeCoverage } = await import('../../run/measures/coverage.js');
+    const terms = { folder: options.coverage, title: basename(projectFolder), minimums };
+    return mergeCoverage(runs, terms, (message) => console.error(visibleMessage(message)));
+  };
 }

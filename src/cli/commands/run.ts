@@ -1,10 +1,11 @@
 import { basename, extname, resolve } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { simpleName } from '../../core/test-id.js';
-import { prepareRunFolder, saveCrashReport } from '../../report/saved/run-folder.js';
-import { unlockRunFolder } from '../../report/saved/run-lock.js';
+import { claimReportFile } from '../../report/report-file.js';
+import { LazyRunFolder } from '../../report/saved/lazy-run-folder.js';
 import { openConsole } from '../../report/terminal/console.js';
 import { coloredLogEntry } from '../../report/terminal/log-line.js';
+import { profileLines } from '../../report/terminal/measured-lines.js';
 import { problemLines } from '../../report/terminal/problem.js';
 import { visibleMessage } from '../../report/visible-text.js';
 import type { Debugger } from '../../execute/art/debugger.js';
@@ -26,6 +27,9 @@ const INPUT_BY_EXTENSION = new Map<string, 'src' | 'apk' | 'classpath'>([
 
 export async function runCommand(argv: Arguments): Promise<number> {
   const settings = await withProgramFile(await readSettings(argv), argv.file);
+  if (settings.flags.html !== undefined && !settings.options.profile) {
+    throw new UserError("a program's --html is its flame graph, and needs --profile", 'add --profile');
+  }
   const signal = interruptSignal();
   return withDevice(settings.options, (options) => runOnConsole({ ...settings, options }, signal), signal);
 }
@@ -65,7 +69,7 @@ async function mainClassOfJar(path: string): Promise<string | undefined> {
 
 /** Stdout is the program's alone, and so is stderr unless there is something to report. */
 export async function runOnConsole(
-  { options, rest, projectFolder }: Settings,
+  { options, flags, rest, projectFolder }: Settings,
   signal: AbortSignal,
   attached?: Debugger,
 ): Promise<number> {
@@ -76,14 +80,10 @@ export async function runOnConsole(
     else if (event.type === 'notice') console.error(`note: ${visibleMessage(event.message)}`);
     else if (event.type === 'live-log') console.error(coloredLogEntry(event.entry, console.colors));
   };
-  const saveReport = (text: string): string => {
-    const folder = prepareRunFolder(options.out, projectFolder);
-    try {
-      return saveCrashReport(folder, text);
-    } finally {
-      unlockRunFolder(folder);
-    }
-  };
+  const folder = new LazyRunFolder(options.out, projectFolder);
+  // The config's `html` is for its tests.
+  const page = options.profile ? flags.html : undefined;
+  if (page !== undefined) claimReportFile(page, '--html');
   const { stdin, stdout, stderr } = process;
   const onStart = (): void => console.status([]);
   const program = { main: options.main, arguments: rest, stdin, stdout, stderr, debugger: attached, onStart };
@@ -93,9 +93,15 @@ export async function runOnConsole(
     projectFolder,
     outputs: [],
     trace: traceFor(options, console),
-    saveCrashReport: saveReport,
+    saveCrashReport: folder.saveCrashReport,
+    pathInRun: folder.pathInRun,
   };
-  const { mainClass, status, crash, crashReport } = await runProgram(options, program, environment).finally(onStart);
+  const running = runProgram(options, program, environment).finally(() => (onStart(), folder.close()));
+  const { mainClass, status, crash, crashReport, profile } = await running;
+  if (profile) console.error(profileLines(profile, console.colors).join('\n'));
+  if (page !== undefined) {
+    (await import('../../report/html/html-profile.js')).writeProfilePage(page, profile ? [[mainClass, profile]] : []);
+  }
   if (crash) {
     const attempt = { verdict: 'crashed' as const, durationMs: 0, reason: crash.diagnosis.summary, crash, crashReport };
     console.error(problemLines(simpleName(mainClass), attempt, console.colors).join('\n'));

@@ -87,6 +87,7 @@ export class ArtExecutor implements Executor {
   async close(): Promise<void> {
     const target = await this.#wrapUp();
     try {
+      await target?.collect();
       if (target?.session.isOpen && this.#context.pulls.length > 0) await this.#pull(target.session);
     } finally {
       await target?.close();

@@ -13,9 +13,10 @@ import { abisOf, type Payload } from '../../device/payload.js';
 import { bitsOf } from '../../device/probe.js';
 import type { DeviceSession } from '../../device/session.js';
 import type { Transfer } from '../../device/transfer.js';
-import { vmCommand } from '../../device/vm-command.js';
+import { propertyFlags, vmCommand } from '../../device/vm-command.js';
 import { VmProcess } from '../../device/vm-process.js';
 import type { RunEvent } from '../../events/events.js';
+import { propertiesFor, type Collector } from '../collector.js';
 import type { LaunchOptions } from '../options.js';
 import { FULL_DISK } from '../runner/evidence.js';
 import { fullDisk } from '../runner/start-failure.js';
@@ -34,6 +35,7 @@ export interface TargetContext {
   usesConsole: boolean;
   debugger: VmDebugger | undefined;
   pushes: Transfer[];
+  collectors?: Collector[];
   emit(event: RunEvent): void;
   /** Returns the report's path. */
   saveCrashReport(text: string): string;
@@ -69,6 +71,7 @@ export class DeviceTarget implements VmHost {
     const log = new DeviceLog(session);
     try {
       const folders = Array.from({ length: lanes }, (_, lane) => laneFolder(session, lane));
+      if (context.collectors?.length) folders.push(measuredFolder(session));
       const onProgress = (message: string): void => context.emit({ type: 'progress', message });
       const deployment = await deploy(session, { payload, abi, folders, compile: filterFor(context), onProgress });
       if (pushes.length > 0) await (await import('../../device/transfer.js')).pushData(session, pushes);
@@ -131,6 +134,16 @@ export class DeviceTarget implements VmHost {
     return this.#follow(0, await this.#start(0, 'Program', [mainClass, ...programArguments], listener), this.#launcher);
   }
 
+  /** Hands what the VMs have recorded to the collectors, once none of them is running. */
+  async collect(): Promise<void> {
+    const { collectors = [] } = this.#context;
+    if (collectors.length === 0) return;
+    const notices = await (
+      await import('./collect.js')
+    ).collect(this.session, measuredFolder(this.session), collectors);
+    for (const message of notices) this.#context.emit({ type: 'notice', message });
+  }
+
   /** Gives up a target that has run nothing, and leaves its session open. */
   async discard(): Promise<void> {
     await Promise.all([this.#log.close(), this.#deployment.finish(false)]);
@@ -149,6 +162,7 @@ export class DeviceTarget implements VmHost {
     const folder = laneFolder(session, lane);
     const flags = [
       ...(main === 'Main' ? androidProperties(payload, options) : []),
+      ...propertyFlags(propertiesFor(this.#context.collectors ?? [], measuredFolder(session))),
       ...(this.#context.debugger?.flagsFor(session) ?? []),
     ];
     const start = { main, folder, arguments: mainArguments, flags, folderOnClassPath: usesConsole };
@@ -233,6 +247,10 @@ function ignore(): void {}
 
 function laneFolder(session: DeviceSession, lane: number): string {
   return `${session.folder}/vm${lane}`;
+}
+
+function measuredFolder(session: DeviceSession): string {
+  return `${session.folder}/measured`;
 }
 
 /** A VM flag may change how classes are verified, so with one the work is not done ahead. */

@@ -7,10 +7,12 @@ import { DeviceSession } from '../../device/session.js';
 import type { DeviceSummary, RunEvent } from '../../events/events.js';
 import type { Need } from '../../plan/plan.js';
 import { DeviceLog } from '../art/device-log.js';
+import type { Collector } from '../collector.js';
 import type { DeviceExecutor, Worker } from '../executor.js';
 import type { LaunchOptions } from '../options.js';
 import type { RunnerSettings } from '../runner/settings.js';
 import type { TestApks } from './apks.js';
+import { takeCoverage, withCoverage } from './app-coverage.js';
 import { Installer } from './installer.js';
 import { InstrumentationWorker } from './instrumentation-worker.js';
 import { STREAMS } from './job-facts.js';
@@ -25,6 +27,8 @@ export interface InstrumentationContext {
   runnerArguments: RunnerArguments;
   options: Pick<LaunchOptions, 'abi' | 'logcat'> & { keepInstalled: boolean };
   settings: RunnerSettings;
+  /** Of coverage. */
+  collector?: Collector;
   emit: (event: RunEvent) => void;
   /** Returns the report's path. */
   saveCrashReport: (text: string) => string;
@@ -83,12 +87,15 @@ export class InstrumentationExecutor implements DeviceExecutor {
   async start(lane: number, signal: AbortSignal, need?: Need): Promise<Worker> {
     if (need !== 'instrumentation' || this.#stay === undefined) return this.#plain.start(lane, signal, need);
     const [session, log] = await unlessAborted(signal, Promise.all([this.#stay.session, this.#stay.log]));
-    const { testApks, runnerArguments, settings, saveCrashReport } = this.#context;
+    const { testApks, settings, saveCrashReport, collector } = this.#context;
+    const given = this.#context.runnerArguments;
+    const runnerArguments = collector ? withCoverage(given, testApks.target) : given;
     const terms: RunTerms = {
       ...{ session, log, lane, signal, testApks, runnerArguments, saveCrashReport },
       abiWords: this.#abiWords,
       timeoutMs: settings.timeoutMs,
       listings: this.#listings,
+      afterTests: collector && (() => this.#collect(session, collector)),
       onLine: (entry, test) => this.#show(entry, test),
     };
     return new InstrumentationWorker(terms, () => settings.now());
@@ -130,6 +137,12 @@ export class InstrumentationExecutor implements DeviceExecutor {
     } finally {
       await Promise.all([log?.close(), session?.close()]);
     }
+  }
+
+  async #collect(session: DeviceSession, collector: Collector): Promise<void> {
+    if (await takeCoverage(session, this.#context.testApks.target, collector)) return;
+    const message = `a class under Instrumentation left no coverage on ${this.place}; the app must be debuggable`;
+    this.#context.emit({ type: 'notice', message });
   }
 
   #show(entry: LogEntry, running: TestId | undefined): void {

@@ -24,6 +24,8 @@ export interface RunTerms extends AmTerms {
   listings: Map<string, Told[]>;
   /** Told of each line that the app logs, as it arrives. */
   onLine: OnLine;
+  /** Called after each process that has run tests to its end. */
+  afterTests?: () => Promise<void>;
   /** Returns the report's path. */
   saveCrashReport(text: string): string;
 }
@@ -120,6 +122,7 @@ export class JobRun {
     if (listing && end.how === 'finished' && !end.isJUnits) {
       end = { how: 'died', message: 'the runner did not list its tests, as AndroidJUnitRunner does for -e log true' };
     }
+    if (!listing && end.how === 'finished') await terms.afterTests?.();
     await log.catchUp();
     if (end.how === 'died' || end.how === 'timed-out') {
       const blame = await this.#blameFor(end, app, startedAfter);

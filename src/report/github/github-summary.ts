@@ -3,6 +3,7 @@ import { fullTestName } from '../../core/test-id.js';
 import type { JvmCompared, RunFinished, Shard, TestResult } from '../../events/events.js';
 import { describeAttempt, tellingAttempt } from '../describe-attempt.js';
 import { firstNames, jvmGroups, jvmHeadline, type JvmGroup } from '../jvm-groups.js';
+import { coverageTable, profileTable } from '../measured-tables.js';
 import { cutText, visibleOutput, visibleText } from '../visible-text.js';
 
 const MAX_DETAIL_CHARACTERS = 4000;
@@ -30,8 +31,14 @@ export function jobSummary(facts: SummaryFacts, maxBytes: number): string {
     if (bytesLeft >= 0) summary += block;
     return bytesLeft >= 0;
   };
-  const { totals, stopped } = facts.finished;
-  for (const notice of [...facts.notices, ...(stopped === undefined ? [] : [stopped])]) {
+  const { totals, stopped, coverage, profile } = facts.finished;
+  if (coverage) add(tableBlock(coverageTable(coverage)));
+  if (profile) add(tableBlock(profileTable(profile)));
+  for (const notice of [
+    ...(coverage?.shortfalls ?? []),
+    ...facts.notices,
+    ...(stopped === undefined ? [] : [stopped]),
+  ]) {
     add(`<blockquote><code>${html(cutText(visibleOutput(notice), MAX_DETAIL_CHARACTERS))}</code></blockquote>\n\n`);
   }
   if (facts.comparison && add(`**${jvmHeadline(facts.comparison)}**\n\n`)) {
@@ -62,6 +69,15 @@ function heading({ finished: { totals, status, durationMs }, shard }: SummaryFac
   const rows = [Object.keys(columns), Object.keys(columns).map(() => '--:'), Object.values(columns)];
   const table = rows.map((cells) => `| ${cells.join(' | ')} |\n`).join('');
   return `\n### ${outcome}${shard ? ` (shard ${shard.index}/${shard.count})` : ''}\n\n${table}\n`;
+}
+
+function tableBlock([titles = [], ...rows]: string[][]): string {
+  const row = (tag: string, cells: string[]): string => {
+    const texts = cells.map((cell) => html(cutText(visibleText(cell), MAX_LINE_CHARACTERS)));
+    const first = tag === 'td' ? `<code>${texts.shift()}</code>` : texts.shift();
+    return `<tr><${tag} align="left">${first}</${tag}>${texts.map((text) => `<${tag} align="right">${text}</${tag}>`).join('')}</tr>`;
+  };
+  return `<table>${row('th', titles)}${rows.map((cells) => row('td', cells)).join('')}</table>\n\n`;
 }
 
 function causeBlock(group: JvmGroup): string {

@@ -57,6 +57,9 @@ export class GitHubReporter implements Reporter {
     const { failOnFlaky } = this.#started;
     this.#annotate('error', failOnFlaky ? [...this.#failing, ...this.#flaky] : this.#failing);
     if (!failOnFlaky) this.#annotate('warning', this.#flaky);
+    for (const text of this.#finished?.coverage?.shortfalls ?? []) {
+      this.#options.write(annotation('error', text, { title: 'artrun' }));
+    }
     this.#summarise();
   }
 

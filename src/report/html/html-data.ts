@@ -3,6 +3,7 @@ import { formatLogEntry, type LogEntry } from '../../core/log-entry.js';
 import type { Attempt, DeviceSummary, Shard, Verdict } from '../../events/events.js';
 import { describeAttempt } from '../describe-attempt.js';
 import { visibleOutput } from '../visible-text.js';
+import type { PageProfile } from './html-profile.js';
 
 export type Outcome = Verdict | 'flaky';
 
@@ -77,6 +78,7 @@ export interface PageData {
   spans: PageSpan[];
   /** What belongs to no test: the log between tests, and the console's output. */
   sections: Section[];
+  profile?: PageProfile;
   /** Under --compare-jvm. */
   jvm?: { headline: string; causes: PageCause[] };
 }

@@ -8,6 +8,8 @@ import { joinComparisons } from '../jvm-groups.js';
 import { pageComparison } from './html-comparison.js';
 import type { PageData, PageDetails, PageSpan, PageTest, Section } from './html-data.js';
 import { attemptSections, logText, sectionsOf } from './html-data.js';
+import { pageProfile } from './html-profile.js';
+import { percentOf, type Coverage } from '../../events/measured.js';
 import { isPlainPass } from '../../events/plain-pass.js';
 import { cutText, visibleOutput, visibleText } from '../visible-text.js';
 
@@ -89,6 +91,8 @@ export class HtmlModel {
       case 'run-finished':
         Object.assign(data, { durationMs: Math.max(data.durationMs, event.durationMs), status: event.status });
         if (event.stopped !== undefined) data.notices.push(visibleOutput(event.stopped));
+        if (event.coverage) data.notices.push(...coverageNotices(event.coverage));
+        if (event.profile) data.profile = pageProfile(event.profile);
         break;
       default:
     }
@@ -203,4 +207,9 @@ function lastSections(test: PageTest, device: string | undefined): Section[] {
   const verdict = outcome === 'flaky' ? 'passed' : outcome;
   const attempts = ((test[5] ??= {}).attempts ??= [{ verdict, durationMs, device, sections: [] }]);
   return attempts.at(-1)?.sections ?? [];
+}
+
+function coverageNotices({ total, shortfalls }: Coverage): string[] {
+  const summary = `coverage: ${percentOf(total.lines)} of lines, ${percentOf(total.branches)} of branches`;
+  return [summary, ...shortfalls.map(visibleOutput)];
 }

@@ -1,16 +1,27 @@
 // `artrun report`: replays saved runs as one.
 import { join, win32 } from 'node:path';
-import { ExitStatus } from '../../core/errors.js';
+import { ExitStatus, UserError } from '../../core/errors.js';
 import type { Attempt, RunEvent, RunStarted } from '../../events/events.js';
 import { addToTotals, emptyTotals, failsRun } from '../../events/totals.js';
 import { CRASH_FOLDER } from '../../events/log-format.js';
 import { readEventLog } from '../../events/log-reader.js';
+import type { Coverage, Measured } from '../../events/measured.js';
+import { CallTree } from '../../profile/call-tree.js';
 import { findGaps } from './run-gaps.js';
 import { findSavedRuns, type SavedRun } from './saved-run.js';
 
+/** Undefined if it leaves the runs as they are. */
+export type MergeCoverage = (folders: string[], pendingMinimums: string[]) => Promise<Coverage | undefined>;
+
 /** Emits nothing unless every log is sound. Returns 0 only if the runs are whole and all passed, and otherwise 1. */
-export async function replayRuns(paths: string[], onEvent: (event: RunEvent) => void): Promise<number> {
+export async function replayRuns(
+  paths: string[],
+  onEvent: (event: RunEvent) => void,
+  mergeCoverage?: MergeCoverage,
+): Promise<number> {
   const { runs, problems } = findGaps(await findSavedRuns(paths));
+  const coverage = await coverageOf(runs, mergeCoverage);
+  const profile = mergedProfile(runs);
   const start = mergedStart(runs);
   const sharedSerials = inSeveral(runs.map((run) => run.serials));
   const totals = emptyTotals();
@@ -31,10 +42,11 @@ export async function replayRuns(paths: string[], onEvent: (event: RunEvent) => 
     });
   }
   const isSound = problems.length === 0 && runs.every((run) => run.finished?.status === ExitStatus.passed);
-  const status = isSound && !failsRun(totals, false) ? ExitStatus.passed : ExitStatus.failed;
+  const status =
+    isSound && !failsRun(totals, false) && !coverage?.shortfalls.length ? ExitStatus.passed : ExitStatus.failed;
   const durationMs = runs.reduce((longest, run) => Math.max(longest, run.finished?.durationMs ?? run.lastAt), 0);
   const stopped = problems.length > 0 && { stopped: problems.join('; ') };
-  onEvent({ type: 'run-finished', durationMs, totals, status, ...stopped });
+  onEvent({ type: 'run-finished', durationMs, totals, status, ...stopped, ...(coverage && { coverage }), ...profile });
   return status;
 }
 
@@ -62,6 +74,27 @@ function mergedStart(runs: SavedRun[]): RunStarted {
     failOnFlaky: starts.some((start) => start.failOnFlaky),
     rerun: starts[0]?.rerun ?? ['artrun', 'test'],
   };
+}
+
+async function coverageOf(runs: SavedRun[], merge: MergeCoverage | undefined): Promise<Coverage | undefined> {
+  const pending = [...new Set(runs.flatMap(({ finished }) => finished?.coverage?.pendingMinimums ?? []))];
+  const merged = await merge?.(
+    runs.map(({ folder }) => folder),
+    pending,
+  );
+  if (merged === undefined && pending.length > 0) {
+    throw new UserError('the shards have left their --coverage-min to this command', 'add --coverage DIR');
+  }
+  return merged ?? (runs.length === 1 ? runs[0]?.finished?.coverage : undefined);
+}
+
+function mergedProfile(runs: SavedRun[]): Pick<Measured, 'profile'> {
+  const tree = new CallTree();
+  const traces = runs.flatMap(({ folder, finished }) => {
+    if (finished?.profile) tree.addProfile(finished.profile);
+    return finished?.profile?.traces.map((path) => join(folder, win32.basename(path))) ?? [];
+  });
+  return traces.length > 0 ? { profile: tree.toProfile(traces) } : {};
 }
 
 function inSeveral(sets: Set<string>[]): Set<string> {

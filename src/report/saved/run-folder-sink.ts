@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Emitted, Sink } from '../../events/sink.js';
 import { sinkOf } from '../reporter.js';
 import { EventLogReporter } from './event-log.js';
@@ -25,6 +26,8 @@ export class RunFolderSink implements Sink {
 
   /** Returns the report's path. */
   readonly saveCrashReport = (text: string): string => saveCrashReport(this.#folder, text);
+
+  readonly pathInRun = (name: string): string => join(this.#folder, name);
 
   close(): Promise<void> | void {
     return this.#log?.close();

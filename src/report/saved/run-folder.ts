@@ -4,7 +4,7 @@ import { rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, messageOf, UserError } from '../../core/errors.js';
 import { CRASH_FOLDER, CRASH_MARK, EVENT_LOG_FILE, EVENT_LOG_MARK } from '../../events/log-format.js';
-import { LOGCAT_FILES, LOGCAT_MARK } from '../../events/log-format.js';
+import { LOGCAT_FILES, LOGCAT_MARK, MEASURED_FILE } from '../../events/log-format.js';
 import { LOCK_FILE, lockRunFolder, processUsing } from './run-lock.js';
 
 const KEPT_RUNS = 20;
@@ -93,6 +93,7 @@ function reuseFolder(folder: string): string {
   lockRunFolder(folder);
   removeIfMarked(events, EVENT_LOG_MARK);
   for (const log of logs) removeIfMarked(log, LOGCAT_MARK);
+  for (const name of readdirSync(folder)) if (MEASURED_FILE.test(name)) unlinkSync(join(folder, name));
   for (const name of hasCrashes ? readdirSync(crashes) : []) {
     if (/^\d+\.txt$/.test(name)) removeIfMarked(join(crashes, name), CRASH_MARK);
   }

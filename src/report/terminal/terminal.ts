@@ -18,6 +18,7 @@ import { visibleOutput } from '../visible-text.js';
 import type { Console } from './console.js';
 import { jvmSummaryLines } from './jvm-summary.js';
 import { coloredLogEntry } from './log-line.js';
+import { measuredLines } from './measured-lines.js';
 import { oneLine, problemLines } from './problem.js';
 import { ProgressLine } from './progress-line.js';
 import { SameFailures } from './same-failures.js';
@@ -208,7 +209,7 @@ export class TerminalReporter implements Reporter {
     else if (running.length > 0) this.#console.error(`${headline}; running ${running.join(', ')}`);
   }
 
-  #finish({ totals, durationMs, stopped, status }: RunFinished): void {
+  #finish({ totals, durationMs, stopped, status, ...measured }: RunFinished): void {
     this.close();
     // The error that follows says it all.
     if (status === 2 && totals.notRun + totals.skipped === this.#results) return;
@@ -219,6 +220,7 @@ export class TerminalReporter implements Reporter {
       ...this.#skipped.lines(colors.yellow('SKIP')),
       ...this.#notRun.lines(colors.red('NOT RUN')),
       ...(this.#comparison ? jvmSummaryLines(this.#comparison, colors) : []),
+      ...measuredLines(measured, colors),
       ...(stopped === undefined ? [] : [`The run ended early: ${oneLine(stopped)}`]),
       ...[...this.#totalsByDevice].map(([device, each]) => `${oneLine(device)}: ${totalsText(each, colors)}`),
       `${totalsText(totals, colors, this.#known.amount)} in ${seconds(durationMs)}`,

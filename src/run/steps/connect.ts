@@ -93,12 +93,13 @@ export class Connector {
   }
 
   #executorFor(device: ArtDevice, payload: Payload, isOneOfMany: boolean): ArtExecutor {
-    const { options, pushes, pulls } = this.#built;
+    const { options, pushes, pulls, measures } = this.#built;
     const { emit, saveCrashReport, watch, debugger: attached } = this.#context;
     return new ArtExecutor(device, {
       ...{ payload, options, pushes, pulls, isOneOfMany, emit },
       saveCrashReport: (text) => saveCrashReport(hideProperties(text)),
       lanes: options.jobs,
+      collectors: measures,
       preparesNextRun: watch === undefined,
       usesConsole: options.runner === 'console',
       debugger: attached,

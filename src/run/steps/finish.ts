@@ -1,6 +1,7 @@
 // How a run ends: its totals and its status.
 import { ExitStatus, messageOf, UserError } from '../../core/errors.js';
 import type { RunFinished } from '../../events/events.js';
+import type { Measured } from '../../events/measured.js';
 import type { Emitted, Sink } from '../../events/sink.js';
 import { addToTotals, emptyTotals, failsRun } from '../../events/totals.js';
 
@@ -20,11 +21,12 @@ export class Tally implements Sink {
 
   close(): void {}
 
-  /** The status is 0 only if no test failed, none was left unrun, and the run was not cut short. */
-  conclude(signal: AbortSignal, failOnFlaky: boolean, durationMs: number): RunFinished {
-    const finished = { type: 'run-finished', durationMs, totals: { ...this.#totals } } as const;
+  /** The status is 0 only if no test failed, none was left unrun, coverage is enough, and the run was not cut short. */
+  conclude(signal: AbortSignal, failOnFlaky: boolean, durationMs: number, measured: Measured = {}): RunFinished {
+    const finished = { type: 'run-finished', durationMs, totals: { ...this.#totals }, ...measured } as const;
     if (!signal.aborted) {
-      return { ...finished, status: failsRun(this.#totals, failOnFlaky) ? ExitStatus.failed : ExitStatus.passed };
+      const fails = failsRun(this.#totals, failOnFlaky) || (measured.coverage?.shortfalls.length ?? 0) > 0;
+      return { ...finished, status: fails ? ExitStatus.failed : ExitStatus.passed };
     }
     const reason: unknown = signal.reason;
     return {

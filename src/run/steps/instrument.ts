@@ -12,7 +12,7 @@ type Extend = (plain: DeviceExecutor, device: AdbDevice) => DeviceExecutor;
 /** Adds Instrumentation to a device's executor, if the user allows it and a selected test needs it. */
 export async function instrumentationFor(
   { units }: Plan,
-  { code, options }: Built,
+  { code, options, measures }: Built,
   { emit, saveCrashReport, debugger: attached }: RunContext,
   settings: RunnerSettings,
 ): Promise<Extend> {
@@ -30,6 +30,9 @@ export async function instrumentationFor(
     emit({ type: 'notice', message });
     return (plain) => plain;
   }
+  if (options.profile || options.heapDump) {
+    emit({ type: 'notice', message: '--profile and --heap-dump leave out the tests that run under Instrumentation' });
+  }
   const { InstrumentationExecutor, readRunnerArguments, readTestApks } =
     await import('../../execute/instrumentation/instrumentation-executor.js');
   const runnerArguments = readRunnerArguments(options.runnerArg);
@@ -38,6 +41,7 @@ export async function instrumentationFor(
     runnerArguments,
     options,
     settings,
+    collector: measures.find(({ kind }) => kind === 'exec'),
     emit,
     saveCrashReport,
   };

@@ -1,4 +1,5 @@
 // Runs the classes of src/java/runner/probe as a user's code would be run, so that each check takes the real path.
+import { join } from 'node:path';
 import assert from 'node:assert';
 import { PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
@@ -42,6 +43,7 @@ export class Probe {
       emit: () => {},
       trace: (command) => device.trace(command.replace(`${device.serial}$ `, '')),
       saveCrashReport: (report) => saveCrashReport(folder, report),
+      pathInRun: (name) => join(folder, name),
     };
   }
 

@@ -52,7 +52,7 @@ final class Commands extends Thread {
   public void run() {
     try {
       for (int command; (command = input.read()) >= 0; ) {
-        if (command == DUMP_THREADS) events.threads(ThreadDump.of(tests));
+        if (command == DUMP_THREADS) dumpThreads();
         else if (command == GO_ON) events.goOn();
         else accept(command == JOB ? Job.read(input) : null);
       }
@@ -61,6 +61,13 @@ final class Commands extends Thread {
     } finally {
       Runtime.getRuntime().halt(1);
     }
+  }
+
+  /** The host ends the VM once it has them. */
+  private void dumpThreads() {
+    String threads = ThreadDump.of(tests);
+    Measures.finish();
+    events.threads(threads);
   }
 
   private void accept(Job job) {

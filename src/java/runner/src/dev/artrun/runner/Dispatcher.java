@@ -18,6 +18,7 @@ final class Dispatcher {
   }
 
   void run(Job job) {
+    Measures.enter(job.text("name"));
     events.jobStarted(job);
     Selection.noteClassesWithUnits(job);
     String runner = job.text("runner");
@@ -34,6 +35,7 @@ final class Dispatcher {
     } catch (Exception | LinkageError | ServiceConfigurationError error) {
       events.classProblem(job.text("name"), Outcome.failed(error));
     }
+    Measures.checkpoint();
     events.jobFinished();
   }
 

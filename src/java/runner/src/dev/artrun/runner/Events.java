@@ -77,13 +77,17 @@ public final class Events {
   }
 
   /** The next test of a spec job starts. If one was running, it has passed. */
-  synchronized void nextTest() {
-    boundary(NEXT_TEST);
+  void nextTest() {
+    Measures.nextTest();
+    synchronized (this) {
+      boundary(NEXT_TEST);
+    }
   }
 
   /** Returns the node's number, by which it is finished. An engine may do that in any order. */
   public int started(TestName node, Selection selection) {
     if (node.isTest() && selection != null && selection.isBarred(node)) block(node);
+    Measures.enter(node.className);
     Payload payload = describe(node, selection);
     synchronized (this) {
       sendBoundary(STARTED, payload);
@@ -142,6 +146,7 @@ public final class Events {
   }
 
   private void halt() {
+    Measures.finish();
     flush();
     Runtime.getRuntime().halt(Main.RUNNER_FAILED);
   }
@@ -197,6 +202,7 @@ public final class Events {
   /** Under --fail-fast the host either ends the VM now, or lets it go on because the failure was only a replay's. */
   private void awaitHostAfter(Outcome outcome) {
     if (!stopsAtFailure || !outcome.isFailure()) return;
+    Measures.checkpoint();
     flush();
     permissionToGoOn.acquireUninterruptibly();
   }

@@ -23,6 +23,7 @@ final class ExitWatcher extends Thread {
       }
     }
     events.exiting(caller.toString());
+    Measures.finish();
   }
 
   private static int indexOfExit(StackTraceElement[] frames) {

@@ -44,6 +44,7 @@ public final class Main implements Runnable {
     if (onArt) GivenProperties.unlock();
     AndroidSetUp.useWholeHeap();
     Reserve.setAside();
+    Measures.setUp();
     // The handler of app_process would end the VM for an exception on any thread; a JVM's only prints it.
     Thread.setDefaultUncaughtExceptionHandler(null);
     Runtime.getRuntime().addShutdownHook(new ExitWatcher(events));
@@ -77,6 +78,7 @@ public final class Main implements Runnable {
       } catch (Throwable error) {
         events.abort(error); // JUnit lets an OutOfMemoryError end its whole run.
       }
+      Measures.finish();
       events.done();
       System.exit(0);
     } catch (Throwable error) {

@@ -29,6 +29,7 @@ public final class Outcome {
   }
 
   static Outcome failed(List<Throwable> thrown) {
+    Measures.failed(thrown);
     return new Outcome(FAILED, null, thrown);
   }
 

@@ -26,6 +26,8 @@ public final class Program implements Runnable {
     Thread.currentThread().setName("artrun-launcher");
     Thread.setDefaultUncaughtExceptionHandler(null);
     AndroidSetUp.useWholeHeap();
+    Measures.setUp();
+    Measures.enter(arguments[2]);
     markOrderlyExit(new File(arguments[0], "exited"));
     String[] own = Arrays.copyOfRange(arguments, 3, arguments.length);
     Program program = new Program(arguments[2], own);
@@ -41,6 +43,7 @@ public final class Program implements Runnable {
     Runtime.getRuntime().addShutdownHook(new Thread() {
       @Override
       public void run() {
+        Measures.finish();
         try {
           mark.createNewFile();
         } catch (IOException diskIsFull) {
@@ -76,5 +79,6 @@ public final class Program implements Runnable {
         System.err.print("Exception in thread \"" + thread.getName() + "\" " + Traces.of(thrown));
       }
     }
+    Measures.threadEnds();
   }
 }
