@@ -1,5 +1,5 @@
 // Modules that the real Android Gradle plugin builds. The other kinds are in test/long.
-import { utimesSync } from 'node:fs';
+import { readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ANDROID_PROJECT } from '../fixtures/build/android-project.js';
@@ -49,6 +49,36 @@ test(
       expect(await list()).not.toContain('with Gradle');
       utimesSync(join(project.cwd, 'library/src/main/java/com/example/library/Sums.java'), new Date(), new Date());
       expect(await list()).toMatch(/with Gradle \(.*Sums\.java has changed\)/);
+    });
+  },
+  2 * ANDROID_BUILD_MS,
+);
+
+test(
+  'coverage comes from the probes of the Android plugin, for plain tests and under Instrumentation',
+  async ({ skip }) => {
+    if ((await gradleEnvironment()) === undefined) skip(NO_GRADLE);
+    await withAndroidProject(ANDROID_PROJECT, async (project) => {
+      const coverageOf = async (...words) => {
+        const options = { ...project, timeout: ANDROID_BUILD_MS };
+        const { status, text } = await runTests(device.serial, [...words, '--coverage', 'cov'], options);
+        expect(status, text).toBe(0);
+        return readFileSync(join(project.cwd, 'cov/lcov.info'), 'utf8').match(/^(SF|FNDA).*/gm);
+      };
+      const edition = (hits) => [
+        `SF:${join('app/src/free/java/com/example/app/Edition.java')}`,
+        'FNDA:0,com/example/app/Edition::<init>()V',
+        `FNDA:${hits},com/example/app/Edition::name()Ljava/lang/String;`,
+      ];
+      const app = ['--gradle', 'app', '--variant', 'freeDebug'];
+      expect(await coverageOf(...app, '--class', 'PlainTest')).toEqual(edition(1));
+      expect(await coverageOf(...app, '--class', 'BuildVersionTest')).toEqual(edition(0));
+      expect(await coverageOf(...app, '--class', 'ExampleInstrumentedTest', '--instrument')).toEqual(edition(1));
+
+      const apks = ['androidTest/free/debug/app-free-debug-androidTest.apk', 'free/debug/app-free-debug.apk'];
+      const given = apks.flatMap((apk) => ['--apk', `out/app/outputs/apk/${apk}`]);
+      expect(await coverageOf(...given, '--class', 'PlainTest')).toEqual(edition(1));
+      rmSync(join(project.cwd, 'cov'), { recursive: true });
     });
   },
   2 * ANDROID_BUILD_MS,

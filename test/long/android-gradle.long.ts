@@ -82,6 +82,17 @@ describe.each([
 
   test("a multiplatform library's device tests run", () => expectToRun('shared', 'SharedTest#runsOnArt'));
 
+  test.each([
+    ['checks', ['app/src/main/java/com/example/app/Hello.java', 'com/example/app/Hello::word()Ljava/lang/String;']],
+    ['shared', ['shared/src/androidMain/kotlin/Android.kt', 'shared/AndroidKt::platform()Ljava/lang/String;']],
+  ])('the coverage of %s is of the code that it tests', (module, expected) =>
+    inProject(files, async ({ cwd, run }) => {
+      const { status, text } = await run('--gradle', module, '--coverage', 'cov');
+      expect(status, text).toBe(0);
+      expect(readFileSync(join(cwd, 'cov/lcov.info'), 'utf8').match(/(?<=^SF:|^FNDA:1,).*/gm)).toEqual(expected);
+    }),
+  );
+
   test("an app's main method runs, from the universal one of its split APKs", () =>
     inProject(files, async ({ cwd, options }) => {
       const inputs = await build({ gradle: [join(cwd, 'app')], purpose: 'main' });

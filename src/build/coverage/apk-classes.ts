@@ -9,7 +9,7 @@ import { readJar } from '../jar.js';
 
 /** The Android plugin's own report leaves these out. */
 const GENERATED = /(^|\/)((R|Manifest)(\$[^/]*)?|BuildConfig)\.class$/;
-const TEST_SUFFIX = /AndroidTest$/;
+const TEST_SUFFIX = /(Android|Device)Test$/;
 
 export interface AndroidOutput {
   buildFolder: string;
@@ -25,13 +25,14 @@ export function androidOutputOf(apk: string): AndroidOutput | undefined {
   return top && variant ? { buildFolder: dirname(top), variant: variant.replace(TEST_SUFFIX, '') } : undefined;
 }
 
-/** What a plugin such as Hilt has changed comes first, then javac's, and Kotlin's before and from version 9. */
+/** What a plugin such as Hilt has changed comes first, then javac's, Kotlin's before and from version 9, and a multiplatform library's. */
 export function classFoldersOf({ buildFolder, variant }: AndroidOutput): string[] {
   const patterns = [
     `intermediates/classes/${variant}/transform*ClassesWithAsm/dirs`,
     `intermediates/javac/${variant}/{,*/}classes`,
     `tmp/kotlin-classes/${variant}`,
     `intermediates/built_in_kotlinc/${variant}/*/classes`,
+    ...(variant === 'android' ? ['classes/{kotlin,java}/android/main'] : []),
   ];
   const search = { cwd: buildFolder, onlyDirectories: true, expandDirectories: false };
   return patterns.flatMap((pattern) => globSync(pattern, search).map((folder) => join(buildFolder, folder)));

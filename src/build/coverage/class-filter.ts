@@ -12,8 +12,10 @@ export function classFilter({ include, exclude }: CoverageRequest): (path: strin
 
 /** Patterns may be pasted from a build, in which they have slashes, `**`, `?` and `.class`. */
 function matcherOf(patterns: string[]): (path: string) => boolean {
-  const partsOfEach = patterns.map((pattern) =>
-    dottedName(pattern.trim().replace(/^\*\*\//, '*'))
+  // A leading `**/` may stand for no folder at all.
+  const spellings = patterns.flatMap((pattern) => [pattern.trim(), pattern.trim().replace(/^\*\*\//, '')]);
+  const partsOfEach = spellings.map((pattern) =>
+    dottedName(pattern)
       .split(/\*+/)
       .map((part) => part.split('?').map(literalPattern).join('.')),
   );

@@ -10,6 +10,7 @@ import {
   failure,
   feed,
   HOSTILE,
+  measuredRun,
   mixedResults,
   pass,
   runOf,
@@ -95,6 +96,14 @@ test('the summary has the totals, and each failing or flaky test', async () => {
     'hangs',
     'wobbles',
   ]);
+});
+
+test('the names in coverage and a profile are neither a command nor markup', async () => {
+  const { commands, summary } = await report(measuredRun(HOSTILE));
+  expect(commands).toEqual([expect.stringMatching(/^::error title=artrun::/)]);
+  const tables = summary().match(/^<table>[^\r\n]*<\/table>$/gm);
+  expect(tables).toHaveLength(2);
+  expect(tables.join('').replace(/<\/?(table|tr|t[dh]( align="\w+")?|code)>/g, '')).not.toMatch(/[<>`]/);
 });
 
 test("a test's text is neither a command nor markup", async () => {

@@ -3,7 +3,19 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchChromium, manyTests } from '../../bench/html-report.js';
 import { HtmlReporter } from '../../../src/report/html/html.js';
-import { DEVICE, failure, feed, HOSTILE, logLine, mixedResults, pass, runOf, scratch, thrown } from './sample-run.js';
+import {
+  DEVICE,
+  failure,
+  feed,
+  HOSTILE,
+  logLine,
+  measuredRun,
+  mixedResults,
+  pass,
+  runOf,
+  scratch,
+  thrown,
+} from './sample-run.js';
 
 let browser;
 beforeAll(async () => void (browser = await launchChromium()));
@@ -97,6 +109,13 @@ test("a test's text stays text", async () => {
     await click(new RegExp(`^${view}$`));
     expect([await page.locator('img, script').count(), await page.evaluate('window.hacked')]).toEqual([2, undefined]);
   }
+});
+
+test("a method's name in the flame graph is only text", async () => {
+  const { page, texts, click } = await open(measuredRun(HOSTILE));
+  await click('Profile');
+  expect(await texts('.flame > button')).toHaveLength(3);
+  expect([await page.locator('img, script').count(), await page.evaluate('window.hacked')]).toEqual([2, undefined]);
 });
 
 test('the page follows the system into the dark, and has a switch', async () => {

@@ -133,3 +133,21 @@ export function seeded(seed) {
 export function workflowCommands(text) {
   return text.split(/\r\n|\r|\n/).filter((line) => /^[\s\u0085]*::/.test(line) || line.includes('##['));
 }
+
+/** A run whose coverage and profile have this text in every name. */
+export function measuredRun(text) {
+  const events = runOf([pass('a')]);
+  const counts = { lines: [1, 2], branches: [0, 0], methods: [1, 1] };
+  const coverage = { total: counts, parts: [{ name: text, ...counts }], folder: text, shortfalls: [text] };
+  const hottest = [{ method: text, self: 9, total: 9 }];
+  const profile = {
+    totalMicroseconds: 9,
+    hottest,
+    calls: [
+      [0, text, 9],
+      [1, text, 9],
+    ],
+    traces: [text],
+  };
+  return [...events.slice(0, -1), { ...events.at(-1), coverage, profile }];
+}
