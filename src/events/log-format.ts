@@ -9,7 +9,7 @@ export const CRASH_FOLDER = 'crashes';
 /** Starts the names of traces and heap dumps. */
 export const MEASURED_PREFIX = 'artrun-';
 export const COVERAGE_KIT_FILE = 'artrun-coverage.zip';
-export const MEASURED_FILE = /^artrun-(coverage\.zip|.+\.(trace|hprof))$/;
+export const MEASURED_FILE = /^artrun-(coverage\.zip|profile(-\d+)?\.trace|heap-.+\.hprof)$/;
 
 /** How each kind of file starts, which is how artrun tells its own from the user's. */
 export const EVENT_LOG_MARK = `{"format":"${EVENT_LOG_FORMAT}"`;

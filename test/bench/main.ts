@@ -7,6 +7,7 @@ import { startVirtualDevice } from '../../src/device/virtual.js';
 import { SUITES } from '../conformance/suites.js';
 import { conformanceSuite } from './conformance-suites.js';
 import { junitRunner, mixedTests } from './console-launcher.js';
+import { coverageCost } from './coverage.js';
 import { LOG_SHAPES, measureWholeAndTenth } from './crash-log.js';
 import { crashAndRestart } from './crash-restart.js';
 import { measureEditLoop } from './edit-loop.js';
@@ -46,6 +47,7 @@ const SECTIONS: Record<string, Section> = {
   junit: onFreshDevice(junitRunner),
   mixed: onFreshDevice(mixedTests),
   library: onFreshDevice(realLibrary),
+  coverage: onFreshDevice(coverageCost),
   wasm: onFreshDevice(async function* (watch) {
     const words = await wasmSuiteWords();
     const { suite } = await medians(3, {

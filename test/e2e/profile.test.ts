@@ -141,9 +141,9 @@ test.each(['spec', 'junit'])(
       'SurvivorTest#survives passed',
       'SurvivorTest#zFails failed',
     ]);
-    expect(text).toMatch(/demo\.HogTest ran out of memory; its heap is in run.artrun-demo\.HogTest\.hprof/);
+    expect(text).toMatch(/demo\.HogTest ran out of memory; its heap is in run.artrun-heap-demo\.HogTest\.hprof/);
     expect(readdirSync(join(cwd, 'run')).filter((name) => name.endsWith('.hprof'))).toHaveLength(1);
-    const dump = readFileSync(join(cwd, 'run/artrun-demo.HogTest.hprof'));
+    const dump = readFileSync(join(cwd, 'run/artrun-heap-demo.HogTest.hprof'));
     expect(dump.toString('latin1', 0, 18)).toBe('JAVA PROFILE 1.0.3');
     expect(dump.length).toBeGreaterThan(25 * 1024 ** 2);
   },

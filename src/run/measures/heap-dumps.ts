@@ -8,7 +8,7 @@ export function heapDumps(environment: MeasureEnvironment): Measure {
     kind: 'hprof',
     async receive(content, fileName) {
       const className = fileName.replace(/\.hprof$/, '');
-      const path = await saveFile(environment, [className, 'hprof'], content);
+      const path = await saveFile(environment, [`heap-${className}`, 'hprof'], content);
       environment.emit({ type: 'notice', message: `${className} ran out of memory; its heap is in ${labelOf(path)}` });
     },
     conclude: () => ({}),

@@ -8,8 +8,8 @@ import { readTraceFile, TraceError } from '../../profile/trace-file.js';
 import type { Measure, MeasureEnvironment } from './measure.js';
 import { saveFile } from './save-file.js';
 
-/** One profile of all the VMs that it collects from. `stem` names their traces. */
-export function profiler(environment: MeasureEnvironment, stem = 'profile'): Measure {
+/** One profile of all the VMs that it collects from. */
+export function profiler(environment: MeasureEnvironment): Measure {
   const tree = new CallTree();
   const traces: string[] = [];
   const notice = (message: string): void => environment.emit({ type: 'notice', message });
@@ -19,7 +19,7 @@ export function profiler(environment: MeasureEnvironment, stem = 'profile'): Mea
     async receive(content) {
       const bytes = await buffer(Readable.from(content));
       if (bytes.length === 0) return void lost++;
-      const path = await saveFile(environment, [stem, 'trace'], [bytes]);
+      const path = await saveFile(environment, ['profile', 'trace'], [bytes]);
       traces.push(path);
       try {
         const trace = readTraceFile(bytes);
