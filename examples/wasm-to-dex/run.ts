@@ -1,4 +1,5 @@
 // usage: npm run example:wasm -- [--spec DIR] [ARTRUN_FLAG...]
+//        npm run example:wasm -- bench [ARTRUN_FLAG...] [-- JMH_OPTION...]
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -6,7 +7,7 @@ import { execa } from 'execa';
 import { hideBin, Parser } from 'yargs/helpers';
 import { ExitStatus, UserError } from '../../src/core/errors.js';
 import type { Counts } from './generator/generate.js';
-import { prepareWasmExample } from './prepare.js';
+import { prepareWasmBenchmarks, prepareWasmExample } from './prepare.js';
 
 const ARTRUN = fileURLToPath(new URL('../../dist/artrun.cjs', import.meta.url));
 const SELECTION = /^--(suite|class|filter|last-failed)(=|$)/;
@@ -14,8 +15,14 @@ const SELECTION = /^--(suite|class|filter|last-failed)(=|$)/;
 // npm runs scripts in the package's folder; paths on the command line are relative to the user's.
 const cwd = process.env.INIT_CWD ?? process.cwd();
 
-async function main(): Promise<number> {
-  const { spec, _: rest } = Parser(hideBin(process.argv), {
+async function main(words: string[]): Promise<number> {
+  if (!existsSync(ARTRUN)) throw new UserError('artrun is not built', 'Run npm run build.');
+  if (words[0] === 'bench') return artrun(['bench', ...(await prepareWasmBenchmarks()), ...words.slice(1)]);
+  return test(words);
+}
+
+async function test(words: string[]): Promise<number> {
+  const { spec, _: rest } = Parser(words, {
     string: ['spec'],
     configuration: {
       'unknown-options-as-args': true,
@@ -24,7 +31,6 @@ async function main(): Promise<number> {
     },
   });
   const flags = rest.map(String);
-  if (!existsSync(ARTRUN)) throw new UserError('artrun is not built', 'Run npm run build.');
   const specFolder = typeof spec === 'string' ? resolve(cwd, spec) : undefined;
   const { inputs, specArguments, counts } = await prepareWasmExample({ specFolder });
   if (flags.some((flag) => SELECTION.test(flag))) return artrun(['test', ...inputs, ...flags]);
@@ -33,7 +39,8 @@ async function main(): Promise<number> {
   const first = await artrun(['test', ...inputs, '--class', 'ManyFunctionsTest', ...flags, '--heap', '64m']);
   if (first > ExitStatus.failed) return first;
   console.error(describe(counts));
-  return (await artrun([...specArguments, '--class', 'CProgramTest', '--class', 'EdgeCasesTest', ...flags])) || first;
+  const others = ['CProgramTest', 'JavaProgramTest', 'EdgeCasesTest'].flatMap((name) => ['--class', name]);
+  return (await artrun([...specArguments, ...others, ...flags])) || first;
 }
 
 async function artrun(args: string[]): Promise<number> {
@@ -49,7 +56,7 @@ function describe(counts: Counts): string {
 }
 
 try {
-  process.exitCode = await main();
+  process.exitCode = await main(hideBin(process.argv));
 } catch (error) {
   if (!(error instanceof UserError)) throw error;
   console.error(`error: ${error.message}\n  ${error.hint}`);
