@@ -44,6 +44,14 @@ describe.skipIf(!hasVirtualDevice && !which.sync('wast2json', { nothrow: true })
     expect(verdicts).toContain('ManyFunctionsTest#compilesIn64Megabytes passed');
   });
 
+  test('runs a Java program that TeaVM compiled, as DEX, with the output of the JVM', async () => {
+    const { verdicts } = await runTests(device.serial, [...slice.inputs, '--class', 'JavaProgramTest']);
+    expect(verdicts.sort()).toEqual([
+      'JavaProgramTest#printsWhatTheJvmPrinted passed',
+      'JavaProgramTest#runsAsDexCode passed',
+    ]);
+  });
+
   test("takes the user's scripts, and fails each kind of false assertion", async () => {
     const script = [
       '(module (func (export "id") (param f32) (result f32) local.get 0) (func (export "trap") unreachable))',

@@ -58,7 +58,10 @@ public class RunBenchmark {
     return state.host.run(state.program);
   }
 
+  /** One run takes seconds, and the run in the set-up has warmed the interpreter. */
   @Benchmark
+  @Warmup(iterations = 0)
+  @Measurement(iterations = 3, time = 2)
   public String chicoryInterpreter(Interpreted state) {
     return state.host.run(state.program);
   }
