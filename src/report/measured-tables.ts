@@ -12,8 +12,9 @@ export function coverageTable({ total, parts }: Coverage): string[][] {
     name,
     ...[lines, branches, methods].map((ratio) => (ratio[1] === 0 ? '-' : cell(ratio))),
   ];
-  const shown = parts.toSorted((a, b) => missed(b) - missed(a) || (a.name < b.name ? -1 : 1)).slice(0, MAX_ROWS);
-  const rest = parts.length - shown.length;
+  const withCode = parts.filter(({ methods }) => methods[1] > 0);
+  const shown = withCode.toSorted((a, b) => missed(b) - missed(a) || (a.name < b.name ? -1 : 1)).slice(0, MAX_ROWS);
+  const rest = withCode.length - shown.length;
   return [
     ['Coverage', 'Lines', 'Branches', 'Methods'],
     ...shown.map((part) => row(part.name, part)),

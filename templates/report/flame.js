@@ -5,7 +5,7 @@ const FLAME_ROW_PIXELS = 20;
 const LEAST_DRAWN_SHARE = 0.002;
 /** What is not the user's own is drawn in grey. */
 const PLATFORM_CODE =
-  /^(java|javax|sun|jdk|dalvik|libcore|android|com\.android|kotlin|junit|org\.junit|org\.openjdk\.jmh|dev\.artrun)\./;
+  /^(java|javax|sun|jdk|dalvik|libcore|android|com\.android\.(i18n|icu|internal|okhttp|org)|kotlin|junit|org\.junit|org\.openjdk\.jmh|dev\.artrun)\./;
 
 function callTree({ totalMicroseconds, calls }) {
   const root = { name: 'all threads', total: totalMicroseconds, callees: [], isThread: true };
