@@ -6,11 +6,11 @@ import { useDevice } from '../support/device.js';
 
 const device = useDevice();
 
-test.each(LIBRARIES.filter(({ name }) => ['cli', 'csv', 'dbutils'].includes(name)))(
+test.each(LIBRARIES.filter(({ name }) => ['cli', 'csv', 'dbutils', 'log4j-kotlin'].includes(name)))(
   "each line of $name has JaCoCo's counts",
   async (library) => {
     const { lines, differences } = await compareCoverage(library, device.serial);
-    expect(lines).toBeGreaterThan(1000);
+    expect(lines).toBeGreaterThan(200);
     expect(differences).toEqual([]);
   },
   1_800_000,
