@@ -8,6 +8,7 @@ import type { BuiltProject } from '../built-project.js';
 import { foldersUpFrom, isFile, isFolder, labelOf, withScratchFolder } from '../files.js';
 import { androidProject, type AndroidInputs } from './gradle-android.js';
 import { debugFilesOf } from './gradle-debug-files.js';
+import { handoverFor } from './gradle-handover.js';
 import { testTaskSettings, type GradleModule, type TestTask } from './gradle-test-task.js';
 import { sourcesToWatch, type GradleSources } from './gradle-sources.js';
 import { findJdk, javaEnvironment } from '../tools/jdk.js';
@@ -32,6 +33,12 @@ interface ProjectInputs extends GradleModule, GradleSources {
 export async function buildGradle(request: Build, given: string): Promise<BuiltProject> {
   const module = moduleFolder(given);
   const root = foldersUpFrom(module).find((folder) => SETTINGS.some((name) => isFile(join(folder, name)))) ?? module;
+  const handed = handoverFor<ProjectInputs>(module);
+  if (handed?.android) return withDebugFiles(request, module, handed.android);
+  if (handed?.jvm) {
+    const takesSettings = request.buildSettings !== false;
+    return jvmProject([{ ...handed.jvm, ...(!takesSettings && { test: null }) }], { root, module });
+  }
   const command = gradleFor(module);
   const program = realpathSync(command.at(-1) ?? '');
   return buildIfChanged(request, {
