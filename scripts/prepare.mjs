@@ -1,7 +1,7 @@
 // npm's `prepare`: builds dist/ when the package is packed, or installed from a git URL. Plain JavaScript, since it
 // may run before tsx is there.
 import { execFileSync } from 'node:child_process';
-import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const { env } = process;
@@ -13,6 +13,10 @@ if (!existsSync(join('node_modules', 'tsx'))) {
   node(env.npm_execpath, 'ci', ...local, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund');
 }
 node('--import', 'tsx', join('scripts', 'build.ts'), '--types');
+
+// A global install keeps no record of its source, which `artrun init` wants. npm names the git URL and commit here.
+const origin = env._PACOTE_NO_PREPARE_?.split('\n').at(-1);
+if (origin) writeFileSync(join('dist', 'origin.txt'), origin.replace(/^(git\+https?:\/\/)[^/]*@/i, '$1'));
 
 // It also puts a link to the clone where the outer install is about to unpack the package, and the clone is deleted.
 // The outer install would be unpacking dependencies there meanwhile, which is why package.json bundles them.
