@@ -139,10 +139,15 @@ export const COMMANDS: CommandSpec[] = [
   },
   {
     usage: 'init',
-    describe: 'Write a config and a GitHub Actions job for this project',
+    describe: 'Write a config, a Gradle plugin and a GitHub Actions job',
     options: [],
     own: {
-      from: { type: 'string', nargs: 1, describe: 'The git URL or tarball from which the job installs artrun' },
+      from: {
+        type: 'string',
+        nargs: 1,
+        describe: 'The git URL or tarball from which the job installs artrun; by default where this one came from',
+      },
+      'gradle-plugin': { type: 'boolean', describe: 'Add artrunTest to a Gradle build; --no-gradle-plugin does not' },
       ide: { ...repeatable('Also write attach settings for this IDE'), choices: ['vscode', 'intellij'] },
       force: { type: 'boolean', describe: 'Overwrite existing files' },
     },

@@ -7,6 +7,7 @@ export async function initCommand(argv: Arguments): Promise<number> {
     folder: process.cwd(),
     from: argv.from as string | undefined,
     force: argv.force === true,
+    gradlePlugin: argv['gradle-plugin'] !== false,
     ide: (argv.ide ?? []) as InitOptions['ide'],
   });
   for (const line of [...written.map((path) => `wrote ${path}`), ...notes]) printMessage(line, process.stdout);

@@ -1,9 +1,12 @@
-// `artrun init`: writes a config, an emulator job and attach settings that suit the project.
-import { existsSync, lstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+// `artrun init`: writes a config, a Gradle plugin, an emulator job and attach settings that suit the project.
+import { appendFileSync, existsSync, lstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { codeOf, messageOf, UserError } from '../../core/errors.js';
+import { packageFile } from '../../core/package-root.js';
 import { detectProject, type Project } from './detect-project.js';
+import { gradlePluginSetup } from './gradle-plugin.js';
 import { installSource } from './install-source.js';
+import { ownSource } from './own-source.js';
 import { template } from './template.js';
 import { launchFileWithAttach } from './vscode-launch.js';
 import { repositoryOf, workflowText } from './workflow.js';
@@ -14,6 +17,10 @@ export interface InitOptions {
   from?: string;
   force: boolean;
   ide: ('vscode' | 'intellij')[];
+  /** Whether a Gradle build gets the plugin. */
+  gradlePlugin?: boolean;
+  /** The package whose origin serves if there is no `from`; by default this one. */
+  packageFolder?: string;
 }
 
 export interface InitResult {
@@ -25,6 +32,8 @@ export interface InitResult {
 const LOCAL_SCHEMA = './node_modules/artrun/artrun.schema.json';
 const INSTRUMENT_OFFER =
   'tests that need a Context or a screen are skipped: to install the APKs and run those too, pass --instrument, or add "instrument": true to the config';
+const NO_SOURCE =
+  'wrote no GitHub Actions job: artrun is on no registry, and this copy came from no place that a job can reach, so give --from the git URL or tarball to install it from';
 
 export function initProject(options: InitOptions): Promise<InitResult> {
   return Promise.resolve(options)
@@ -55,16 +64,19 @@ function writeFiles(options: InitOptions): InitResult {
   if (add(join(folder, 'artrun.config.json'), () => configText(project, folder))) {
     notes.push(...project.notes, ...(project.isAndroid ? [INSTRUMENT_OFFER] : []));
   }
-  if (options.from === undefined) {
-    notes.push(
-      'wrote no GitHub Actions job: artrun is on no registry, so give --from the git URL or tarball to install it from',
-    );
-  } else {
-    const repository = repositoryOf(folder);
-    const source = installSource(options.from, folder, repository);
-    const workflow = join(repository, '.github', 'workflows', 'artrun.yml');
-    if (add(workflow, () => workflowText(project, source.spec, folder, repository))) notes.push(...source.notes);
-  }
+  const plugin = options.gradlePlugin && project.inputs.gradle ? gradlePluginSetup(folder, options.force) : undefined;
+  for (const [file, text] of plugin?.texts ?? []) texts.set(file, text);
+  notes.push(...(plugin?.notes ?? []));
+
+  const repository = repositoryOf(folder);
+  const workflow = join(repository, '.github', 'workflows', 'artrun.yml');
+  const source =
+    options.from === undefined
+      ? ownSource(options.packageFolder ?? packageFile(), repository)
+      : installSource(options.from, folder, repository);
+  if (source === undefined) {
+    if (!existsSync(workflow)) notes.push(NO_SOURCE);
+  } else if (add(workflow, () => workflowText(project, source.spec, folder, repository))) notes.push(...source.notes);
   const launch = join(folder, '.vscode', 'launch.json');
   if (options.ide.includes('vscode')) add(launch, () => launchFileWithAttach(launch), 'adds the attach settings to it');
   if (options.ide.includes('intellij'))
@@ -74,7 +86,10 @@ function writeFiles(options: InitOptions): InitResult {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text);
   }
-  return { written: [...texts.keys()].map((file) => relative(folder, file)), notes };
+  // Last, so that the build never names a script that could not be written.
+  for (const [file, text] of plugin?.additions ?? []) appendFileSync(file, text);
+  const written = [...texts.keys(), ...(plugin?.additions.keys() ?? [])];
+  return { written: written.map((file) => relative(folder, file)), notes };
 }
 
 function configText(project: Project, folder: string): string {
