@@ -126,7 +126,32 @@ test('the install step works from a git URL whose package has to be built', asyn
   );
 });
 
-test('the script that runs the examples passes shellcheck', async () => {
-  const { stdout } = await execa(join(bin, 'shellcheck'), [packageFile('.github', 'run-examples')], { reject: false });
-  expect(stdout).toBe('');
+test('the scripts of the examples and of the Action pass shellcheck', async () => {
+  const scripts = globSync(['run-examples', 'action/*'], { cwd: packageFile('.github'), absolute: true });
+  const { stdout, exitCode } = await execa(join(bin, 'shellcheck'), scripts, { reject: false });
+  expect([stdout, exitCode]).toEqual(['', 0]);
+});
+
+describe('action.yml', () => {
+  const action = () => parse(readFileSync(packageFile('action.yml'), 'utf8'));
+
+  /** actionlint reads only workflows, so the steps become those of one with the same inputs and outputs. */
+  function asWorkflow({ inputs, outputs, runs }) {
+    const each = (values, make) => Object.fromEntries(Object.entries(values).map(([name, it]) => [name, make(it)]));
+    const job = { 'runs-on': 'ubuntu-24.04', outputs: each(outputs, ({ value }) => value), steps: runs.steps };
+    return stringify({ on: { workflow_call: { inputs: each(inputs, () => ({ type: 'string' })) } }, jobs: { job } });
+  }
+
+  test('passes actionlint, which knows the inputs of each action that it uses', async () => {
+    expect(await lint(asWorkflow(action()))).toBe('');
+    const spoilt = action();
+    const uses = spoilt.runs.steps.filter((step) => step.uses);
+    for (const step of uses) step.with['no-such-input'] = 1;
+    expect((await lint(asWorkflow(spoilt))).match(/"no-such-input" is not defined/g)).toHaveLength(uses.length);
+  });
+
+  test('puts no expression into a script', () => {
+    const scripts = action().runs.steps.flatMap((step) => step.run ?? step.with.script ?? []);
+    expect(scripts.join('\n')).not.toContain('${{');
+  });
 });
