@@ -79,8 +79,8 @@ test.each([
   expect(result.notes).toEqual(notes.map((note) => expect.stringMatching(note)));
 });
 
-test('without --from there is no job, and a note says why', async () => {
-  expect(await init({ 'pom.xml': '' })).toMatchObject({
+test('without --from or a known origin there is no job, and a note says why', async () => {
+  expect(await init({ 'pom.xml': '' }, { packageFolder: scratch() })).toMatchObject({
     written: ['artrun.config.json'],
     notes: [expect.stringMatching(/no GitHub Actions job.*--from/)],
   });
