@@ -1,4 +1,4 @@
-# Every check and test, against the virtual device, and the unit tests on Windows and macOS.
+# Every check and test, against the virtual device, the unit tests on Windows and macOS, and the Action.
 name: CI
 
 on:
@@ -52,3 +52,25 @@ jobs:
           # The usual folder has a second name on both systems, a short one or a link, and tests compare paths.
           TEMP: ${{ runner.temp }}
           TMPDIR: ${{ runner.temp }}
+
+  action:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - device: virtual
+            image: node:22-bookworm
+          # An empty image means no container.
+          - device: emulator
+            image: ''
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    container:
+      image: ${{ matrix.image }}
+      options: --privileged --init
+    steps:
+      - uses: actions/checkout@v6
+      - uses: ./
+        with:
+          device: ${{ matrix.device }}
+          args: --src examples/demo --suite DemoSuite

@@ -49,7 +49,8 @@ describe.each([...own, 'the generated workflow'])('%s', (name) => {
 
   test('uses only actions whose inputs actionlint knows from their action.yml', async () => {
     const workflow = parse(await text());
-    const uses = stepsOf(workflow).filter((step) => step.uses);
+    // actionlint looks for a local action only beside a workflow's file, which has a test below.
+    const uses = stepsOf(workflow).filter((step) => step.uses && step.uses !== './');
     for (const step of uses) step.with = { ...step.with, 'no-such-input': 1 };
     expect((await lint(stringify(workflow))).match(/"no-such-input" is not defined/g)).toHaveLength(uses.length);
   });
@@ -148,6 +149,18 @@ describe('action.yml', () => {
     const uses = spoilt.runs.steps.filter((step) => step.uses);
     for (const step of uses) step.with['no-such-input'] = 1;
     expect((await lint(asWorkflow(spoilt))).match(/"no-such-input" is not defined/g)).toHaveLength(uses.length);
+  });
+
+  test('has the inputs that ci.yml gives it', async () => {
+    const words = ['-oneline', '-shellcheck=', join('.github', 'workflows', 'ci.yml')];
+    const cwd = scratch();
+    const workflow = readFileSync(packageFile(words[2]), 'utf8');
+    const findings = async (text) => {
+      writeFiles(cwd, { '.git/HEAD': '', 'action.yml': readFileSync(packageFile('action.yml')), [words[2]]: text });
+      return (await execa(join(bin, 'actionlint'), words, { cwd, reject: false })).stdout;
+    };
+    expect(await findings(workflow)).toBe('');
+    expect(await findings(workflow.replace('args:', 'no-such-input:'))).toContain('"no-such-input" is not defined');
   });
 
   test('puts no expression into a script', () => {
