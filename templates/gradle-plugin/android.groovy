@@ -52,16 +52,21 @@ def unappliedIn = { Project project ->
 
 def addVariant = { Project project, String kind, TaskProvider all, variant ->
     def tests = kind == 'test' ? variant : optional(variant, 'androidTest')
+    if (kind != 'test' && !variant.hasProperty('androidTest') || tests != null && !tests.artifacts.respondsTo('forScope')) {
+        // To find no tests would pass, and to throw here would stop every other task too.
+        all.configure { it.doFirst { throw new GradleException('artrunTest does not know this version of the Android Gradle plugin') } }
+        return
+    }
     if (tests == null) return
-    def constant = { String name -> variant.getClass().classLoader.loadClass("com.android.build.api.$name") }
-    def apk = constant('artifact.SingleArtifact$APK').INSTANCE
+    def typeNamed = { String name -> variant.getClass().classLoader.loadClass("com.android.build.api.$name") }
+    def apk = typeNamed('artifact.SingleArtifact$APK').INSTANCE
     def code = kind == 'app' ? variant.artifacts.get(apk) : kind == 'test' ? optional(variant, 'testedApks') : null
     def apkFolders = [tests.artifacts.get(apk), code].findAll { it != null }.collect { project.files(it) }
 
     def task = register(project, "artrunTest${variant.name.capitalize()}", "the device tests of $variant.name")
     def (jars, folders) = [project.objects.listProperty(RegularFile), project.objects.listProperty(Directory)]
-    tests.artifacts.forScope(constant('variant.ScopedArtifacts$Scope').PROJECT).use(task)
-        .toGet(constant('artifact.ScopedArtifact$CLASSES').INSTANCE, { jars }, { folders })
+    tests.artifacts.forScope(typeNamed('variant.ScopedArtifacts$Scope').PROJECT).use(task)
+        .toGet(typeNamed('artifact.ScopedArtifact$CLASSES').INSTANCE, { jars }, { folders })
     task.configure {
         ['tests', 'serials', 'argumentLines'].each { name -> it[name].convention(all.get()[name]) }
         it.dependsOn(apkFolders)

@@ -126,9 +126,10 @@ class ArtrunReport {
         "${frame.demangled ?: frame.symbol ?: frame.pc ?: '?'}(${[place.file, place.line].findAll().join(':')})"
     }
 
-    /** Gradle prints a failure into the job's log, where a test's text must not become a workflow command. */
+    /** Gradle prints a failure as it is, and a test's text must not steer a terminal or become a workflow command. */
     private static String inert(String text) {
-        System.getenv('GITHUB_ACTIONS') == 'true' ? text.replaceAll(/(?mU)^(\s*)::/, '$1\\\\::').replace('##[', '##\\[') : text
+        def visible = text.replaceAll(/[\p{Cc}&&[^\t\n]]/) { String.format('\\' + 'u%04x', it.codePointAt(0)) }
+        System.getenv('GITHUB_ACTIONS') == 'true' ? visible.replaceAll(/(?mU)^(\s*)::/, '$1\\\\::').replace('##[', '##\\[') : visible
     }
 }
 

@@ -64,6 +64,7 @@ test("every verdict reaches the IDE and Gradle's report", async () => {
   expect(run.textOf('VerdictsTest#skips', 'StdOut')).toBe('skipped: not today\n');
   expect(run.text).toContain('artrun ended with status 1: 1 failed, 1 crashed, 1 flaky');
   expect(run.text).not.toMatch(/^\s*::error::second/m);
+  expect(run.text).not.toContain('\x1b[2J');
 
   const browser = await launchChromium();
   onTestFinished(() => browser.close());
