@@ -3,7 +3,7 @@ import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeFiles } from '../../scripts/support/toolchain.js';
 import { packageFile } from '../../src/core/package-root.js';
 import { smallApk } from '../fixtures/workflow/apks.js';
@@ -87,9 +87,19 @@ test('from a git URL: the main job', async () => {
   await expectMainJob(await install(await gitUrl()));
 });
 
-test('from a git URL with --global: the main job', async () => {
+test('from a git URL with --global: the main job, and a job from that URL', async () => {
   const [prefix, cwd] = [project(), project({ 'tests.apk': readFileSync(await smallApk()) })];
-  await npm(cwd, 'install', '--global', '--prefix', prefix, await gitUrl());
+  // A job could use this URL, and here git reads a local folder in its place.
+  const url = 'https://example.com/artrun.git';
+  vi.stubEnv('GIT_CONFIG_KEY_0', `url.${(await gitUrl()).replace('git+', '')}.insteadOf`);
+  vi.stubEnv('GIT_CONFIG_VALUE_0', url);
+  vi.stubEnv('GIT_CONFIG_COUNT', '1');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await npm(cwd, 'install', '--global', '--prefix', prefix, `git+${url}`);
   const artrun = (words, options) => execa(join(prefix, 'bin/artrun'), words, { cwd, reject: false, ...options });
   await expectMainJob({ cwd, artrun });
+
+  await artrun(['init'], {});
+  const workflow = readFileSync(join(cwd, '.github/workflows/artrun.yml'), 'utf8');
+  expect(workflow).toMatch(/ARTRUN_SOURCE: "git\+https:\/\/example.com\/artrun.git#[0-9a-f]{40}"/);
 });
