@@ -32,12 +32,17 @@ export class Dexer {
   readonly #d8: D8;
   readonly #androidJar = findSdk().androidJar;
   readonly #toolKey: string;
-  readonly #assertions: string;
+  /** Those that shape the code. */
+  readonly #flags: string[];
 
   constructor(build: Build, d8: D8, { assertions } = { assertions: true }) {
     this.#build = build;
     this.#d8 = d8;
-    this.#assertions = `--force-${assertions ? 'enable' : 'disable'}-assertions`;
+    // A benchmark measures what an app would ship. Debug DEX keeps every local alive, and JMH runs without assertions.
+    this.#flags =
+      build.purpose === 'bench'
+        ? ['--release', '--force-disable-assertions']
+        : ['--debug', `--force-${assertions ? 'enable' : 'disable'}-assertions`];
     this.#toolKey = hashValue([REVISION, d8.identity, this.#androidJar && hashFile(this.#androidJar)]);
   }
 
@@ -60,7 +65,7 @@ export class Dexer {
     // A library does not extend the user's classes, so editing those never dexes it again.
     const isVisible = (other: Jar): boolean => other !== jar && (isUsers(jar) || !isUsers(other));
     const context = minApi < ApiLevel.defaultMethods ? classPath.filter(isVisible) : [];
-    const key = hashValue([this.#toolKey, this.#assertions, minApi, jar.key, context.map((other) => other.key)]);
+    const key = hashValue([this.#toolKey, this.#flags, minApi, jar.key, context.map((other) => other.key)]);
     return { jar, context, key };
   }
 
@@ -94,7 +99,7 @@ export class Dexer {
       const argsFor = (output: string): string[] => {
         mkdirSync(output);
         const classPath = context.flatMap(({ path }) => ['--classpath', path]);
-        const options = ['--debug', this.#assertions, '--min-api', String(this.#build.minApi), ...library];
+        const options = [...this.#flags, '--min-api', String(this.#build.minApi), ...library];
         return [...options, ...classPath, '--output', output, input];
       };
       let output = join(folder, 'resident');

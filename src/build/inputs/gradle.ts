@@ -106,6 +106,7 @@ function questionFor({ purpose, variant, buildSettings = true }: BuildRequest, o
     ...['-Dorg.gradle.unsafe.isolated-projects=false', '-Dorg.gradle.isolated-projects=false'],
     ...(purpose !== 'main' && buildSettings ? ['-Partrun.settings=true'] : []),
     ...[`-Partrun.sourceSet=${purpose === 'main' ? 'main' : 'test'}`, `-Partrun.variant=${variant}`],
+    ...(purpose === 'bench' ? ['-Partrun.preferredSourceSet=jmh'] : []),
     // It is new for each build, and as a -P would void the configuration cache.
     `-Dartrun.output=${output}`,
     'artrunInputs',

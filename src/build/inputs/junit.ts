@@ -77,7 +77,7 @@ function neededParts(
   runsTestNg: boolean,
 ): JUnitPart[] {
   const needed = new Set(used);
-  if (purpose !== 'main') {
+  if (purpose !== 'main' && purpose !== 'bench') {
     // Tests may inherit all their annotations from a library, which then shows which JUnit they are for.
     const mayInherit = !used.has('jupiterApi') && !used.has('junit4');
     const hasJupiterTests = used.has('jupiterApi') || (mayInherit && held.has('jupiterApi'));

@@ -13,7 +13,8 @@ export async function transformClassPath(build: Build, jars: Jar[]): Promise<Jar
   for (const entry of classPath.filter((one) => getsEscapes(one, build.minApi))) {
     entry.jar = await (await import('./escape-names.js')).escapeNames(build, entry.jar);
   }
-  const libraries = librariesToHelp(classPath);
+  // The hooks for mocks would go into the code that is measured.
+  const libraries = build.purpose === 'bench' ? [] : librariesToHelp(classPath);
   if (libraries.length === 0) return classPath.map(({ jar }) => jar);
   return (await import('./help-libraries.js')).helpLibraries(build, classPath, libraries);
 }
