@@ -58,8 +58,11 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
   const kotlin = await kotlinLibraries(build, tree, jars, junitUsed);
   jars.push(...(await openEntries(kotlin.paths.map(asLibrary))));
   jars = withoutRepeats(await withJUnit(build, jars, [...junitUsed, ...kotlin.uses], tests));
+  if (build.purpose === 'bench') jars = await (await import('./jmh/jmh-core.js')).withJmhCore(build, jars, tree);
   const withClasses = (): Jar[] => jars.filter((jar) => !dexed.has(jar));
   if (build.src.length > 0) jars.unshift(...(await compileSources(build, await findD8(build), tree, withClasses())));
+  if (build.purpose === 'bench')
+    jars.push(...(await (await import('./jmh/generate.js')).generateBenchmarks(build, withClasses())));
 
   await build.editReach?.update(withClasses().filter(isUsers));
   const classPath = await transformClassPath(build, withClasses());

@@ -25,7 +25,7 @@ export interface BuildRequest {
   rebuild?: boolean;
   junitVersion?: string;
   minApi: number;
-  purpose: 'test' | 'console' | 'main';
+  purpose: 'test' | 'console' | 'main' | 'bench';
   /** What the command itself writes, which is no input even if it lies in a folder of them. */
   outputs?: string[];
   /** A long step tells its one message again for each part that it begins. */
