@@ -1,6 +1,6 @@
 // Every command: its flags, its examples, and its code, which loads only when it runs.
 import type { Options as FlagSpec } from 'yargs';
-import { keysOf, type OptionKey } from './option-table.js';
+import { keysOf, OPTIONS, type OptionKey } from './option-table.js';
 import type { Arguments } from './settings.js';
 
 export interface CommandSpec {
@@ -17,6 +17,8 @@ export interface CommandSpec {
 }
 
 const LAUNCH = keysOf('Inputs', 'VM', 'Device');
+/** They are about tests, or about several devices. `mode` comes back as a flag that can be repeated. */
+const NOT_FOR_BENCH: OptionKey[] = ['buildSettings', 'junitVersion', 'runnerArg', 'allDevices', 'mode'];
 const ONE_DEVICE: OptionKey[] = ['serial', 'waitForDevice', 'verbose'];
 const json: FlagSpec = { type: 'boolean', describe: 'Print JSON' };
 const repeatable = (describe: string): FlagSpec => ({ type: 'string', array: true, nargs: 1, describe });
@@ -58,6 +60,30 @@ export const COMMANDS: CommandSpec[] = [
       ['run --apk tool.apk --main Tool --push in.bin:in.bin', 'Run a class, with a data file'],
     ],
     load: async () => (await import('./commands/run.js')).runCommand,
+  },
+  {
+    usage: 'bench [regexp..]',
+    describe: 'Run JMH benchmarks on a device',
+    options: [...LAUNCH.filter((key) => !NOT_FOR_BENCH.includes(key)), 'out', 'symbols', 'logcat', 'verbose'],
+    own: {
+      mode: {
+        ...repeatable('How ART runs the code; by default jit. Repeat it for several side by side'),
+        choices: OPTIONS.mode.choices,
+      },
+      'compare-jvm': { type: 'boolean', describe: "Also run on this machine's JVM" },
+      result: { type: 'string', nargs: 1, describe: "Write JMH's JSON to this file" },
+      baseline: { type: 'string', nargs: 1, describe: 'Show each change against this saved result' },
+      'fail-on-regression': { type: 'boolean', describe: 'Fail if a benchmark is slower than in the baseline' },
+      tolerance: { type: 'string', nargs: 1, describe: 'The change that does not count, in percent; by default 5' },
+    },
+    takesRest: true,
+    examples: [
+      ['bench Parser -- -f 3 -wi 2 -i 3', "Run some benchmarks of this folder's build, with JMH's options"],
+      ['bench --src bench --mode interpreter --mode jit --mode aot', "Set ART's modes side by side"],
+      ['bench --classpath benchmarks.jar --result old.json', 'Save a result'],
+      ['bench --baseline old.json --fail-on-regression', 'Fail if the code has become slower'],
+    ],
+    load: async () => (await import('./commands/bench.js')).benchCommand,
   },
   {
     usage: 'list [pattern..]',

@@ -18,7 +18,7 @@ export interface FilteredTest extends TestId {
 }
 
 /** The values of `Build.HARDWARE` that AndroidJUnitRunner takes for an emulator. */
-const EMULATORS = ['goldfish', 'ranchu', 'gce_x86'];
+export const EMULATORS = ['goldfish', 'ranchu', 'gce_x86'];
 
 export function filteredOn(device: DeviceTraits, tests: ConditionalTest[]): FilteredTest[] {
   return tests.flatMap(({ className, name, condition }) => {

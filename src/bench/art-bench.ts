@@ -1,0 +1,129 @@
+// Benchmarks on a device. JMH cannot fork there, so each fork is a VM that starts from here.
+import { hashValue } from '../core/hash.js';
+import { unlessAborted } from '../core/time.js';
+import { ownArchive, type Payload } from '../device/payload.js';
+import { bitsOf } from '../device/probe.js';
+import type { Transfer } from '../device/transfer.js';
+import { DeviceTarget } from '../execute/art/device-target.js';
+import { hideProperties } from '../execute/art/hide-properties.js';
+import { frameworkNeedOfProgram } from '../plan/android/program-natives.js';
+import type { SuitedMember } from '../run/fleet.js';
+import type { LaunchOptions } from '../run/options.js';
+import { runOnArt } from './art-step.js';
+import { awaitQuiet, warningsFor } from './conditions.js';
+import { forkOptions } from './fork-options.js';
+import { harnessJar, planFrom, type BenchPlan, type Case, type Outcome } from './harness.js';
+import type { ArtMode, BenchEnvironment, Place } from './place.js';
+import { resultFrom, type JmhResult } from './result.js';
+
+export interface ArtBenchContext {
+  payload: Payload;
+  options: LaunchOptions;
+  pushes: Transfer[];
+  jmhArguments: string[];
+  /** Told of what spoils figures, each time that it is seen. */
+  onWarning(warning: string): void;
+}
+
+export class ArtBench {
+  readonly #member: SuitedMember;
+  readonly #context: ArtBenchContext;
+  readonly #environment: BenchEnvironment;
+  /** A target has one set of VM options, so it is replaced when a case needs others. */
+  #current: { key: string; target: DeviceTarget } | undefined;
+  #unpushed: Transfer[];
+
+  constructor(member: SuitedMember, context: ArtBenchContext, environment: BenchEnvironment) {
+    const harness = { ...ownArchive(harnessJar()), label: "artrun's harness for JMH" };
+    this.#member = member;
+    this.#context = { ...context, payload: { archives: [...context.payload.archives, harness] } };
+    this.#environment = environment;
+    this.#unpushed = context.pushes;
+  }
+
+  async plan(): Promise<BenchPlan> {
+    const { options, jmhArguments } = this.#context;
+    const target = await this.#targetFor(forkOptions(options, 'jit', []).options);
+    return planFrom(await runOnArt(target, { name: 'plan', jmhArguments }, this.#environment), target.name);
+  }
+
+  /** Gets all compiling over with, so that nothing is measured beside it, or before a device proves unable. */
+  async prepare(modes: ArtMode[], cases: Case[]): Promise<Place[]> {
+    const { emit, signal } = this.#environment;
+    if (modes.includes('aot')) await this.#targetFor(forkOptions(this.#context.options, 'aot', []).options);
+    const message = 'waiting for the dex2oat that an earlier run started';
+    await awaitQuiet(this.#member.session, signal, () => emit({ type: 'progress', message }));
+    return modes.map((mode) => ({
+      runtime: mode,
+      measure: (index) => this.#measure(mode, cases[index] as Case, index),
+    }));
+  }
+
+  /** Leaves the session open. */
+  async close(): Promise<void> {
+    const current = this.#current;
+    this.#current = undefined;
+    await current?.target.discard();
+  }
+
+  async #measure(mode: ArtMode, planned: Case, index: number): Promise<Outcome<JmhResult>> {
+    const { session, model } = this.#member;
+    const { jmhArguments } = this.#context;
+    const { print } = this.#environment;
+    const { options, applied } = forkOptions(await this.#withLauncherFor(planned), mode, planned.jvmArgs);
+    const target = await this.#targetFor(options);
+    const warnings = new Set<string>();
+    const lookAround = async (): Promise<void> => {
+      for (const warning of await warningsFor(session, model)) {
+        warnings.add(warning);
+        this.#context.onWarning(warning);
+      }
+    };
+
+    const { forks, warmupForks, limitMs } = planned;
+    await lookAround();
+    for (let fork = 1 - warmupForks; fork <= forks; fork++) {
+      print(fork > 0 ? `# Fork: ${fork} of ${forks}` : `# Warmup Fork: ${fork + warmupForks} of ${warmupForks}`);
+      const step = { name: 'fork' as const, index, fork: Math.max(fork, 0), jmhArguments, limitMs };
+      const { problem } = await runOnArt(target, step, this.#environment);
+      if (problem) return { problem };
+      await lookAround();
+    }
+    const sum = await runOnArt<{ result: string }>(target, { name: 'sum', index, jmhArguments }, this.#environment);
+    if (sum.problem) return sum;
+    const device = `${model || target.name} (API ${session.facts.apiLevel}, ${target.abi})`;
+    const origin = { runtime: mode, device, warnings: [...warnings] };
+    const jvm = options.launcher === 'app_process' ? 'app_process' : 'dalvikvm';
+    return { answer: { ...resultFrom(sum.answer.result), jvm, jvmArgs: applied, artrun: origin } };
+  }
+
+  /** A fork cannot be started over as a test can, so its need for the framework's natives is read from its code. */
+  async #withLauncherFor({ generatedClass }: Case): Promise<LaunchOptions> {
+    const { options, payload } = this.#context;
+    const { session, abi } = this.#member;
+    if (!session.facts.programs.has(`app_process${bitsOf(abi)}`)) return options;
+    const need = options.launcher === 'auto' && (await frameworkNeedOfProgram(payload.archives, generatedClass));
+    if (!need) return options;
+    this.#environment.print(`# Launcher: app_process, for ${need}`);
+    return { ...options, launcher: 'app_process' };
+  }
+
+  async #targetFor(options: LaunchOptions): Promise<DeviceTarget> {
+    const key = hashValue(options);
+    if (this.#current?.key === key) return this.#current.target;
+    await this.close();
+    const { emit, signal, saveCrashReport } = this.#environment;
+    const preparing = DeviceTarget.prepare(this.#member.session, this.#member.abi, {
+      ...{ payload: this.#context.payload, options, pushes: this.#unpushed, emit },
+      saveCrashReport: (text) => saveCrashReport(hideProperties(text)),
+      lanes: 1,
+      // That would leave dex2oat at work beside the next benchmarks, and their classes verified where these are not.
+      preparesNextRun: false,
+      usesConsole: false,
+      debugger: undefined,
+    });
+    this.#current = { key, target: await unlessAborted(signal, preparing) };
+    this.#unpushed = [];
+    return this.#current.target;
+  }
+}

@@ -1,0 +1,93 @@
+// `artrun bench`: builds the code, asks JMH for its plan, and measures each case in each place.
+import { findJdk } from '../build/tools/jdk.js';
+import { UserError } from '../core/errors.js';
+import { unlessAborted } from '../core/time.js';
+import { pullData } from '../device/transfer.js';
+import { loadCode, needsBuild } from '../run/code.js';
+import { dataFilesOf } from '../run/data-files.js';
+import { Fleet } from '../run/fleet.js';
+import type { InputOptions, LaunchOptions } from '../run/options.js';
+import { ArtBench } from './art-bench.js';
+import type { BenchPlan, Case, Outcome } from './harness.js';
+import { JvmBench } from './jvm-bench.js';
+import type { ArtMode, BenchEnvironment, Place, Runtime } from './place.js';
+import { notesOn } from './plan-notes.js';
+import { titleOf, type JmhResult } from './result.js';
+
+export interface BenchRequest {
+  modes: ArtMode[];
+  compareJvm: boolean;
+  jmhArguments: string[];
+}
+
+export interface BenchListener {
+  /** Called before anything is measured, and may throw. */
+  onPlan(plan: BenchPlan): void;
+  onOutcome(planned: Case, runtime: Runtime, outcome: Outcome<JmhResult>): void;
+  onWarning: (warning: string) => void;
+}
+
+export function runtimesOf({ modes, compareJvm }: BenchRequest): Runtime[] {
+  return compareJvm ? [...modes, 'jvm'] : modes;
+}
+
+export async function runBenchmarks(
+  options: InputOptions & LaunchOptions,
+  { modes, compareJvm, jmhArguments }: BenchRequest,
+  listener: BenchListener,
+  environment: BenchEnvironment,
+): Promise<void> {
+  const { signal, emit } = environment;
+  const fleet = new Fleet(options, environment);
+  let art: ArtBench | undefined;
+  let jvm: JvmBench | undefined;
+  try {
+    const { pushes, pulls } = await dataFilesOf(options);
+    const apiLevel = needsBuild(options) ? await unlessAborted(signal, fleet.lowestApiLevel()) : undefined;
+    // Surefire's and Gradle's settings are for tests.
+    const code = await loadCode({ ...options, buildSettings: false }, 'bench', environment, apiLevel);
+    const { archives, jvmClassPath: classPath } = code;
+    if (compareJvm && classPath === undefined) {
+      throw new UserError(
+        '--compare-jvm needs class files, and an input has only DEX',
+        'use --src, --classpath, --maven, or --gradle on a JVM module',
+      );
+    }
+    const [member, another] = await unlessAborted(signal, fleet.suitedTo({ archives }));
+    if (!member || another) throw new UserError('benchmarks run on one device', 'choose it with --serial');
+    const context = { options: code.options, pushes, jmhArguments };
+    art = new ArtBench(member, { ...context, payload: { archives }, onWarning: listener.onWarning }, environment);
+
+    const plan = await art.plan();
+    if (plan.isAnswered) return;
+    if (plan.cases.length === 0) throw new UserError('no benchmark matches', 'list them with: artrun bench -- -l');
+    listener.onPlan(plan);
+    for (const message of notesOn(plan.cases, options)) emit({ type: 'notice', message });
+    if (compareJvm && classPath) jvm = new JvmBench({ ...context, jdk: await findJdk(), classPath }, environment);
+    await jvm?.prepare();
+    const places = [...(await art.prepare(modes, plan.cases)), ...(jvm ? [jvm] : [])];
+    await measureAll(plan, places, listener, environment);
+    for (const message of await pullData(member.session, pulls)) emit({ type: 'notice', message });
+  } finally {
+    jvm?.close();
+    await art?.close();
+    await fleet.close();
+  }
+}
+
+/** Case by case, so that the figures which stand side by side are from nearly the same time and temperature. */
+async function measureAll(
+  { cases, stopsAtFailure }: BenchPlan,
+  places: Place[],
+  listener: BenchListener,
+  { print }: BenchEnvironment,
+): Promise<void> {
+  for (const [index, planned] of cases.entries()) {
+    for (const place of places) {
+      print(`# ${index + 1} of ${cases.length}: ${titleOf(planned)} (${planned.mode}, ${place.runtime})`);
+      const outcome = await place.measure(index);
+      listener.onOutcome(planned, place.runtime, outcome);
+      if (outcome.problem && stopsAtFailure) return;
+    }
+  }
+}

@@ -1,0 +1,18 @@
+// Where benchmarks run: on ART in one of its modes, or on the host's JVM.
+import type { RunEnvironment } from '../run/environment.js';
+import type { Outcome } from './harness.js';
+import type { JmhResult } from './result.js';
+
+export type ArtMode = 'interpreter' | 'jit' | 'aot';
+export type Runtime = ArtMode | 'jvm';
+
+export interface BenchEnvironment extends RunEnvironment {
+  /** Takes each line that JMH or a benchmark prints. */
+  print: (line: string) => void;
+}
+
+export interface Place {
+  runtime: Runtime;
+  /** Runs all the forks of the plan's case with this index. */
+  measure(index: number): Promise<Outcome<JmhResult>>;
+}
