@@ -32,7 +32,8 @@ export async function runOnArt<Answer>(
   const vm = await target.startProgram(HARNESS_MAIN, harnessArguments(answerFile, step, step.jmhArguments), {
     stdout: stdout.write,
     stderr: (data) => {
-      stderr.write(data);
+      // There it is only the dump of a VM that did not start, which `startFailure` puts into a line.
+      if (step.name !== 'plan') stderr.write(data);
       errorTail = (errorTail + data.toString()).slice(-STDERR_TAIL_CHARS);
     },
   });

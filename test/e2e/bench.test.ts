@@ -176,7 +176,7 @@ test('Ctrl-C ends the fork, and keeps what was measured', async () => {
   const cwd = project();
   const running = bench(cwd, [
     '--src',
-    'src',
+    sources,
     '--result',
     'r.json',
     'Annotated',

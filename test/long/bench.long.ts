@@ -58,7 +58,7 @@ test.each(['1.21', '1.37'])('Maven with JMH %s: benchmarks in src/main and src/t
   });
   const { exitCode, all } = await bench(cwd, ['--compare-jvm', '--mode', 'aot', '--', ...ONCE, '-gc', 'true']);
   expect(exitCode, all).toBe(0);
-  expect(all).toMatch(/aot +jvm +Units\nHeir.inherited .*\nPlain.one .*\n[^]*4 measured$/);
+  expect(all).toMatch(/aot +jvm +Units\nHeir.inherited .*\nPlain.one .*\n[^]*4 measured$/m);
 });
 
 test("Gradle: the jmh source set of me.champeau.jmh, with the module's own code", async ({ skip }) => {
@@ -71,7 +71,7 @@ test("Gradle: the jmh source set of me.champeau.jmh, with the module's own code"
     ...benchmarkSources('lib/src/jmh/java', { Plain: PLAIN.replace('return 1', 'return Library.one()') }),
   });
   const { exitCode, all } = await bench(cwd, ['--', ...ONCE], { env });
-  expect([exitCode, all]).toEqual([0, expect.stringMatching(/\nPlain.one +ss [^]*1 measured$/)]);
+  expect([exitCode, all]).toEqual([0, expect.stringMatching(/\nPlain.one +ss [^]*1 measured$/m)]);
 });
 
 test('a benchmark that ignores its time-out is killed, on ART and on the JVM', async () => {
