@@ -84,7 +84,7 @@ async function generate(build: Build, classPath: Jar[], version: string, unliste
       throw new UserError(`JMH's generator refuses the benchmarks:\n${errors}`, hint);
     }
     const made = await Promise.all([...listFiles(sources).values()].map((path) => readSource(path, false)));
-    if (made.length === 0) return new Map();
+    if (made.length === 0) return new Map<string, Buffer>();
     const options = ownOptions(jdk, javaLevel(jdk, await findD8(build)));
     const units = await runJavac(build, { jdk, options, classPath: paths, hasProcessors: false }, made, new Map());
     const lists = [...listFiles(resources)].map(([name, path]) => [name, readFileSync(path)] as const);
