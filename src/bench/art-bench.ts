@@ -13,7 +13,8 @@ import { runOnArt } from './art-step.js';
 import { awaitQuiet, warningsFor } from './conditions.js';
 import { forkOptions } from './fork-options.js';
 import { harnessJar, planFrom, type BenchPlan, type Case, type Outcome } from './harness.js';
-import type { ArtMode, BenchEnvironment, Place } from './place.js';
+import type { BenchEnvironment, Place } from './place.js';
+import type { ArtMode } from './runtime.js';
 import { resultFrom, type JmhResult } from './result.js';
 
 export interface ArtBenchContext {

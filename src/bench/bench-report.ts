@@ -11,7 +11,7 @@ import type { BenchListener } from './bench-run.js';
 import { CONFIDENCE } from './change.js';
 import { checkGate, compare, failsGate, type Pairing } from './comparison.js';
 import type { BenchPlan, Case, Outcome } from './harness.js';
-import type { Runtime } from './place.js';
+import type { Runtime } from './runtime.js';
 import { resultFileText, titleOf, type JmhResult } from './result.js';
 import { changeTable, scoreTable, type Cell } from './tables.js';
 

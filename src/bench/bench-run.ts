@@ -10,7 +10,8 @@ import type { InputOptions, LaunchOptions } from '../run/options.js';
 import { ArtBench } from './art-bench.js';
 import type { BenchPlan, Case, Outcome } from './harness.js';
 import { JvmBench } from './jvm-bench.js';
-import type { ArtMode, BenchEnvironment, Place, Runtime } from './place.js';
+import type { BenchEnvironment, Place } from './place.js';
+import type { ArtMode, Runtime } from './runtime.js';
 import { notesOn } from './plan-notes.js';
 import { titleOf, type JmhResult } from './result.js';
 

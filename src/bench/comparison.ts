@@ -3,7 +3,7 @@ import { UserError } from '../core/errors.js';
 import { changeBetween, MIN_FORKS, type Change } from './change.js';
 import { forkTimes } from './fork-times.js';
 import type { Case, CaseName } from './harness.js';
-import type { Runtime } from './place.js';
+import type { Runtime } from './runtime.js';
 import { caseKey, runtimeOf, titleOf, type JmhResult } from './result.js';
 
 export type Pairing = { result: JmhResult } & (

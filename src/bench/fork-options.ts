@@ -1,7 +1,7 @@
 // What becomes of a benchmark's jvmArgs on ART.
 import type { VmOptions } from '../device/options.js';
 import { parseSize } from '../device/vm-command.js';
-import type { ArtMode } from './place.js';
+import type { ArtMode } from './runtime.js';
 
 export interface ForkOptions<Options> {
   options: Options;

@@ -2,9 +2,7 @@
 import type { RunEnvironment } from '../run/environment.js';
 import type { Outcome } from './harness.js';
 import type { JmhResult } from './result.js';
-
-export type ArtMode = 'interpreter' | 'jit' | 'aot';
-export type Runtime = ArtMode | 'jvm';
+import type { Runtime } from './runtime.js';
 
 export interface BenchEnvironment extends RunEnvironment {
   /** Takes each line that JMH or a benchmark prints. */

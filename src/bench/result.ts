@@ -1,6 +1,6 @@
 // JMH's JSON result, with one key of artrun's own.
 import type { CaseName } from './harness.js';
-import type { Runtime } from './place.js';
+import type { Runtime } from './runtime.js';
 
 /** JMH writes `NaN`, `+INF` and `-INF` as text. */
 export type JmhNumber = number | string;

@@ -3,7 +3,7 @@ import type { Colors } from '../report/terminal/console.js';
 import { oneLine } from '../report/terminal/problem.js';
 import type { Pairing } from './comparison.js';
 import type { CaseName } from './harness.js';
-import type { Runtime } from './place.js';
+import type { Runtime } from './runtime.js';
 import { caseKey, runtimeOf, titleOf, type JmhNumber, type JmhResult, type Metric } from './result.js';
 
 export interface Cell {

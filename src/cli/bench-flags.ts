@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { readBaseline } from '../bench/baseline.js';
 import type { Baseline } from '../bench/bench-report.js';
 import type { BenchRequest } from '../bench/bench-run.js';
-import type { ArtMode } from '../bench/place.js';
+import type { ArtMode } from '../bench/runtime.js';
 import { UserError } from '../core/errors.js';
 import type { Arguments, Settings } from './settings.js';
 
