@@ -32,7 +32,7 @@ export interface BuildRequest {
   rebuild?: boolean;
   junitVersion?: string;
   minApi: number;
-  purpose: 'test' | 'console' | 'main';
+  purpose: 'test' | 'console' | 'main' | 'bench';
   /** Has JaCoCo's probes put into the user's classes. */
   probes?: CoverageRequest;
   /** What the command itself writes, which is no input even if it lies in a folder of them. */

@@ -114,6 +114,7 @@ function questionFor({ purpose, variant, buildSettings = true, probes }: BuildRe
     ...(purpose !== 'main' && buildSettings ? ['-Partrun.settings=true'] : []),
     ...(probes ? ['-Partrun.coverage=true'] : []),
     ...[`-Partrun.sourceSet=${purpose === 'main' ? 'main' : 'test'}`, `-Partrun.variant=${variant}`],
+    ...(purpose === 'bench' ? ['-Partrun.preferredSourceSet=jmh'] : []),
     // It is new for each build, and as a -P would void the configuration cache.
     `-Dartrun.output=${output}`,
     'artrunInputs',
