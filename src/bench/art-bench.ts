@@ -9,19 +9,21 @@ import { hideProperties } from '../execute/art/hide-properties.js';
 import { frameworkNeedOfProgram } from '../plan/android/program-natives.js';
 import type { SuitedMember } from '../run/fleet.js';
 import type { LaunchOptions } from '../run/options.js';
-import { runOnArt } from './art-step.js';
+import { runOnArt, type ArtStep } from './art-step.js';
 import { awaitQuiet, warningsFor } from './conditions.js';
 import { forkOptions } from './fork-options.js';
+import { PROFILER_WARNING, type ForkProfiles } from './fork-profiles.js';
 import { harnessJar, planFrom, type BenchPlan, type Case, type Outcome } from './harness.js';
 import type { BenchEnvironment, Place } from './place.js';
 import type { ArtMode } from './runtime.js';
-import { resultFrom, type JmhResult } from './result.js';
+import { resultFrom, titleOf, type JmhResult } from './result.js';
 
 export interface ArtBenchContext {
   payload: Payload;
   options: LaunchOptions;
   pushes: Transfer[];
   jmhArguments: string[];
+  profiles?: ForkProfiles;
   /** Told of what spoils figures, each time that it is seen. */
   onWarning(warning: string): void;
 }
@@ -45,7 +47,7 @@ export class ArtBench {
   async plan(): Promise<BenchPlan> {
     const { options, jmhArguments } = this.#context;
     const target = await this.#targetFor(forkOptions(options, 'jit', []).options);
-    return planFrom(await runOnArt(target, { name: 'plan', jmhArguments }, this.#environment), target.name);
+    return planFrom(await this.#run(target, { name: 'plan', jmhArguments }), target.name);
   }
 
   /** Gets all compiling over with, so that nothing is measured beside it, or before a device proves unable. */
@@ -56,7 +58,12 @@ export class ArtBench {
     await awaitQuiet(this.#member.session, signal, () => emit({ type: 'progress', message }));
     return modes.map((mode) => ({
       runtime: mode,
-      measure: (index) => this.#measure(mode, cases[index] as Case, index),
+      measure: async (index) => {
+        const planned = cases[index] as Case;
+        const outcome = await this.#measure(mode, planned, index);
+        await this.#context.profiles?.afterCase(`${titleOf(planned)} (${planned.mode}, ${mode})`);
+        return outcome;
+      },
     }));
   }
 
@@ -75,7 +82,10 @@ export class ArtBench {
     const target = await this.#targetFor(options);
     const warnings = new Set<string>();
     const lookAround = async (): Promise<void> => {
-      for (const warning of await warningsFor(session, model)) {
+      for (const warning of [
+        ...(await warningsFor(session, model)),
+        ...(this.#context.profiles ? [PROFILER_WARNING] : []),
+      ]) {
         warnings.add(warning);
         this.#context.onWarning(warning);
       }
@@ -86,16 +96,22 @@ export class ArtBench {
     for (let fork = 1 - warmupForks; fork <= forks; fork++) {
       print(fork > 0 ? `# Fork: ${fork} of ${forks}` : `# Warmup Fork: ${fork + warmupForks} of ${warmupForks}`);
       const step = { name: 'fork' as const, index, fork: Math.max(fork, 0), jmhArguments, limitMs };
-      const { problem } = await runOnArt(target, step, this.#environment);
+      const { problem } = await this.#run(target, step);
       if (problem) return { problem };
       await lookAround();
     }
-    const sum = await runOnArt<{ result: string }>(target, { name: 'sum', index, jmhArguments }, this.#environment);
+    const sum = await this.#run<{ result: string }>(target, { name: 'sum', index, jmhArguments });
     if (sum.problem) return sum;
     const device = `${model || target.name} (API ${session.facts.apiLevel}, ${target.abi})`;
     const origin = { runtime: mode, device, warnings: [...warnings] };
     const jvm = options.launcher === 'app_process' ? 'app_process' : 'dalvikvm';
     return { answer: { ...resultFrom(sum.answer.result), jvm, jvmArgs: applied, artrun: origin } };
+  }
+
+  async #run<Answer>(target: DeviceTarget, step: ArtStep): Promise<Outcome<Answer>> {
+    const outcome = await runOnArt<Answer>(target, step, this.#environment);
+    await this.#context.profiles?.afterVm(target, step.name === 'fork' && step.fork !== 0);
+    return outcome;
   }
 
   /** A fork cannot be started over as a test can, so its need for the framework's natives is read from its code. */
@@ -118,6 +134,7 @@ export class ArtBench {
       ...{ payload: this.#context.payload, options, pushes: this.#unpushed, emit },
       saveCrashReport: (text) => saveCrashReport(hideProperties(text)),
       lanes: 1,
+      collectors: this.#context.profiles && [this.#context.profiles],
       // That would leave dex2oat at work beside the next benchmarks, and their classes verified where these are not.
       preparesNextRun: false,
       usesConsole: false,

@@ -4,8 +4,11 @@ import { resolve } from 'node:path';
 import { isFile } from '../build/files.js';
 import { ExitStatus, UserError } from '../core/errors.js';
 import { count } from '../core/words.js';
+import type { Profile } from '../events/measured.js';
+import { writeProfilePage } from '../report/html/html-profile.js';
 import { claimReportFile, writeReportFile } from '../report/report-file.js';
 import type { Console } from '../report/terminal/console.js';
+import { profileLines } from '../report/terminal/measured-lines.js';
 import { oneLine, problemLines, shortPath } from '../report/terminal/problem.js';
 import type { BenchListener } from './bench-run.js';
 import { CONFIDENCE } from './change.js';
@@ -27,6 +30,8 @@ export interface ReportOptions {
   runtimes: Runtime[];
   resultFile: string | undefined;
   baseline: Baseline | undefined;
+  /** For the flame graphs. */
+  pageFile?: string;
 }
 
 /** What JMH calls the file when it is given only a format. */
@@ -38,12 +43,14 @@ export class BenchReport implements BenchListener {
   readonly #cells: Cell[] = [];
   readonly #warnings = new Set<string>();
   readonly #resultFiles = new Set<string>();
+  readonly #profiles: [title: string, profile: Profile][] = [];
   #plan: BenchPlan | undefined;
 
   constructor(options: ReportOptions, console: Console) {
     this.#options = options;
     this.#console = console;
     if (options.resultFile !== undefined) this.#claim(options.resultFile, '--result');
+    if (options.pageFile !== undefined) this.#empty(options.pageFile, '--html');
   }
 
   readonly print = (line: string): void => {
@@ -56,6 +63,13 @@ export class BenchReport implements BenchListener {
   readonly onWarning = (warning: string): void => {
     if (!this.#warnings.has(warning)) this.#warn(warning);
     this.#warnings.add(warning);
+  };
+
+  readonly onProfile = (title: string, profile: Profile): void => {
+    const { pageFile } = this.#options;
+    this.#profiles.push([title, profile]);
+    this.#console.out([...profileLines(profile, this.#console.colors), ''].join('\n'));
+    if (pageFile !== undefined) writeProfilePage(pageFile, this.#profiles);
   };
 
   onPlan(plan: BenchPlan): void {

@@ -3,11 +3,13 @@ import { findJdk } from '../build/tools/jdk.js';
 import { UserError } from '../core/errors.js';
 import { unlessAborted } from '../core/time.js';
 import { pullData } from '../device/transfer.js';
+import type { Profile } from '../events/measured.js';
 import { loadCode, needsBuild } from '../run/code.js';
 import { dataFilesOf } from '../run/data-files.js';
 import { Fleet } from '../run/fleet.js';
 import type { InputOptions, LaunchOptions } from '../run/options.js';
 import { ArtBench } from './art-bench.js';
+import { ForkProfiles } from './fork-profiles.js';
 import type { BenchPlan, Case, Outcome } from './harness.js';
 import { JvmBench } from './jvm-bench.js';
 import type { BenchEnvironment, Place } from './place.js';
@@ -18,6 +20,7 @@ import { titleOf, type JmhResult } from './result.js';
 export interface BenchRequest {
   modes: ArtMode[];
   compareJvm: boolean;
+  profile: boolean;
   jmhArguments: string[];
 }
 
@@ -25,6 +28,7 @@ export interface BenchListener {
   /** Called before anything is measured, and may throw. */
   onPlan(plan: BenchPlan): void;
   onOutcome(planned: Case, runtime: Runtime, outcome: Outcome<JmhResult>): void;
+  onProfile: (title: string, profile: Profile) => void;
   onWarning: (warning: string) => void;
 }
 
@@ -34,7 +38,7 @@ export function runtimesOf({ modes, compareJvm }: BenchRequest): Runtime[] {
 
 export async function runBenchmarks(
   options: InputOptions & LaunchOptions,
-  { modes, compareJvm, jmhArguments }: BenchRequest,
+  { modes, compareJvm, profile, jmhArguments }: BenchRequest,
   listener: BenchListener,
   environment: BenchEnvironment,
 ): Promise<void> {
@@ -57,7 +61,12 @@ export async function runBenchmarks(
     const [member, another] = await unlessAborted(signal, fleet.suitedTo({ archives }));
     if (!member || another) throw new UserError('benchmarks run on one device', 'choose it with --serial');
     const context = { options: code.options, pushes, jmhArguments };
-    art = new ArtBench(member, { ...context, payload: { archives }, onWarning: listener.onWarning }, environment);
+    const profiles = profile ? new ForkProfiles(environment, listener.onProfile) : undefined;
+    art = new ArtBench(
+      member,
+      { ...context, profiles, payload: { archives }, onWarning: listener.onWarning },
+      environment,
+    );
 
     const plan = await art.plan();
     if (plan.isAnswered) return;

@@ -12,8 +12,9 @@ const DEFAULT_TOLERANCE = '5';
 export function benchRequest(argv: Arguments, { options, flags, rest }: Settings): BenchRequest {
   return {
     modes: [...new Set((argv.mode as ArtMode[] | undefined) ?? [options.mode ?? 'jit'])],
-    // Not the config's, which is there to compare verdicts.
+    // Not the config's, which are there for its tests.
     compareJvm: flags.compareJvm ?? false,
+    profile: flags.profile ?? false,
     // First, since some of JMH's options take every word that follows.
     jmhArguments: [...((argv.regexp as string[] | undefined) ?? []), ...rest],
   };

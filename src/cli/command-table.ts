@@ -64,7 +64,15 @@ export const COMMANDS: CommandSpec[] = [
   {
     usage: 'bench [regexp..]',
     describe: 'Run JMH benchmarks on a device',
-    options: [...LAUNCH.filter((key) => !NOT_FOR_BENCH.includes(key)), 'out', 'symbols', 'logcat', 'verbose'],
+    options: [
+      ...LAUNCH.filter((key) => !NOT_FOR_BENCH.includes(key)),
+      'out',
+      'html',
+      'profile',
+      'symbols',
+      'logcat',
+      'verbose',
+    ],
     own: {
       mode: {
         ...repeatable('How ART runs the code; by default jit. Repeat it for several side by side'),

@@ -142,7 +142,7 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   watch: flag('Schedule', 'Run again whenever an input changes'),
 
   junit: text('Output', 'Write JUnit XML to this file', { path: 'plain' }),
-  html: text('Output', 'Write an HTML report to this file', { path: 'plain' }),
+  html: text('Output', "Write an HTML report to this file, with --profile's flame graph", { path: 'plain' }),
   out: text('Output', "Keep the run's events, log and crashes here, not in .artrun/runs", { path: 'plain' }),
   reporter: text('Output', 'What goes to stdout', { choices: ['terminal', 'json'], default: 'terminal' }),
   coverage: text('Output', 'Measure coverage with JaCoCo, and write its reports into this folder', { path: 'plain' }),

@@ -1,9 +1,11 @@
 // artrun bench with the real JMH. Nothing here depends on speed; test/long/bench.long.ts has what does.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { builtOnce, mavenJars, writeFiles } from '../../scripts/support/toolchain.js';
+import { launchChromium } from '../bench/html-report.js';
 import { benchmarkSources, JMH, ONCE, PLAIN, savedResult } from '../fixtures/bench/benchmarks.js';
 import { artrun, project, stopAfterTest, transcript } from '../support/cli.js';
 import { hasVirtualDevice, leftovers, useDevice } from '../support/device.js';
@@ -225,4 +227,23 @@ describe('what is no run', () => {
     const { exitCode, stderr } = await bench(project({ 'A.java': code }), ['--src', 'A.java']);
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
   });
+});
+
+test('--profile gives each case a profile of its measured forks', async () => {
+  const cwd = project();
+  const words = ['--src', sources, 'Annotated', '--profile', '--html', 'flames.html', '--out', 'run'];
+  const { exitCode, stdout, stderr } = await bench(cwd, [...words, '--', '-r', '200ms']);
+  expect([exitCode, stdout.match(/^Hottest methods/gm)?.length], stderr).toEqual([0, 2]);
+  expect(stderr).toContain('these scores are worse');
+  expect(readdirSync(join(cwd, 'run'))).toHaveLength(4);
+
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(join(cwd, 'flames.html')).href);
+  expect(await page.locator('option').allTextContents()).toEqual(
+    [1, 2].map((size) => `b.Annotated.pair size=${size} (avgt, jit)`),
+  );
+  await page.selectOption('#choice', { index: 1 });
+  expect(await page.locator('.flame > button[title*="_avgt_jmhStub"]').count()).toBeGreaterThan(0);
 });

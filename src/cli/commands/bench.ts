@@ -3,8 +3,7 @@ import { globSync } from 'tinyglobby';
 import { BenchReport } from '../../bench/bench-report.js';
 import { runBenchmarks, runtimesOf } from '../../bench/bench-run.js';
 import type { RunEvent } from '../../events/events.js';
-import { prepareRunFolder, saveCrashReport } from '../../report/saved/run-folder.js';
-import { unlockRunFolder } from '../../report/saved/run-lock.js';
+import { LazyRunFolder } from '../../report/saved/lazy-run-folder.js';
 import { openConsole, type Console } from '../../report/terminal/console.js';
 import { coloredLogEntry } from '../../report/terminal/log-line.js';
 import { ProgressLine } from '../../report/terminal/progress-line.js';
@@ -14,6 +13,7 @@ import { baselineOf, benchRequest, fileFlag } from '../bench-flags.js';
 import { withFolderProject } from '../folder-project.js';
 import { interruptSignal } from '../interrupt.js';
 import type { Options } from '../option-table.js';
+import { profilePageOf } from '../profile-page.js';
 import { readSettings, type Arguments } from '../settings.js';
 import { traceFor } from '../test-on-console.js';
 import { withDevice } from '../with-device.js';
@@ -25,29 +25,30 @@ export async function benchCommand(argv: Arguments): Promise<number> {
   const { projectFolder } = settings;
   const request = benchRequest(argv, settings);
   const [resultFile, baseline] = [fileFlag(argv, 'result'), baselineOf(argv)];
+  const pageFile = profilePageOf(settings);
   const console = await openConsole();
-  const report = new BenchReport({ runtimes: runtimesOf(request), resultFile, baseline }, console);
+  const report = new BenchReport({ runtimes: runtimesOf(request), resultFile, baseline, pageFile }, console);
   const emit = eventPrinter(console);
   const options = await withOwnProject(settings.options, (message) => emit({ type: 'notice', message }));
 
-  let runFolder: string | undefined;
+  const folder = new LazyRunFolder(options.out, projectFolder);
   const environment = {
     emit,
     projectFolder,
     signal: interruptSignal(),
     print: report.print,
-    // Neither is a resource, even in a folder of sources.
-    outputs: [resultFile ?? [], baseline?.file ?? []].flat(),
+    // None is a resource, even in a folder of sources.
+    outputs: [resultFile, baseline?.file, pageFile, options.out].filter((path) => path !== undefined),
     trace: traceFor(options, console),
-    saveCrashReport: (text: string) =>
-      saveCrashReport((runFolder ??= prepareRunFolder(options.out, projectFolder)), text),
+    saveCrashReport: folder.saveCrashReport,
+    pathInRun: folder.pathInRun,
   };
   let status: number;
   try {
     await withDevice(options, (placed) => runBenchmarks(placed, request, report, environment), environment.signal);
   } finally {
     console.status([]);
-    if (runFolder !== undefined) unlockRunFolder(runFolder);
+    folder.close();
     status = report.finish();
   }
   return status;

@@ -13,6 +13,7 @@ import type { RunEvent } from '../../events/events.js';
 import { runProgram } from '../../run/program-run.js';
 import { interruptSignal } from '../interrupt.js';
 import type { Options } from '../option-table.js';
+import { profilePageOf } from '../profile-page.js';
 import { readSettings, type Arguments, type Settings } from '../settings.js';
 import { withDevice } from '../with-device.js';
 import { traceFor } from '../test-on-console.js';
@@ -27,9 +28,6 @@ const INPUT_BY_EXTENSION = new Map<string, 'src' | 'apk' | 'classpath'>([
 
 export async function runCommand(argv: Arguments): Promise<number> {
   const settings = await withProgramFile(await readSettings(argv), argv.file);
-  if (settings.flags.html !== undefined && !settings.options.profile) {
-    throw new UserError("a program's --html is its flame graph, and needs --profile", 'add --profile');
-  }
   const signal = interruptSignal();
   return withDevice(settings.options, (options) => runOnConsole({ ...settings, options }, signal), signal);
 }
@@ -81,8 +79,7 @@ export async function runOnConsole(
     else if (event.type === 'live-log') console.error(coloredLogEntry(event.entry, console.colors));
   };
   const folder = new LazyRunFolder(options.out, projectFolder);
-  // The config's `html` is for its tests.
-  const page = options.profile ? flags.html : undefined;
+  const page = profilePageOf({ flags });
   if (page !== undefined) claimReportFile(page, '--html');
   const { stdin, stdout, stderr } = process;
   const onStart = (): void => console.status([]);
@@ -96,7 +93,9 @@ export async function runOnConsole(
     saveCrashReport: folder.saveCrashReport,
     pathInRun: folder.pathInRun,
   };
-  const running = runProgram(options, program, environment).finally(() => (onStart(), folder.close()));
+  const running = runProgram({ ...options, profile: flags.profile ?? false }, program, environment).finally(
+    () => (onStart(), folder.close()),
+  );
   const { mainClass, status, crash, crashReport, profile } = await running;
   if (profile) console.error(profileLines(profile, console.colors).join('\n'));
   if (page !== undefined) {

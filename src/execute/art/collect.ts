@@ -1,4 +1,4 @@
-// Brings home the files in which VMs have recorded something: coverage, traces and heap dumps.
+// Moves to the host the files in which VMs have recorded something: coverage, traces and heap dumps.
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { DeviceFileError, pullFile } from '../../adb/files.js';
@@ -22,6 +22,7 @@ export async function collect(session: DeviceSession, folder: string, collectors
       if (kind === 'txt') await pullFile(device, path, noteProblem);
       else if (collector) await pullFile(device, path, (content) => collector.receive(content, name));
     }
+    await session.ask(`rm -f ${folder}/*`);
   } catch (error) {
     if (!(error instanceof DeviceError || error instanceof DeviceFileError)) throw error;
     notices.add(`some of what was measured on ${device.serial} is lost: ${error.message}`);
