@@ -5,9 +5,19 @@ import { packageFile } from '../src/core/package-root.js';
 
 export const SCHEMA_FILE = packageFile('artrun.schema.json');
 
-function schemaOf({ type, list, describe, default: initial, choices, range, form, duration }: OptionSpec): object {
+function schemaOf({
+  type,
+  list,
+  describe,
+  default: initial,
+  choices,
+  range,
+  form,
+  duration,
+  numeric,
+}: OptionSpec): object {
   const limits = { enum: choices, minimum: range?.[0], maximum: range?.[1], pattern: form?.[0] };
-  const value = { type, ...(type === 'string' && { minLength: 1 }), ...limits };
+  const value = { type: numeric ? [type, 'number'] : type, ...(type === 'string' && { minLength: 1 }), ...limits };
   const other = list ? { type: 'array', items: value } : duration && { type: 'string', pattern: DURATION };
   return {
     description: describe,

@@ -26,6 +26,8 @@ export interface OptionSpec {
   type: 'string' | 'boolean' | 'integer' | 'number';
   /** A number of seconds, or text such as `2m`. */
   duration?: true;
+  /** Text that a config may also write as a number. */
+  numeric?: true;
   /** Repeatable. */
   list?: true;
   alias?: string;
@@ -147,6 +149,7 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   reporter: text('Output', 'What goes to stdout', { choices: ['terminal', 'json'], default: 'terminal' }),
   coverage: text('Output', 'Measure coverage with JaCoCo, and write its reports into this folder', { path: 'plain' }),
   coverageMin: list('Output', 'Fail the run under this percentage of lines, or of branches as branch=N', {
+    numeric: true,
     form: ['^((line|branch)=)?(100|[0-9]{1,2}([.][0-9]+)?)%?$', 'a percentage such as 80, line=80 or branch=62.5'],
   }),
   coverageInclude: list('Output', 'Measure only classes that match, such as com.example.*'),

@@ -40,6 +40,7 @@ function checkedValue(value: unknown, spec: OptionSpec, name: string, folder: st
   const refuse = (expected: string): never => {
     throw new UserError(`${name} cannot be ${JSON.stringify(value)}`, `give ${expected}`);
   };
+  if (spec.numeric && typeof value === 'number') value = String(value);
   if (spec.type === 'boolean') return typeof value === 'boolean' ? value : refuse('true or false');
   const [min, max] = spec.range ?? [0, Infinity];
   if (spec.duration) {

@@ -110,7 +110,7 @@ abstract class ArtrunTest extends ArtrunOptions {
         if (error) return error
         def counts = [failed: 'failed', crashed: 'crashed', timedOut: 'timed out', notRun: 'not run', flaky: 'flaky']
             .findResults { key, word -> finished?.totals?.get(key) ? "${finished.totals[key]} $word" : null }
-        def causes = [counts.join(', '), finished?.stopped].findAll()
+        def causes = [counts.join(', '), finished?.stopped, *(finished?.coverage?.shortfalls ?: [])].findAll()
         "artrun ended with status $status${causes ? ': ' + causes.join('; ') : ''}."
     }
 }

@@ -142,6 +142,38 @@ test('shards merge where there is no build, and only then is the minimum judged'
   expect(differences(elsewhere)).toEqual([]);
   expect(existsSync(join(elsewhere, 'cov/html/demo/Prices.java.html'))).toBe(true);
   expect((await report('--coverage', 'cov', '--coverage-min', '70.5')).exitCode).toBe(0);
+  expect((await report('--coverage', 'cov', '--coverage-min', 'branch=1')).exitCode).toBe(1);
+  writeFiles(elsewhere, { 'artrun.config.json': '{ "coverage": "cov", "coverageMin": 1 }' });
+  expect((await report()).exitCode).toBe(1);
+});
+
+test("merged runs keep a run's missed minimum, and are refused if a class differs between them", async () => {
+  const cwd = shop();
+  await runTests(device.serial, [...SOURCES, '--coverage-min', '99', '--out', 'old'], { cwd });
+  const merged = await artrun(['report', 'old', '--coverage', 'cov'], { cwd });
+  expect([merged.exitCode, merged.stderr]).toEqual([1, expect.stringMatching(/the run in old failed: .*asks for 99%/)]);
+  writeFiles(cwd, { 'src/main/java/demo/stock/Unused.java': 'package demo.stock; class Unused {}' });
+  await runTests(device.serial, [...SOURCES, '--out', 'new'], { cwd });
+  const clash = await artrun(['report', 'old', 'new', '--coverage', 'cov'], { cwd });
+  expect([clash.exitCode, clash.stderr]).toEqual([
+    2,
+    expect.stringMatching(/different classes.*\n {2}demo.stock.Unused\n/),
+  ]);
+});
+
+test('among sources, only what is a test or lies among the tests is left out', async () => {
+  const type = (name, body = '') => `package demo; class ${name} { void run() { ${body} } }`;
+  const cwd = project({
+    'src/main/java/abTest/Bucket.java': type('Bucket'),
+    'src/main/java/demo/Writer.java': type('Writer', 'String line = "import org.junit.Test;";'),
+    'src/main/java/demo/BesideTest.java': junit4Class('BesideTest', { passes: '' }),
+    'src/test/java/util/Fixture.java': type('Fixture'),
+    'speed-test/src/demo/Meter.java': type('Meter'),
+    'speed-test/tests/demo/Helper.java': type('Helper'),
+  });
+  const { text } = await runTests(device.serial, ['--src', 'src', '--src', 'speed-test', '--coverage', 'cov'], { cwd });
+  const files = readFileSync(join(cwd, 'cov/lcov.info'), 'utf8').match(/\w+(?=\.java$)/gm);
+  expect(files.sort(), text).toEqual(['Bucket', 'Meter', 'Writer']);
 });
 
 test('--coverage-min fails a run whose tests pass, and patterns choose the classes', async () => {

@@ -36,6 +36,15 @@ test('it runs what the test task runs, from the configuration cache too, and is 
   expect(existsSync(join(project.cwd, 'good/build/reports/tests/artrunTest/index.html'))).toBe(false);
 });
 
+test("coverage is of the task's module, in a folder of its own, and a missed minimum fails the task", async () => {
+  const folder = join(project.cwd, 'coverage');
+  const words = [':good:artrunTest', `--serial=${device.serial}`, '--args=--coverage ../coverage --coverage-min 1'];
+  const { status, text } = await project.gradle(words);
+  expect([status, text]).toEqual([1, expect.stringContaining('status 1: 0.0% of lines are covered (0 of 1)')]);
+  const files = readFileSync(join(folder, 'good/lcov.info'), 'utf8').match(/^SF:.*/gm);
+  expect(files).toEqual([`SF:${join('src/main/java/p/Idle.java')}`]);
+});
+
 test("every verdict reaches the IDE and Gradle's report", async () => {
   const tests = ['--tests', 'VerdictsTest', '--tests', '*Flaky*', '--serial', device.serial];
   const run = await project.asIde([':bad:artrunTest', ...tests, "--args=--retries '1' --fail-on-flaky"], {

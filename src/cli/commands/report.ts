@@ -28,11 +28,14 @@ export async function reportCommand(argv: Arguments): Promise<number> {
 
 function coverageMerger({ options, flags, projectFolder }: Settings, console: Console): MergeCoverage {
   return async (runs, pending) => {
-    const minimums = options.coverageMin.length > 0 ? options.coverageMin : pending;
+    // Only a flag takes the place of a shard's minimum, and only of one for the same unit.
+    const isReplaced = (minimum: string): boolean =>
+      flags.coverageMin?.some((flag) => flag.startsWith('branch') === minimum.startsWith('branch')) ?? false;
+    const minimums = [...new Set([...options.coverageMin, ...pending.filter((minimum) => !isReplaced(minimum))])];
     const hasAny = runs.some((run) => existsSync(join(run, COVERAGE_KIT_FILE)));
     // A config that names a folder must not keep older runs from being shown.
     if (options.coverage === undefined || !(hasAny || flags.coverage || minimums.length > 0)) return undefined;
-    const { mergeCoverage } = await import('../../run/measures/coverage.js');
+    const { mergeCoverage } = await import('../../run/measures/merge-coverage.js');
     const terms = { folder: options.coverage, title: basename(projectFolder), minimums };
     return mergeCoverage(runs, terms, (message) => console.error(visibleMessage(message)));
   };

@@ -7,6 +7,13 @@ import { withDevice } from '../with-device.js';
 
 export async function testCommand(argv: Arguments): Promise<number> {
   const settings = await readSettings(argv);
+  const { coverage } = settings.options;
+  if (coverage !== undefined) {
+    settings.options.coverage = (await import('../task-coverage.js')).coverageFolderOfTask(
+      coverage,
+      settings.projectFolder,
+    );
+  }
   const signal = interruptSignal();
   const note = (text: string): void => void process.stderr.write(`note: ${visibleMessage(text)}\n`);
   return withDevice(

@@ -50,7 +50,7 @@ export class RunnerWorker implements Worker {
     this.#host = host;
     this.#context = context;
     this.#stream = new VmStream(context, lane, (dump) => this.#watchdog.receiveThreads(dump));
-    this.#watchdog = new Watchdog(context.vm, this.#stream.progress);
+    this.#watchdog = new Watchdog(context.vm, this.#stream.progress, context.settings.isMeasuring);
     const onAbort = (): void => this.#stop(signal.reason);
     if (signal.aborted) onAbort();
     signal.addEventListener('abort', onAbort);

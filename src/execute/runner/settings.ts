@@ -3,6 +3,8 @@ export interface RunnerSettings {
   /** For each test; 0 for none. */
   timeoutMs: number;
   failFast: boolean;
+  /** Whether a VM has measurements to save before it is ended. */
+  isMeasuring?: boolean;
   showsOutput: boolean;
   consoleArguments: string[];
   /** JUnit configuration for every job. */
@@ -16,13 +18,21 @@ export interface RunnerSettings {
 const PASSING_OUTPUT_BYTES = 32 * 1024 * 1024;
 
 export function runnerSettings(
-  options: { timeout: number; failFast: boolean; showOutput: boolean; consoleArg: string[] },
+  options: {
+    timeout: number;
+    failFast: boolean;
+    showOutput: boolean;
+    consoleArg: string[];
+    coverage?: string;
+    profile?: boolean;
+  },
   isDebugged: boolean,
   now: () => number,
 ): RunnerSettings {
   return {
     timeoutMs: options.timeout * 1000,
     failFast: options.failFast,
+    isMeasuring: options.coverage !== undefined || options.profile,
     showsOutput: options.showOutput,
     consoleArguments: options.consoleArg,
     // A crash must have one owner, so tests never run in parallel; and a breakpoint must not be a time-out.

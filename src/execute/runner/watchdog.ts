@@ -4,6 +4,8 @@ import { Command } from './wire/commands.js';
 import type { Vm } from './vm.js';
 
 const THREAD_DUMP_TIMEOUT_MS = 1000;
+/** The VM saves its coverage and its trace before it answers. */
+const MEASURED_DUMP_TIMEOUT_MS = 15_000;
 
 export type Blame = Omit<Attempt, 'durationMs'>;
 
@@ -28,11 +30,13 @@ export class Watchdog {
   expiry: { blame: Blame; steps: number; time: number } | undefined;
   readonly #vm: Watched;
   readonly #progress: Progress;
+  readonly #patienceMs: number;
   #timer: NodeJS.Timeout | undefined;
   #threads: Deferred<string> | undefined;
   #isOff = false;
 
-  constructor(vm: Watched, progress: Progress) {
+  constructor(vm: Watched, progress: Progress, isMeasuring = false) {
+    this.#patienceMs = isMeasuring ? MEASURED_DUMP_TIMEOUT_MS : THREAD_DUMP_TIMEOUT_MS;
     this.#vm = vm;
     this.#progress = progress;
   }
@@ -57,7 +61,7 @@ export class Watchdog {
     const [steps, time] = [this.#progress.steps, this.#progress.now()];
     this.#threads = deferred();
     this.#vm.send(Command.dumpThreads);
-    const threads = await within(THREAD_DUMP_TIMEOUT_MS, Promise.race([this.#threads.promise, this.#vm.exited]));
+    const threads = await within(this.#patienceMs, Promise.race([this.#threads.promise, this.#vm.exited]));
     if (this.#isOff || (this.#progress.steps !== steps && !isFinal)) return;
     const details =
       typeof threads === 'string' ? { reason, threads } : { reason: `${reason}, and the VM no longer answers` };

@@ -41,6 +41,11 @@ export async function replayRuns(
       onEvent(relocated(event, run.folder, deviceName));
     });
   }
+  for (const { folder, finished } of runs.filter((run) => run.finished?.coverage !== coverage)) {
+    for (const text of finished?.coverage?.shortfalls ?? []) {
+      onEvent({ type: 'notice', message: `the run in ${folder} failed: ${text}` });
+    }
+  }
   const isSound = problems.length === 0 && runs.every((run) => run.finished?.status === ExitStatus.passed);
   const status =
     isSound && !failsRun(totals, false) && !coverage?.shortfalls.length ? ExitStatus.passed : ExitStatus.failed;

@@ -1,17 +1,17 @@
 // --coverage.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { classFilter } from '../../build/coverage/class-filter.js';
 import { jacocoTools } from '../../build/coverage/jacoco.js';
-import { readKit, writeKit, type Kit } from '../../build/coverage/kit.js';
-import { claimCoverageFolder, EXEC_FILE, writeReports } from '../../build/coverage/reports.js';
-import { labelOf, withScratchFolder } from '../../build/files.js';
+import { writeKit, type Kit } from '../../build/coverage/kit.js';
+import { EXEC_FILE, writeReports } from '../../build/coverage/reports.js';
+import { withScratchFolder } from '../../build/files.js';
 import type { JavaRequest } from '../../build/request.js';
 import { WarmCompiler } from '../../build/tools/warm-compiler.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import { COVERAGE_KIT_FILE } from '../../events/log-format.js';
-import type { Coverage } from '../../events/measured.js';
 import type { Code } from '../code.js';
 import type { RunEnvironment } from '../environment.js';
 import type { RunOptions } from '../options.js';
@@ -30,6 +30,10 @@ export async function coverage(
 ): Promise<Measure> {
   const kit: Kit = { ...(await measuredCode(code, options, projectFolder)), data: [] };
   const notice = (message: string): void => emit({ type: 'notice', message });
+  for (const pattern of options.coverageInclude) {
+    const matches = classFilter({ include: [pattern], exclude: [] });
+    if (!kit.classes.some(([path]) => matches(path))) notice(`--coverage-include ${pattern} adds no class`);
+  }
   if (kit.sources.length === 0) notice('coverage found no sources for its pages: name them with --coverage-sources');
   const compiler = watch?.compiler ?? new WarmCompiler();
   const close = (): Promise<void> => (watch ? Promise.resolve() : compiler.close());
@@ -65,42 +69,4 @@ export async function coverage(
 function warmUp(request: JavaRequest, { classes, sources }: Kit): Promise<unknown> {
   const sample = { data: [], classes: classes.slice(0, 20), sources: sources.slice(0, 20) };
   return withScratchFolder((folder) => writeReports(request, sample, { folder, title: '' }));
-}
-
-/** For `artrun report`. `runs` are the folders of saved runs. */
-export async function mergeCoverage(
-  runs: string[],
-  { folder, title, minimums }: { folder: string; title: string; minimums: string[] },
-  onProgress: (message: string) => void,
-): Promise<Coverage> {
-  const kits: Kit[] = [];
-  for (const run of runs) {
-    const file = join(run, COVERAGE_KIT_FILE);
-    if (!existsSync(file)) {
-      throw new UserError(`the run in ${labelOf(run)} has no coverage`, 'run each shard with --coverage, to its end');
-    }
-    kits.push(await readKit(file));
-  }
-  claimCoverageFolder(folder);
-  const compiler = new WarmCompiler();
-  try {
-    const report = await writeReports({ compiler, onProgress }, joined(kits), { folder, title });
-    return { ...report, shortfalls: shortfallsOf(report.total, minimums) };
-  } finally {
-    await compiler.close();
-  }
-}
-
-/** Shards hold the same classes, while the runs of different modules add up. */
-function joined(kits: Kit[]): Kit {
-  const classes = new Map<string, Buffer[]>();
-  for (const [path, bytes] of kits.flatMap((kit) => kit.classes)) {
-    const copies = classes.get(path) ?? [];
-    if (!copies.some((copy) => copy.equals(bytes))) classes.set(path, [...copies, bytes]);
-  }
-  return {
-    data: kits.flatMap(({ data }) => data),
-    classes: [...classes].flatMap(([path, copies]) => copies.map((bytes): [string, Buffer] => [path, bytes])),
-    sources: [...new Map(kits.flatMap(({ sources }) => sources).map((source) => [source[0], source])).values()],
-  };
 }

@@ -35,8 +35,8 @@ final class Measures {
     folder = new File(path);
     active = new ArrayList<>();
     if (System.getProperty(PREFIX + "hprof") != null) active.add(new HeapDumps(folder));
-    if (System.getProperty(PREFIX + "trace") != null) active.add(new Profiler(folder));
     if (System.getProperty(PREFIX + "exec") != null) active.add(new CoverageData(folder));
+    if (System.getProperty(PREFIX + "trace") != null) active.add(new Profiler(folder));
   }
 
   static void enter(String className) {

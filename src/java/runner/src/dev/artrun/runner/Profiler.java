@@ -2,7 +2,7 @@ package dev.artrun.runner;
 
 import java.io.File;
 
-/** ART's sampling profiler, from the first class to the end of the VM. ART writes the trace only when it stops. */
+/** ART's sampling profiler, from the first test to the end of the VM. ART writes the trace only when it stops. */
 final class Profiler extends Measure {
   private static final int BUFFER_BYTES = 64 << 20;
   private static final int INTERVAL_MICROSECONDS = 1000;
@@ -10,15 +10,17 @@ final class Profiler extends Measure {
 
   private final File folder;
   private Class<?> debug;
-  private boolean isStopped;
+  private boolean isRunning;
 
   Profiler(File folder) {
     this.folder = folder;
   }
 
+  /** Again after a finish, if the host has spared a VM whose test ended just as its time ran out. */
   @Override
-  void classStarts(String className) throws Exception {
-    if (debug != null) return;
+  void testStarts() throws Exception {
+    if (isRunning) return;
+    isRunning = true;
     debug = Class.forName("dalvik.system.VMDebug");
     String path = File.createTempFile("profile", ".trace", folder).getPath();
     debug
@@ -33,8 +35,8 @@ final class Profiler extends Measure {
 
   @Override
   void finish() throws Exception {
-    if (debug == null || isStopped) return;
-    isStopped = true;
+    if (!isRunning) return;
+    isRunning = false;
     awaitSample();
     debug.getMethod("stopMethodTracing").invoke(null);
   }
