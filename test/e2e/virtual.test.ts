@@ -3,6 +3,7 @@ import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, inject, test } from 'vitest';
+import { packageFile } from '../../src/core/package-root.js';
 import { quoteAll } from '../../src/core/shell-quote.js';
 import { programsApk, smallApk } from '../fixtures/workflow/apks.js';
 import { freePort } from '../fixtures/workflow/ports.js';
@@ -54,6 +55,15 @@ describe.runIf(hasVirtualDevice)('--virtual', () => {
     await expect.poll(isDeviceUp, { timeout: 20_000 }).toBe(false);
     const listed = async () => (await execa(inject('adb'), ['devices'], { timeout: 30_000 })).stdout;
     await expect.poll(listed, { timeout: 20_000 }).not.toContain(serial);
+  });
+
+  test('the device tidies up however many signals it gets', async () => {
+    const { env, isDeviceUp } = ownTemporaryFolder();
+    const device = execa('bash', [packageFile('virtual-device', 'start'), '0'], { env, reject: false });
+    await transcript(device.stdout).until(/\n/);
+    for (let signals = 0; signals < 500; signals++) process.kill(device.pid);
+    await device;
+    expect(isDeviceUp()).toBe(false);
   });
 
   test('installs no package unless it is told to', async () => {
