@@ -187,6 +187,12 @@ test('--coverage-min fails a run whose tests pass, and patterns choose the class
   expect(existsSync(join(cwd, 'cov/html/demo'))).toBe(false);
 });
 
+test('--coverage-classes without an instrumented APK is named as unused', async () => {
+  const cwd = shop();
+  const { status, text } = await runTests(device.serial, [...CLASSES, '--coverage-classes', 'test'], { cwd });
+  expect([status, text, differences(cwd)]).toEqual([0, expect.stringContaining('--coverage-classes is not used'), []]);
+});
+
 test('what cannot be measured is a clear error, and leaves no earlier report', async () => {
   const cwd = shop();
   const expectError = async (words, message, options = {}) => {

@@ -34,6 +34,9 @@ export async function coverage(
     const matches = classFilter({ include: [pattern], exclude: [] });
     if (!kit.classes.some(([path]) => matches(path))) notice(`--coverage-include ${pattern} adds no class`);
   }
+  if (options.coverageClasses.length > 0 && code.instrumented?.size) {
+    notice('--coverage-classes is not used: it names the class files of an instrumented APK');
+  }
   if (kit.sources.length === 0) notice('coverage found no sources for its pages: name them with --coverage-sources');
   const compiler = watch?.compiler ?? new WarmCompiler();
   const close = (): Promise<void> => (watch ? Promise.resolve() : compiler.close());
