@@ -9,7 +9,7 @@ import { readJar, type Jar } from '../jar.js';
 import type { CoverageRequest } from '../request.js';
 import type { ZipEntries } from '../zip-writer.js';
 import { classFilter } from './class-filter.js';
-import { SourceIndex } from './source-index.js';
+import { isInPackageFolder, SourceIndex } from './source-index.js';
 
 /** Such as `tests`, `test-classes`, `androidTest`, `testFixtures` and `core-tests.jar`. */
 const TEST_PLACE = /^(tests?|test-classes|test[A-Z][^.]*|.*[-_](tests?|test-fixtures)(\.jar)?|.*[a-z]Test)$/;
@@ -81,7 +81,8 @@ function isPlaceOfTests(path: string): boolean {
 function isAmongTests({ name, path }: { name: string; path: string }, inputs: string[]): boolean {
   const sourceSet = SOURCE_SET.exec(relative(process.cwd(), path))?.[1];
   if (sourceSet !== undefined) return TEST_PLACE.test(sourceSet);
-  const isInPackage = path.endsWith(`/${name}`.replaceAll('/', sep));
-  const root = isInPackage ? path.slice(0, -name.length) : inputs.find((input) => isInside(input, path));
+  const root = isInPackageFolder(path, name)
+    ? path.slice(0, -name.length)
+    : inputs.find((input) => isInside(input, path));
   return root !== undefined && isPlaceOfTests(root);
 }

@@ -13,7 +13,7 @@ export class SourceIndex {
 
   /** `roots` are files, or folders with sources anywhere below them. Of two with one name, the earlier wins. */
   constructor(roots: string[]) {
-    const paths = roots.flatMap((root) =>
+    const paths = [...new Set(roots)].flatMap((root) =>
       isFolder(root) ? [...listFiles(root, (path) => NO_SOURCES.test(basename(path))).values()] : root,
     );
     for (const path of new Set(paths.filter((each) => SOURCE.test(each)))) {
@@ -30,10 +30,14 @@ export class SourceIndex {
     const name = folder === '.' ? fileName : `${folder}/${fileName}`;
     const candidates = this.#pathsByFileName.get(fileName) ?? [];
     const path =
-      candidates.find((each) => folder !== '.' && each.endsWith(`/${name}`.replaceAll('/', sep))) ??
+      candidates.find((each) => folder !== '.' && isInPackageFolder(each, name)) ??
       candidates.find((each) => packageFolderOf(each) === folder);
     return path === undefined ? undefined : { name, path };
   }
+}
+
+export function isInPackageFolder(path: string, name: string): boolean {
+  return path.endsWith(`/${name}`.replaceAll('/', sep));
 }
 
 function packageFolderOf(path: string): string {

@@ -5,6 +5,7 @@ import { Sinks } from '../../events/sink.js';
 import { replayRuns, type MergeCoverage } from '../../report/saved/merge-runs.js';
 import type { Console } from '../../report/terminal/console.js';
 import { visibleMessage } from '../../report/visible-text.js';
+import { unitOf } from '../../run/measures/coverage-minimum.js';
 import { requireCoverageForMinimum } from '../../run/steps/measure.js';
 import { fileSinks, streamSinks } from '../reporters.js';
 import { readSettings, type Arguments, type Settings } from '../settings.js';
@@ -29,9 +30,9 @@ export async function reportCommand(argv: Arguments): Promise<number> {
 function coverageMerger({ options, flags, projectFolder }: Settings, console: Console): MergeCoverage {
   return async (runs, pending) => {
     // Only a flag takes the place of a shard's minimum, and only of one for the same unit.
-    const isReplaced = (minimum: string): boolean =>
-      flags.coverageMin?.some((flag) => flag.startsWith('branch') === minimum.startsWith('branch')) ?? false;
-    const minimums = [...new Set([...options.coverageMin, ...pending.filter((minimum) => !isReplaced(minimum))])];
+    const replaced = new Set(flags.coverageMin?.map(unitOf));
+    const kept = pending.filter((minimum) => !replaced.has(unitOf(minimum)));
+    const minimums = [...new Set([...options.coverageMin, ...kept])];
     const hasAny = runs.some((run) => existsSync(join(run, COVERAGE_KIT_FILE)));
     // A config that names a folder must not keep older runs from being shown.
     if (options.coverage === undefined || !(hasAny || flags.coverage || minimums.length > 0)) return undefined;

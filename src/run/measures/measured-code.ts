@@ -33,10 +33,11 @@ export async function measuredCode(code: Code, options: RunOptions, projectFolde
   const missing = options.coverageSources.find((path) => !isFolder(path) && !isFile(path));
   if (missing) throw new UserError(`no file or folder ${labelOf(missing)} for --coverage-sources`, 'check the path');
   const hasOwnSources = options.apk.length + options.classpath.length === 0 && code.sourcePaths.length > 0;
+  const searched = hasOwnSources ? [] : [...new Set([process.cwd(), projectFolder])];
   const likely = [
     ...code.sourcePaths,
     ...outputs.map(({ buildFolder }) => join(dirname(buildFolder), 'src')).filter(isFolder),
-    ...(hasOwnSources ? [] : [process.cwd(), projectFolder].flatMap((folder) => foldersIn(folder, '**/src'))),
+    ...searched.flatMap((folder) => foldersIn(folder, '**/src')),
   ];
   const variant = outputs[0]?.variant;
   const roots = [...options.coverageSources, ...(variant === undefined ? likely : sourceSetsOf(variant, likely))];
