@@ -1,18 +1,17 @@
 // The project's own checks, beside ESLint, Prettier and tsc.
 import { readFileSync } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
 import { packageFile } from '../../src/core/package-root.js';
-import { HARNESS_HASHES, harnessHashes } from '../bench-harness.js';
 import { configSchemaText, SCHEMA_FILE } from '../config-schema.js';
+import { maven, staleModules } from '../java-jars.js';
 import { importOrderProblems } from './import-order.js';
-import { runnerProblems } from './runner.js';
 
-const problems = [...importOrderProblems(packageFile('src')), ...(await runnerProblems())];
+const problems = importOrderProblems(packageFile('src'));
 if (readFileSync(SCHEMA_FILE, 'utf8') !== configSchemaText()) {
   problems.push('artrun.schema.json differs from the table of options: run npm run build:schema');
 }
-if (!isDeepStrictEqual(JSON.parse(readFileSync(HARNESS_HASHES, 'utf8')), harnessHashes())) {
-  problems.push("the benchmark harness's jar is not built from its sources: run npm run build:harness");
+for (const module of staleModules()) {
+  problems.push(`the jars of src/java/${module} are not built from its sources: run npm run build:java`);
 }
+await maven('test-compile').catch(() => problems.push('src/java does not build without warnings, or within API 24'));
 for (const problem of problems) console.error(problem);
 process.exitCode = problems.length > 0 ? 1 : 0;

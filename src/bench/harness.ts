@@ -1,4 +1,4 @@
-// What the host asks of src/java/bench/harness, and what that answers. Each step has a VM of its own.
+// What the host asks of src/java/bench, and what that answers. Each step has a VM of its own.
 import type { Failure } from '../core/failure.js';
 import { packageFile } from '../core/package-root.js';
 import { UserError } from '../core/errors.js';

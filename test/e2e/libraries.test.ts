@@ -65,7 +65,7 @@ describe('test libraries', { timeout }, () => {
     const { passed, failed, notices, traceOf, text } = await run(words);
     expect([passed, failed], text).toEqual([8, ['failsForAMissingCall', 'failsForStrictStubs', 'generatesAClass']]);
     expect(traceOf('MockitoTest#failsForStrictStubs')).toMatch(/argument mismatch[^]*-> at demo\.Shop\.rateAtHome/);
-    expect(traceOf('MockitoTest#failsForAMissingCall')).not.toContain('dev.artrun.help');
+    expect(traceOf('MockitoTest#failsForAMissingCall')).not.toContain('dev.artrun.shims');
     expect(traceOf('UnhelpedTest#generatesAClass')).toContain("can't load this type of class file");
     expect(notices).toMatch(/Mockito gets .*mock maker/);
     const again = await run([...words, '--class', 'MockitoTest#aFinalClass']);

@@ -2,7 +2,6 @@
 import { delimiter } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { RUNNER_JAR } from '../../scripts/runner-sources.js';
 import { compile, jarOf, junit5, JUNIT_4, mavenJars, readFiles } from '../../scripts/support/toolchain.js';
 import { packageFile } from '../../src/core/package-root.js';
 import { entriesOf } from '../fixtures/plan/planning.js';
@@ -10,7 +9,10 @@ import { entriesOf } from '../fixtures/plan/planning.js';
 test("the runner's own tests pass", async () => {
   const sources = readFiles(packageFile('test', 'java', 'dev'));
   // A copy that is named by its content, since what is compiled against a path is kept.
-  const libraries = [await jarOf(await entriesOf(RUNNER_JAR)), ...(await mavenJars([...junit5(), JUNIT_4]))];
+  const libraries = [
+    await jarOf(await entriesOf(packageFile('src', 'java', 'runner', 'artrun-runner.jar'))),
+    ...(await mavenJars([...junit5(), JUNIT_4])),
+  ];
   const classPath = [await compile(sources, libraries), ...libraries].join(delimiter);
   const names = Object.keys(sources).flatMap((path) => (path.endsWith('Test.java') ? `dev/${path.slice(0, -5)}` : []));
   const words = ['-cp', classPath, 'org.junit.runner.JUnitCore', ...names.map((name) => name.replaceAll('/', '.'))];

@@ -1,4 +1,4 @@
-// Runs the classes of src/java/coverage, and so JaCoCo, in the resident JVM.
+// Runs the classes of src/java/tools/coverage, and so JaCoCo, in the resident JVM.
 import { delimiter } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { hashValue } from '../../core/hash.js';
@@ -14,7 +14,7 @@ const MAX_NAMED_CLASSES = 5;
 
 /** Stands for the code that instruments. */
 export function jacocoKey(): string {
-  return hashValue([JACOCO_VERSION, keyOfOwnJava('coverage')]);
+  return hashValue([JACOCO_VERSION, keyOfOwnJava('tools/coverage')]);
 }
 
 /** What instrumented classes call on the device. */
@@ -25,7 +25,7 @@ export function jacocoAgent(request: JavaRequest): Promise<Jar[]> {
 /** The class path of the tools. It throws if a JDK or Maven is missing. */
 export async function jacocoTools(request: JavaRequest): Promise<string> {
   const libraries = await fetchJars(request, `org.jacoco:org.jacoco.report:${JACOCO_VERSION}`);
-  const own = await compileOwnJava(request, 'coverage', "artrun's coverage tools", libraries);
+  const own = await compileOwnJava(request, 'tools/coverage', "artrun's coverage tools", libraries);
   return [own, ...libraries].map(({ path }) => path).join(delimiter);
 }
 

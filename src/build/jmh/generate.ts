@@ -17,7 +17,7 @@ import type { ZipEntries } from '../zip-writer.js';
 import { entriesNamed, JMH_ANNOTATIONS, jmhVersionIn } from './jmh-core.js';
 
 const LIST = 'META-INF/BenchmarkList';
-const GENERATOR = 'bench/generator';
+const GENERATOR = 'tools/jmh-generator';
 const JMH_ITSELF = /^org\.openjdk\.jmh\.(annotations|generators|infra|profile|results|runner|util)\./;
 const GENERATED = /\.(jmh_)?generated\.[^.]*_jmh(Test|Type)/;
 

@@ -1,4 +1,4 @@
-// One running JVM of src/java/tool-server/ToolServer.java, which describes the messages.
+// One running JVM of src/java/tools/tool-server/ToolServer.java, which describes the messages.
 import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -22,7 +22,7 @@ export interface Reply {
 }
 
 export function toolServerSources(): string[] {
-  const folder = packageFile('src', 'java', 'tool-server');
+  const folder = packageFile('src', 'java', 'tools', 'tool-server');
   return readdirSync(folder)
     .filter((name) => name.endsWith('.java'))
     .map((name) => join(folder, name));

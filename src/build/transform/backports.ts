@@ -1,7 +1,7 @@
 // Java APIs that test libraries use, that some or all Android versions lack, and that d8 does not supply.
 import type { Redirect } from './rules.js';
 
-const HELP = 'dev/artrun/help';
+const HELP = 'dev/artrun/shims';
 
 function type(name: string, until?: number): Redirect {
   const [from, simpleName] = [name.replaceAll('.', '/'), name.slice(name.lastIndexOf('.') + 1)];

@@ -9,7 +9,7 @@ import type { Part } from './rules.js';
 
 interface Recipe {
   fetches?: string;
-  /** It has no folder in src/java/help. */
+  /** It has no folder in src/java/shims. */
   isOnlyFetched?: boolean;
   /** The library whose plugin it is. It is compiled against the project's own version of that. */
   plugsInto?: string;
@@ -37,7 +37,8 @@ export async function helpParts(build: Build, needed: Set<string>, libraries: Ja
     const fetched = fetches === undefined ? [] : await fetchJars(build, fetches);
     const classPath = plugsInto === undefined ? fetched : [...added, ...libraries];
     try {
-      if (!isOnlyFetched) added.push(await compileOwnJava(build, `help/${part}`, `artrun's help (${part})`, classPath));
+      if (!isOnlyFetched)
+        added.push(await compileOwnJava(build, `shims/${part}`, `artrun's help (${part})`, classPath));
     } catch (error) {
       if (!(error instanceof CompileError) || plugsInto === undefined) throw error;
       const hint = "use one of the versions in artrun's docs/libraries.md";

@@ -18,7 +18,7 @@ const LEFT_ALONE = new RegExp(
   ].join('|'),
 );
 /** Where Hooks.java looks up what can be mocked. */
-const LIST = 'dev/artrun/help/hooked.txt';
+const LIST = 'dev/artrun/shims/hooked.txt';
 
 /** Internal names of classes. */
 interface Targets {

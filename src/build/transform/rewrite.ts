@@ -1,4 +1,4 @@
-// Runs the classes of src/java/transform in the resident JVM.
+// Runs the classes of src/java/tools/transform in the resident JVM.
 import { basename, delimiter } from 'node:path';
 import { cachedValue } from '../../core/cache.js';
 import { UserError } from '../../core/errors.js';
@@ -21,13 +21,13 @@ export async function fetchJars(build: ToolRequest, coordinate: string): Promise
 
 /** Stands for the code that transforms. */
 export function transformerKey(): string {
-  return hashValue([ASM, keyOfOwnJava('transform')]);
+  return hashValue([ASM, keyOfOwnJava('tools/transform')]);
 }
 
 /** `task` completes "could not". */
 export async function runTransformer(build: Build, className: string, rows: Row[], task: string): Promise<Buffer[][]> {
   const asm = await fetchJars(build, ASM);
-  const own = await compileOwnJava(build, 'transform', "artrun's transforms", asm);
+  const own = await compileOwnJava(build, 'tools/transform', "artrun's transforms", asm);
   const classPath = [own, ...asm].map(({ path }) => path).join(delimiter);
   const reply = await build.compiler.run(await findJdk(), 'class', [classPath, className], rows, build.signal);
   if (reply.ok) return reply.rows;

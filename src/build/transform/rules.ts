@@ -1,6 +1,6 @@
-// What src/java/transform can do to a class.
+// What src/java/tools/transform can do to a class.
 
-/** The device's half of some help, in src/java/help. */
+/** The device's half of some help, in src/java/shims. */
 export type Part =
   'backports' | 'annotated-types' | 'beans' | 'dex' | 'groovy' | 'scanning' | 'hooks' | 'mockito' | 'mockk';
 

@@ -18,7 +18,7 @@ const BYTE_BUDDY: Redirect[] = [
   {
     kind: 'last-argument',
     from: String.raw`.*/DynamicType\$Unloaded\.load\(Ljava/lang/ClassLoader;L.*/ClassLoadingStrategy;\).*`,
-    to: 'dev/artrun/help/DexStrategy',
+    to: 'dev/artrun/shims/DexStrategy',
     gives: GENERATED_CLASSES,
     needs: ['dex'],
   },
@@ -34,14 +34,14 @@ const BYTE_BUDDY: Redirect[] = [
 
 const API_LEVEL = { gives: 'the API level without android.os.Build', needs: ['backports' as const] };
 const BUILD_VERSION: Redirect[] = [
-  { kind: 'type', from: String.raw`android/os/Build\$VERSION`, to: 'dev/artrun/help/BuildVersion', ...API_LEVEL },
-  { kind: 'text', from: String.raw`android\.os\.Build\$VERSION`, to: 'dev.artrun.help.BuildVersion', ...API_LEVEL },
+  { kind: 'type', from: String.raw`android/os/Build\$VERSION`, to: 'dev/artrun/shims/BuildVersion', ...API_LEVEL },
+  { kind: 'text', from: String.raw`android\.os\.Build\$VERSION`, to: 'dev.artrun.shims.BuildVersion', ...API_LEVEL },
 ];
 
 const PROPERTIES: Redirect = {
   kind: 'call',
   from: String.raw`java/lang/System\.getProperty\(Ljava/lang/String;\).*`,
-  to: 'dev/artrun/help/Properties',
+  to: 'dev/artrun/shims/Properties',
   gives: 'a folder for its generated classes',
   needs: ['backports'],
 };
@@ -49,7 +49,7 @@ const PROPERTIES: Redirect = {
 const SCANNING: Redirect = {
   kind: 'call',
   from: String.raw`java/lang/ClassLoader\.getResources\(.*`,
-  to: 'dev/artrun/help/Scanning',
+  to: 'dev/artrun/shims/Scanning',
   gives: 'class path scanning',
   needs: ['scanning'],
 };
@@ -70,11 +70,11 @@ export const TEST_LIBRARIES: TestLibrary[] = [
       {
         kind: 'text',
         from: String.raw`org\.mockito\.internal\.creation\.bytebuddy\.InlineByteBuddyMockMaker`,
-        to: 'dev.artrun.help.HookMockMaker',
+        to: 'dev.artrun.shims.HookMockMaker',
         ...MOCK_MAKER,
       },
       // Mockito leaves out of its messages the frames of classes whose names hold this, which none has had since version 1.
-      { kind: 'text', from: String.raw`\$\$EnhancerByMockitoWithCGLIB\$\$`, to: 'dev.artrun.help.', ...MOCK_MAKER },
+      { kind: 'text', from: String.raw`\$\$EnhancerByMockitoWithCGLIB\$\$`, to: 'dev.artrun.shims.', ...MOCK_MAKER },
       ...BACKPORTS,
     ],
   },
@@ -93,7 +93,7 @@ export const TEST_LIBRARIES: TestLibrary[] = [
       {
         kind: 'text',
         from: String.raw`io\.mockk\.proxy\.(android\.Android|jvm\.Jvm)MockKAgentFactory`,
-        to: 'dev.artrun.help.HookAgentFactory',
+        to: 'dev.artrun.shims.HookAgentFactory',
         gives: "artrun's mock maker in place of its agent",
         needs: ['dex', 'hooks', 'mockk'],
         onlyIf: 'net/bytebuddy/ByteBuddy.class',
@@ -116,7 +116,7 @@ export const TEST_LIBRARIES: TestLibrary[] = [
       {
         kind: 'call',
         from: String.raw`.*\$DynamicClassLoader\.defineClass\(.*ProtectionDomain;\).*`,
-        to: 'dev/artrun/help/DexStrategy',
+        to: 'dev/artrun/shims/DexStrategy',
         gives: GENERATED_CLASSES,
         needs: ['dex'],
         onlyIf: 'net/bytebuddy/utility/dispatcher/JavaDispatcher$Invoker$CreationAction.class',

@@ -1,4 +1,4 @@
-// Whether JUnit's @API annotation can be hidden, to save the Platform time on ART. See src/java/runner/api-guardian.
+// Whether JUnit's @API annotation can be hidden, to save the Platform time on ART. See the runner's API.java.
 import type { AnnotationSet } from '../../dex/annotation.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import type { DexClass } from '../../dex/dex-class.js';

@@ -18,7 +18,10 @@ import { condaPackage, DEVELOPMENT_CACHE } from '../../support/conda.js';
 export { condaPackage };
 
 // JUnit's DEX is kept between test runs, but never across a change to the code that made it.
-const code = hashValue([readFiles(packageFile('src', 'build')), readFiles(packageFile('src', 'java', 'tool-server'))]);
+const code = hashValue([
+  readFiles(packageFile('src', 'build')),
+  readFiles(packageFile('src', 'java', 'tools', 'tool-server')),
+]);
 process.env.ARTRUN_CACHE_DIR = join(DEVELOPMENT_CACHE, 'build-tests', code);
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'artrun build é ')));

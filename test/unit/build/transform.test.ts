@@ -26,7 +26,7 @@ test('only a test library gets a backport, and only where the device may lack th
   const helped = await transform(await asLibrary({ ...jqwik, ...(await usingClassValue('shop')) }));
   expect(helped.notices).toEqual(['to run on ART, jqwik gets ClassValue']);
   const { classes } = await readJar(helped.after[0]);
-  const isRedirected = (path) => classes.get(path).includes('dev/artrun/help/ClassValue');
+  const isRedirected = (path) => classes.get(path).includes('dev/artrun/shims/ClassValue');
   expect(['net/jqwik/A.class', 'shop/A.class'].map(isRedirected)).toEqual([true, false]);
 
   expect(await transform(await asLibrary(jqwik), 34)).toMatchObject({ isUntouched: true, notices: [] });

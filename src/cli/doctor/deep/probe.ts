@@ -1,4 +1,4 @@
-// Runs the classes of src/java/runner/probe as a user's code would be run, so that each check takes the real path.
+// Runs the classes of dev.artrun.probe as a user's code would be run, so that each check takes the real path.
 import { join } from 'node:path';
 import assert from 'node:assert';
 import { PassThrough, Readable } from 'node:stream';

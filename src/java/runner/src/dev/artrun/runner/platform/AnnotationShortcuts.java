@@ -16,6 +16,7 @@ import org.junit.platform.commons.util.AnnotationUtils;
  * What the host's copy of JUnit's AnnotationUtils calls. A search that cannot succeed ends at once, and any other is
  * JUnit's own, made once. A JVM caches annotations, while ART reads them from the DEX at every call.
  */
+@NeedsApi26
 public final class AnnotationShortcuts {
   /** JUnit works through one class at a time, so what is forgotten is seldom asked for again. */
   private static final int MAX_ELEMENTS = 20_000;

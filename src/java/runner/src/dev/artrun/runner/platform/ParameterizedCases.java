@@ -20,6 +20,7 @@ import org.junit.platform.commons.JUnitException;
 import org.junit.platform.commons.util.ReflectionUtils;
 
 /** Has JUnit's own extension make a parameterised test's cases, so that arguments and names are those of its version. */
+@NeedsApi26
 final class ParameterizedCases {
   private static final String EXTENSION = "org.junit.jupiter.params.ParameterizedTestExtension";
   /** JUnit 5.13 added this step. */

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 
 /** A class of a tree job, with its @Nested classes. src/execute/runner/wire/tree-job.ts says what the lists mean. */
+@NeedsApi26
 final class PlannedClass {
   final Class<?> type;
   final PlannedClass outer;

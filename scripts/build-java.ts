@@ -1,0 +1,4 @@
+// npm run build:java
+import { rebuildStaleJars } from './java-jars.js';
+
+await rebuildStaleJars();

@@ -1,6 +1,0 @@
-package dev.artrun.help;
-
-/** As in java.lang.reflect. */
-public interface AnnotatedArrayType extends AnnotatedType {
-  AnnotatedType getAnnotatedGenericComponentType();
-}

@@ -1,8 +1,0 @@
-package dev.artrun.help;
-
-/** As in java.lang.reflect. */
-public interface AnnotatedWildcardType extends AnnotatedType {
-  AnnotatedType[] getAnnotatedLowerBounds();
-
-  AnnotatedType[] getAnnotatedUpperBounds();
-}

@@ -1,0 +1,25 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>dev.artrun</groupId><artifactId>artrun</artifactId><version>0</version></parent>
+  <artifactId>runner</artifactId>
+  <dependencies>
+    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.14.1</version></dependency>
+    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter-engine</artifactId><version>5.14.1</version></dependency>
+    <dependency><groupId>org.junit.platform</groupId><artifactId>junit-platform-launcher</artifactId><version>1.14.1</version></dependency>
+    <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version></dependency>
+  </dependencies>
+  <build>
+    <testSourceDirectory>../../../test/java</testSourceDirectory>
+    <plugins><plugin>
+      <groupId>org.codehaus.mojo</groupId><artifactId>animal-sniffer-maven-plugin</artifactId><version>1.24</version>
+      <executions><execution><phase>process-classes</phase><goals><goal>check</goal></goals></execution></executions>
+      <configuration>
+        <signature>
+          <groupId>net.sf.androidscents.signature</groupId><artifactId>android-api-level-24</artifactId><version>7.0_r2</version>
+        </signature>
+        <ignores><ignore>java.lang.reflect.Parameter</ignore></ignores>
+        <annotations><annotation>dev.artrun.runner.platform.NeedsApi26</annotation></annotations>
+      </configuration>
+    </plugin></plugins>
+  </build>
+</project>
