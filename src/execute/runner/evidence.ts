@@ -1,4 +1,4 @@
-// Completes a failure: its log lines, its hints, and whether the place is to blame.
+// Completes a failure: its log lines, its hints, and whether the device is to blame.
 import type { Attempt } from '../../events/events.js';
 import type { Fact } from '../executor.js';
 import type { Draft } from './fact-queue.js';

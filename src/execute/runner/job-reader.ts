@@ -16,7 +16,7 @@ import type { SpecCalls } from './wire/spec-job.js';
 const END_BYTES_OVER_BUDGET = 512;
 
 export interface JobContext {
-  place: string;
+  device: string;
   vm: Vm;
   queue: FactQueue;
   settings: RunnerSettings;
@@ -224,7 +224,7 @@ export class JobReader {
     factOf: (attempt: Attempt) => Fact,
     isFatal = false,
   ): void {
-    const { place: device, vm, queue, settings } = this.#context;
+    const { device, vm, queue, settings } = this.#context;
     const failing = isFailing(outcome.verdict);
     const texts = printed?.texts(failing || settings.outputBudget.bytesLeft > 0 ? undefined : END_BYTES_OVER_BUDGET);
     settings.outputBudget.bytesLeft -= (texts?.stdout?.length ?? 0) + (texts?.stderr?.length ?? 0);

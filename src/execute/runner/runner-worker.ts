@@ -6,7 +6,7 @@ import { blameFor, withHang } from './blame.js';
 import { withEvidence } from './evidence.js';
 import { FactQueue, type Draft } from './fact-queue.js';
 import { JobReader, type JobContext } from './job-reader.js';
-import { readRemains } from './remains.js';
+import { recoverJournal } from './recover-journal.js';
 import type { RunnerSettings } from './settings.js';
 import { startFailure } from './start-failure.js';
 import { VmStream } from './vm-stream.js';
@@ -40,7 +40,7 @@ export class RunnerWorker implements Worker {
     const early: Buffer[] = [];
     let receive = (data: Buffer): void => void early.push(data);
     const vm = await host.startVm(lane, (data) => receive(data));
-    const worker = new RunnerWorker(host, lane, { place: host.name, vm, queue: new FactQueue(), settings }, signal);
+    const worker = new RunnerWorker(host, lane, { device: host.name, vm, queue: new FactQueue(), settings }, signal);
     receive = (data) => worker.#receive(data);
     early.forEach(receive);
     return worker;
@@ -150,7 +150,7 @@ export class RunnerWorker implements Worker {
       this.#watchdog.switchOff();
       last = await this.#conclude(status);
     } catch (error) {
-      last = error instanceof DeviceError ? placeEnded(error) : () => Promise.reject(error as Error);
+      last = error instanceof DeviceError ? deviceEnded(error) : () => Promise.reject(error as Error);
     }
     this.#stream.cutOff();
     // A failure outside any job has to take its lines before the rest are given away.
@@ -161,7 +161,7 @@ export class RunnerWorker implements Worker {
   }
 
   async #conclude(status: number | undefined): Promise<Draft> {
-    const [stream, vm, { place }] = [this.#stream, this.#vm, this.#context];
+    const [stream, vm, { device }] = [this.#stream, this.#vm, this.#context];
     if (stream.state === 'done' && (status === 0 || this.#isStopped)) {
       await this.#finalLog;
       return { kind: 'ended', how: 'done' };
@@ -169,12 +169,12 @@ export class RunnerWorker implements Worker {
     const [steps, diedAt] = [stream.progress.steps, stream.progress.now()];
     const isRead =
       status !== undefined &&
-      (await readRemains(
+      (await recoverJournal(
         vm,
         (journal) => stream.recover(journal),
         () => stream.printed,
       ));
-    if (!isRead) throw new DeviceLostError(place);
+    if (!isRead) throw new DeviceLostError(device);
     // A test that finished just as its time ran out leaves an innocent one running. But the journal of a VM that no
     // longer answered only shows which test froze it.
     const { expiry } = this.#watchdog;
@@ -183,7 +183,7 @@ export class RunnerWorker implements Worker {
     if (stream.state === 'starting') {
       await vm.log?.catchUp();
       const { stdout = '', stderr = '' } = stream.printedOutside.texts();
-      throw startFailure(place, status, stdout + stderr, vm.log?.waiting ?? []);
+      throw startFailure(device, status, stdout + stderr, vm.log?.waiting ?? []);
     }
     // Nothing is to blame if verifying ends the VM: each class's own job will tell.
     if (this.#isVerifying && !stream.hasStartedJob) return { kind: 'ended', how: 'stopped' };
@@ -193,7 +193,7 @@ export class RunnerWorker implements Worker {
       stream.current.blame(blame, timedOut?.time ?? (stream.progress.steps === steps ? diedAt : stream.progress.time));
       return { kind: 'ended', how: 'died' };
     }
-    const attempt = { ...blame, durationMs: 0, device: place, ...stream.printedOutside.texts() };
+    const attempt = { ...blame, durationMs: 0, device, ...stream.printedOutside.texts() };
     return withEvidence(vm, attempt, [stream.progress.time, Infinity], (outside) => ({
       kind: 'ended',
       how: 'died',
@@ -202,6 +202,6 @@ export class RunnerWorker implements Worker {
   }
 }
 
-function placeEnded(cause: DeviceError): Ended {
+function deviceEnded(cause: DeviceError): Ended {
   return { kind: 'ended', how: cause instanceof DeviceLostError ? 'place-lost' : 'place-unfit', cause };
 }

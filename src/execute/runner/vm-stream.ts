@@ -37,7 +37,7 @@ export class VmStream {
     this.#context = context;
     this.#lane = lane;
     this.#onThreads = onThreads;
-    const { queue, place: device, settings } = context;
+    const { queue, device, settings } = context;
     if (settings.showsOutput) {
       this.#live = new LiveLines((output) =>
         queue.add({ kind: 'aside', event: { type: 'live-output', device, ...output } }),
@@ -59,7 +59,7 @@ export class VmStream {
     const running = this.current?.running;
     if (running && running !== this.#announced) {
       const test = { className: running.className, name: running.name };
-      const { queue, place: device } = this.#context;
+      const { queue, device } = this.#context;
       queue.add({ kind: 'aside', event: { type: 'test-running', test, device, lane: this.#lane } });
     }
     this.#announced = running;

@@ -29,6 +29,6 @@ export interface Vm {
   readFile(name: 'journal' | 'stdout' | 'stderr', onData: (data: Buffer) => void): Promise<void>;
   explainDeath(death: Omit<Death, 'pid'>): Promise<{ crash: Crash; crashReport?: string }>;
   withHints(failures: Failure[], log: LogEntry[]): Promise<Failure[]>;
-  /** The error to leave with, if the place's disk is full. */
+  /** The error to leave with, if the device's disk is full. */
   checkDisk(): Promise<DeviceError | undefined>;
 }

@@ -14,10 +14,10 @@ import { notRun } from '../ledger/attempts.js';
 import { Ledger, type LedgerRules } from '../ledger/ledger.js';
 import type { ScheduleOptions } from '../options.js';
 import { Backlog } from './backlog.js';
-import { Shift } from './shift.js';
+import { WorkerSession } from './worker-session.js';
 
-/** A class that takes its place down each time must not take them all, for ever. */
-const MAX_PLACES_LOST_TO_UNIT = 3;
+/** A class that takes its device down each time must not take them all, for ever. */
+const MAX_DEVICES_LOST_TO_UNIT = 3;
 
 export interface Assignment {
   /** In the order in which to start them. */
@@ -33,8 +33,8 @@ export interface Assignment {
   now(): number;
 }
 
-/** One stay of an executor in the run. */
-interface Stay {
+/** An executor's time in the run, from its opening to its loss or its close. */
+interface Connection {
   executor: Executor;
   backlog: Backlog<Ledger>;
   traits?: DeviceTraits;
@@ -42,15 +42,15 @@ interface Stay {
   loss?: DeviceError;
 }
 
-/** Hands work to executors until every test has a verdict. It alone knows lanes, restarts, and places that leave. */
+/** Hands work to executors until every test has a verdict. It alone knows lanes, restarts, and devices that leave. */
 export class Dispatcher {
   readonly #assignment: Assignment;
   readonly #backlogs = new Map<Executor, Backlog<Ledger>>();
-  readonly #stays = new Set<Stay>();
-  readonly #lossesByLedger = new Map<Ledger, Set<Stay>>();
-  /** Until a place's first worker takes them. */
+  readonly #connections = new Set<Connection>();
+  readonly #lossesByLedger = new Map<Ledger, Set<Connection>>();
+  /** Until a device's first worker takes them. */
   readonly #upcoming = new Map<Executor, string[]>();
-  /** Aborts when nobody is left to keep the run going while a lost place is waited for. */
+  /** Aborts when nobody is left to keep the run going while a lost device is waited for. */
   readonly #allIdle = new AbortController();
   readonly #lastLosses = new Map<Backlog<Ledger>, DeviceError>();
   #deaths = 0;
@@ -119,48 +119,51 @@ export class Dispatcher {
     return work.catch((error: unknown) => this.#assignment.stop(error));
   }
 
-  /** Puts a place to work, and takes it back after a loss for as long as another keeps the run going. */
+  /** Puts a device to work, and takes it back after a loss for as long as another keeps the run going. */
   async #serve(executor: Executor): Promise<void> {
     const { signal } = this.#assignment;
     const backlog = this.#backlogs.get(executor) as Backlog<Ledger>;
     const patience = AbortSignal.any([signal, this.#allIdle.signal]);
     for (let isThere = true; isThere;) {
-      const stay: Stay = { executor, backlog };
-      this.#stays.add(stay);
+      const connection: Connection = { executor, backlog };
+      this.#connections.add(connection);
       try {
-        await this.#work(stay);
+        await this.#work(connection);
       } catch (error) {
         if (!(error instanceof DeviceError)) throw error;
-        endStay(stay, error);
+        endConnection(connection, error);
       } finally {
-        this.#stays.delete(stay);
-        if (this.#stays.size === 0) this.#allIdle.abort();
+        this.#connections.delete(connection);
+        if (this.#connections.size === 0) this.#allIdle.abort();
       }
-      if (stay.loss === undefined) return;
-      this.#lastLosses.set(backlog, stay.loss);
+      if (connection.loss === undefined) return;
+      this.#lastLosses.set(backlog, connection.loss);
       this.#write([
-        { type: 'device-left', at: this.#assignment.now(), serial: executor.place, reason: stay.loss.message },
+        { type: 'device-left', at: this.#assignment.now(), serial: executor.place, reason: connection.loss.message },
       ]);
       const isWanted = (): boolean => !patience.aborted && !backlog.isFinished;
       isThere =
-        stay.loss instanceof DeviceLostError && isWanted() && (await executor.awaitReturn(patience)) && isWanted();
+        connection.loss instanceof DeviceLostError &&
+        isWanted() &&
+        (await executor.awaitReturn(patience)) &&
+        isWanted();
     }
   }
 
-  async #work(stay: Stay): Promise<void> {
-    const { executor, backlog } = stay;
+  async #work(connection: Connection): Promise<void> {
+    const { executor, backlog } = connection;
     const { units, options, signal } = this.#assignment;
     try {
       const device = await unlessAborted(signal, executor.open(signal));
       if (device) this.#write([{ type: 'device-joined', at: this.#assignment.now(), device }]);
       if (executor.traits && units.some((unit) => unit.conditional))
-        stay.traits = await unlessAborted(signal, executor.traits());
-      const hasLeft = (): boolean => signal.aborted || stay.loss !== undefined;
+        connection.traits = await unlessAborted(signal, executor.traits());
+      const hasLeft = (): boolean => signal.aborted || connection.loss !== undefined;
       const workLane = async (lane: number): Promise<void> => {
         // A device runs one Instrumentation of an app at a time.
         const accepts = ({ unit }: Ledger): boolean => canRun(executor, unit) && (lane === 0 || !needOf(unit));
         for (let first; (first = await backlog.take(accepts, hasLeft));) {
-          if (this.#admit(first, stay)) await this.#runWorker(stay, lane, first);
+          if (this.#admit(first, connection)) await this.#runWorker(connection, lane, first);
         }
       };
       await Promise.all(Array.from({ length: options.jobs }, (_, lane) => this.#stopIfFailing(workLane(lane))));
@@ -170,54 +173,54 @@ export class Dispatcher {
   }
 
   /** False if the device's filters leave nothing of the ledger, which is then handed back. */
-  #admit(ledger: Ledger, { executor, backlog, traits }: Stay): boolean {
+  #admit(ledger: Ledger, { executor, backlog, traits }: Connection): boolean {
     const { conditional } = ledger.unit;
     if (traits && conditional) this.#write(ledger.skip(filteredOn(traits, conditional), executor.place));
     if (ledger.isFinished) backlog.handBack(ledger, true);
     return !ledger.isFinished;
   }
 
-  async #runWorker(stay: Stay, lane: number, first: Ledger): Promise<void> {
-    const { executor, backlog } = stay;
+  async #runWorker(connection: Connection, lane: number, first: Ledger): Promise<void> {
+    const { executor, backlog } = connection;
     const { options, signal } = this.#assignment;
     const upcoming = this.#upcoming.get(executor);
     this.#upcoming.delete(executor);
     const need = needOf(first.unit);
-    let shift: Shift | undefined;
+    let session: WorkerSession | undefined;
     let ended: Ended | undefined;
     try {
-      shift = new Shift(await executor.start(lane, signal, need), {
-        place: executor.place,
+      session = new WorkerSession(await executor.start(lane, signal, need), {
+        device: executor.place,
         lane,
         backlog,
         upcoming,
         window: this.#sendsAhead ? Infinity : 1,
-        accepts: (unit) => options.isolate === 'none' && !signal.aborted && !stay.loss && needOf(unit) === need,
-        admit: (ledger) => this.#admit(ledger, stay),
+        accepts: (unit) => options.isolate === 'none' && !signal.aborted && !connection.loss && needOf(unit) === need,
+        admit: (ledger) => this.#admit(ledger, connection),
         isReplaceable: () =>
-          [...this.#stays].some((other) => other !== stay && other.backlog === backlog && !other.loss),
+          [...this.#connections].some((other) => other !== connection && other.backlog === backlog && !other.loss),
         write: (events) => this.#write(events),
         now: () => this.#assignment.now(),
       });
-      const end = await shift.work(first);
+      const end = await session.work(first);
       ended = end.ended;
-      if ('cause' in ended) endStay(stay, ended.cause);
-      if (ended.how === 'place-lost' && end.cutOff) this.#chargeLoss(end.cutOff, stay);
+      if ('cause' in ended) endConnection(connection, ended.cause);
+      if (ended.how === 'place-lost' && end.cutOff) this.#chargeLoss(end.cutOff, connection);
     } catch (error) {
-      if (error instanceof DeviceError) endStay(stay, error);
+      if (error instanceof DeviceError) endConnection(connection, error);
       else this.#assignment.stop(error);
     } finally {
-      for (const ledger of (shift?.unfinished ?? [first]).reverse()) backlog.handBack(ledger, ledger.isFinished);
+      for (const ledger of (session?.unfinished ?? [first]).reverse()) backlog.handBack(ledger, ledger.isFinished);
     }
-    if (stay.loss) backlog.wake();
+    if (connection.loss) backlog.wake();
     if (ended) this.#countEnd(ended, backlog);
   }
 
-  #chargeLoss(ledger: Ledger, stay: Stay): void {
-    const losses = (this.#lossesByLedger.get(ledger) ?? new Set()).add(stay);
+  #chargeLoss(ledger: Ledger, connection: Connection): void {
+    const losses = (this.#lossesByLedger.get(ledger) ?? new Set()).add(connection);
     this.#lossesByLedger.set(ledger, losses);
-    if (losses.size < MAX_PLACES_LOST_TO_UNIT) return;
-    const device = this.#assignment.options.eachDevice && { device: stay.executor.place };
+    if (losses.size < MAX_DEVICES_LOST_TO_UNIT) return;
+    const device = this.#assignment.options.eachDevice && { device: connection.executor.place };
     this.#write(ledger.abandon({ ...notRun(`a device was lost ${losses.size} times while its class ran`), ...device }));
   }
 
@@ -225,7 +228,7 @@ export class Dispatcher {
     const { options, executors } = this.#assignment;
     if (ended.how === 'died' && ended.outside) this.#reportOutside(ended.outside);
     if (backlog.isFinished) return;
-    // A worker may stop to start over, once on each place when getting classes ready fails, and once in each lane
+    // A worker may stop to start over, once on each device when getting classes ready fails, and once in each lane
     // for another launcher.
     const isOver =
       (ended.how === 'died' && ++this.#deaths > options.maxRestarts) ||
@@ -256,9 +259,9 @@ export function hasOneLane({ options, executors }: Pick<Assignment, 'options' | 
   return options.jobs === 1 && (options.eachDevice || executors.length === 1);
 }
 
-/** A place that one lane found unfit is not waited for, whatever another lane saw. */
-function endStay(stay: Stay, cause: DeviceError): void {
-  if (stay.loss === undefined || !(cause instanceof DeviceLostError)) stay.loss = cause;
+/** A device that one lane found unfit is not waited for, whatever another lane saw. */
+function endConnection(connection: Connection, cause: DeviceError): void {
+  if (connection.loss === undefined || !(cause instanceof DeviceLostError)) connection.loss = cause;
 }
 
 function canRun({ offers }: Executor, unit: Unit): boolean {

@@ -5,32 +5,32 @@ import type { Unit } from '../../plan/plan.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Backlog } from './backlog.js';
 
-export interface ShiftTerms {
-  place: string;
+export interface SessionTerms {
+  device: string;
   lane: number;
   backlog: Backlog<Ledger>;
   /** How many jobs the worker may hold at once. */
   window: number;
   /** Whether the worker may be given this unit after its first. */
   accepts(unit: Unit): boolean;
-  /** False if nothing of it is to run in this place. It has then been handed back. */
+  /** False if nothing of it is to run in this device. It has then been handed back. */
   admit(ledger: Ledger): boolean;
   upcoming: string[] | undefined;
-  /** Whether another place would take this one's work. */
+  /** Whether another device would take this one's work. */
   isReplaceable(): boolean;
   write(events: Emitted[]): void;
   now(): number;
 }
 
-export interface ShiftEnd {
+export interface SessionEnd {
   ended: Ended;
   /** The ledger whose job the end cut off. */
   cutOff: Ledger | undefined;
 }
 
-export class Shift {
+export class WorkerSession {
   readonly #worker: Worker;
-  readonly #terms: ShiftTerms;
+  readonly #terms: SessionTerms;
   /** The ledgers whose jobs the worker holds, the oldest first. */
   readonly #held: Ledger[] = [];
   /** No worker runs a unit twice: a retry or a repetition must not meet the static state of the first time. */
@@ -40,13 +40,13 @@ export class Shift {
   #hasAllJobs = false;
   #events: Emitted[] = [];
 
-  constructor(worker: Worker, terms: ShiftTerms) {
+  constructor(worker: Worker, terms: SessionTerms) {
     this.#worker = worker;
     this.#terms = terms;
   }
 
   /** However it ends, every ledger that it took is either finished or in `unfinished`. */
-  async work(first: Ledger): Promise<ShiftEnd> {
+  async work(first: Ledger): Promise<SessionEnd> {
     try {
       this.#submit(first, this.#terms.upcoming);
       this.#topUp();
@@ -74,11 +74,11 @@ export class Shift {
       this.#flush();
       this.#topUp();
     }
-    throw new Error(`a worker on ${this.#terms.place} fell silent without saying how it ended`);
+    throw new Error(`a worker on ${this.#terms.device} fell silent without saying how it ended`);
   }
 
   #apply(fact: JobFact): void {
-    const { place: device, lane, backlog } = this.#terms;
+    const { device, lane, backlog } = this.#terms;
     const ledger = this.#held[0];
     if (ledger === undefined || (fact.kind === 'job-started') === (this.#running !== undefined)) {
       throw new Error(`a worker on ${device} told of ${fact.kind} out of turn`);

@@ -5,7 +5,7 @@ import { forwardedBytes } from './wire/chunks.js';
 import type { Vm } from './vm.js';
 
 /** Reads what a dead VM had not yet sent: its journal, then the rest of its native output. False if the device is gone. */
-export async function readRemains(
+export async function recoverJournal(
   vm: Vm,
   onJournal: (journal: Buffer) => void,
   printed: () => Printed,
