@@ -12,3 +12,10 @@ export function androidProperties({ archives }: Payload, { launcher, runnerArg }
     (property) => `-Dartrun.android.${property}`,
   );
 }
+
+/** For the runner's Region. A plain dalvikvm has its defaults already, and is spared the work. */
+export function regionProperties({ launcher, define }: VmOptions): string[] {
+  const given = define.filter((property) => /^user\.(language|country|region|variant|script|timezone)=/.test(property));
+  if (given.length === 0 && launcher !== 'app_process') return [];
+  return ['-Dartrun.region=true', ...given.map((property) => property.replace('user', '-Dartrun.region'))];
+}

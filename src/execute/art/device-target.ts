@@ -20,7 +20,7 @@ import { propertiesFor, type Collector } from '../collector.js';
 import type { LaunchOptions } from '../options.js';
 import { FULL_DISK } from '../runner/evidence.js';
 import { fullDisk } from '../runner/start-failure.js';
-import { androidProperties } from './android-properties.js';
+import { androidProperties, regionProperties } from './android-properties.js';
 import { DeviceLog } from './device-log.js';
 import { VmLog } from '../runner/vm-log.js';
 import type { Vm, VmHost } from '../runner/vm.js';
@@ -162,6 +162,7 @@ export class DeviceTarget implements VmHost {
     const folder = laneFolder(session, lane);
     const flags = [
       ...(main === 'Main' ? androidProperties(payload, options) : []),
+      ...regionProperties(options),
       ...propertyFlags(propertiesFor(this.#context.collectors ?? [], measuredFolder(session))),
       ...(this.#context.debugger?.flagsFor(session) ?? []),
     ];

@@ -81,11 +81,6 @@ public class SelectionTest {
   }
 
   @Test
-  public void theNameThatTheFirstReleaseReportedStillPicks() {
-    assertEquals("p.T#inner", selection("only=p.T#inner").pickerOf(inB));
-  }
-
-  @Test
   public void anUnseenNameMayTurnUpInAnyClass() {
     assertEquals("p.Suite#b", selection("only=p.Suite#b", "unseen=p.Suite#b").pickerOf(b));
   }

@@ -11,15 +11,23 @@ final class GivenProperties {
   private GivenProperties() {}
 
   static void unlock() {
+    Properties locked = locked();
+    for (String name : locked.stringPropertyNames()) {
+      if (!isOfRuntime(name)) System.getProperties().put(name, locked.remove(name));
+    }
+  }
+
+  static void overwrite(String name, String value) {
+    if (locked().containsKey(name)) locked().put(name, value);
+  }
+
+  private static Properties locked() {
     try {
       Field field = System.class.getDeclaredField("unchangeableProps");
       field.setAccessible(true);
-      Properties locked = (Properties) field.get(null);
-      for (String name : locked.stringPropertyNames()) {
-        if (!isOfRuntime(name)) System.getProperties().put(name, locked.remove(name));
-      }
+      return (Properties) field.get(null);
     } catch (ReflectiveOperationException anotherLibcore) {
-      // They stay as they are, with their values.
+      return new Properties(); // They stay as they are, with their values.
     }
   }
 

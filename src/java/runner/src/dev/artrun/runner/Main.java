@@ -42,6 +42,7 @@ public final class Main implements Runnable {
     Commands commands = new Commands(new FileInputStream(onArt ? descriptor(COMMANDS_FD) : FileDescriptor.in), events);
     StandardStreams.capture(events);
     if (onArt) GivenProperties.unlock();
+    Region.apply();
     AndroidSetUp.useWholeHeap();
     Reserve.setAside();
     Measures.setUp();

@@ -44,10 +44,7 @@ final class NameList {
       found = names.get(node.className + "#" + node.method + "(" + node.parameterTypes + ")");
       if (found == null) found = find(node.className, node.method);
     }
-    // Version 0.1 reported a test without the path to it.
-    int last = test.method == null ? -1 : test.method.lastIndexOf(TestName.PATH_SEPARATOR);
-    if (found != null || last < 0) return found;
-    return find(test.className, test.method.substring(last + TestName.PATH_SEPARATOR.length()));
+    return found;
   }
 
   private String find(String className, String method) {

@@ -25,6 +25,7 @@ public final class Program implements Runnable {
     if (agent != null) DebugAgent.require(agent);
     Thread.currentThread().setName("artrun-launcher");
     Thread.setDefaultUncaughtExceptionHandler(null);
+    Region.apply();
     AndroidSetUp.useWholeHeap();
     Measures.setUp();
     Measures.enter(arguments[2]);
