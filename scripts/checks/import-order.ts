@@ -4,7 +4,10 @@ import { posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import ts from 'typescript';
 
-const ORDER = 'core adb dex events profile build plan device crash execute run report bench cli index.ts'.split(' ');
+const ORDER =
+  'core adb dex events build inputs plan device crash execute session run report features bench cli index.ts'.split(
+    ' ',
+  );
 
 export function importOrderProblems(sourceFolder: string): string[] {
   const importsByFile = new Map(

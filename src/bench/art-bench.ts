@@ -7,7 +7,7 @@ import type { Transfer } from '../device/transfer.js';
 import { DeviceTarget } from '../execute/art/device-target.js';
 import { hideProperties } from '../execute/art/hide-properties.js';
 import { frameworkNeedOfProgram } from '../plan/android/program-natives.js';
-import type { SuitedMember } from '../run/fleet.js';
+import type { SuitedMember } from '../device/fleet.js';
 import type { LaunchOptions } from '../run/options.js';
 import { runOnArt, type ArtStep } from './art-step.js';
 import { awaitQuiet, warningsFor } from './conditions.js';

@@ -5,7 +5,7 @@ import type { Profile } from '../events/measured.js';
 import type { DeviceTarget } from '../execute/art/device-target.js';
 import type { Collector } from '../execute/collector.js';
 import type { Measure, MeasureEnvironment } from '../run/measures/measure.js';
-import { profiler } from '../run/measures/profile.js';
+import { profiler } from '../features/profile/profile.js';
 
 export const PROFILER_WARNING =
   'the profiler stops every thread for each sample, so these scores are worse than without it';

@@ -1,5 +1,5 @@
 // Where benchmarks run: on ART in one of its modes, or on the host's JVM.
-import type { RunEnvironment } from '../run/environment.js';
+import type { RunEnvironment } from '../session/environment.js';
 import type { Outcome } from './harness.js';
 import type { JmhResult } from './result.js';
 import type { Runtime } from './runtime.js';

@@ -1,22 +1,22 @@
 // Builds every input but the APKs into archives for the VM's class path.
 import { codeOf, messageOf, UserError } from '../core/errors.js';
 import type { BuiltProject, ClassPathEntry } from './built-project.js';
-import { expandClassPath, openEntries } from './inputs/class-path.js';
+import { expandClassPath, openEntries } from './class-path/entries.js';
 import { compileSources } from './compile/compile.js';
 import { Dexer } from './dex/dexer.js';
 import { isUsers, type Jar } from './jar.js';
 import { factsOfAll } from './jar-facts.js';
-import { withJUnit } from './inputs/junit.js';
-import { partsUsedBy } from './inputs/junit-parts.js';
+import { withJUnit } from './class-path/junit.js';
+import { partsUsedBy } from './class-path/junit-parts.js';
 import { kotlinLibraries } from './compile/kotlin.js';
-import { resolveDependencies } from './inputs/maven-resolver.js';
+import { resolveDependencies } from './class-path/maven-resolver.js';
 import type { Build, BuildRequest, BuiltInputs } from './request.js';
 import { findD8 } from './tools/d8.js';
-import { readSourceTree } from './inputs/sources.js';
-import { hasAssertions } from './inputs/test-settings.js';
+import { readSourceTree } from './compile/sources.js';
+import { hasAssertions } from '../inputs/test-settings.js';
 import { WarmCompiler } from './tools/warm-compiler.js';
-import { transformClassPath } from './transform/transform.js';
-import { warmUp } from './compile/warm-up.js';
+import { transformClassPath } from './shims/transform.js';
+import { warmUp } from '../features/watch/warm-up.js';
 
 export type { BuildRequest, BuiltInputs } from './request.js';
 
@@ -69,7 +69,9 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
   const origins = { sources: build.src, compiled, given: given.paths, tests };
   const probed =
     build.probes &&
-    (await (await import('./coverage/instrument.js')).instrument(build, withClasses(), origins, build.probes));
+    (await (
+      await import('../features/coverage/instrument.js')
+    ).instrument(build, withClasses(), origins, build.probes));
   const classPath = await transformClassPath(build, probed?.jars ?? withClasses());
   // DEX inputs keep their places among the transformed jars, and what the transforms added comes last.
   const waiting = [...classPath];
@@ -100,9 +102,9 @@ async function buildAll(build: Build): Promise<BuiltInputs> {
 async function buildProjects(build: Build): Promise<BuiltProject[]> {
   const projects: BuiltProject[] = [];
   for (const folder of build.maven)
-    projects.push(await (await import('./inputs/maven-project.js')).buildMaven(build, folder));
+    projects.push(await (await import('../inputs/maven/maven.js')).buildMaven(build, folder));
   for (const module of build.gradle)
-    projects.push(await (await import('./inputs/gradle.js')).buildGradle(build, module));
+    projects.push(await (await import('../inputs/gradle/gradle.js')).buildGradle(build, module));
   return projects;
 }
 

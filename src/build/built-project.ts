@@ -1,5 +1,5 @@
 // What a Maven or Gradle build leaves for the rest of a build.
-import type { DeviceTestSettings, TestSettings } from './inputs/test-settings.js';
+import type { DeviceTestSettings, TestSettings } from '../inputs/test-settings.js';
 import type { ZipEntries } from './zip-writer.js';
 
 /** What explains the crashes of a build, under the names of the options that take them. */

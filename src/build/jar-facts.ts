@@ -11,7 +11,7 @@ import {
   looksLikeTest,
   partsUsedBy,
   type JUnitPart,
-} from './inputs/junit-parts.js';
+} from './class-path/junit-parts.js';
 
 /** Raise it when the facts of the same jar would differ. */
 const REVISION = 3;

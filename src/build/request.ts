@@ -1,8 +1,8 @@
 // What a build is asked for, and what it gives back.
 import type { CodeArchive } from '../core/code-archive.js';
 import type { DebugFiles, EditedClasses } from './built-project.js';
-import type { EditReach } from './edit-reach.js';
-import type { DeviceTestSettings, TestSettings } from './inputs/test-settings.js';
+import type { EditReach } from '../features/watch/edit-reach.js';
+import type { DeviceTestSettings, TestSettings } from '../inputs/test-settings.js';
 import type { BuildRecord } from './reuse/build-record.js';
 import type { WarmCompiler } from './tools/warm-compiler.js';
 import type { ZipEntries } from './zip-writer.js';

@@ -1,7 +1,7 @@
 // --symbols, --mapping and --gradle for `artrun crash`.
 import type { DebugFiles } from '../build/built-project.js';
-import { debugFilesIn } from '../build/inputs/gradle-debug-files.js';
-import { findBuildFolder } from '../build/inputs/gradle.js';
+import { debugFilesIn } from '../inputs/gradle/debug-files.js';
+import { findBuildFolder } from '../inputs/gradle/gradle.js';
 import type { ToolRequest } from '../build/request.js';
 import { messageOf, UserError } from '../core/errors.js';
 import { retraceFindings } from '../crash/retrace/findings.js';

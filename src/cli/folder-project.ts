@@ -1,7 +1,7 @@
 // Without inputs, `artrun test` and `artrun list` take the Maven or Gradle build of their folder.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { hasInputs } from '../run/code.js';
+import { hasInputs } from '../inputs/load-modules.js';
 import type { Options } from './option-table.js';
 
 const BUILD_FILES = ['pom.xml', 'settings.gradle', 'settings.gradle.kts', 'build.gradle', 'build.gradle.kts'];

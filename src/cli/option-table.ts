@@ -2,7 +2,7 @@
 import { ABIS } from '../core/abis.js';
 import { ApiLevel } from '../core/api-levels.js';
 import { DEFAULT_HEAP } from '../device/options.js';
-import type { BuildChoices } from '../run/build-settings.js';
+import type { BuildChoices } from '../inputs/vm-settings.js';
 import { KNOWN_FILE, MAX_SEED, type RunOptions } from '../run/options.js';
 
 export interface CommandOptions {

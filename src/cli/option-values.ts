@@ -2,7 +2,7 @@
 import { delimiter, resolve, sep } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { nearest } from '../core/nearest.js';
-import type { Chosen } from '../run/build-settings.js';
+import type { Chosen } from '../inputs/vm-settings.js';
 import { secondsIn } from './duration.js';
 import { OPTIONS, type OptionKey, type Options, type OptionSpec } from './option-table.js';
 

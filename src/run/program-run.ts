@@ -7,13 +7,13 @@ import { unlessAborted } from '../core/time.js';
 import { AGENT_MISSING_STATUS } from '../device/jdwp.js';
 import { frameworkNeedOfProgram } from '../plan/android/program-natives.js';
 import { findMainClass } from '../plan/main-class.js';
-import { loadCode, needsBuild } from './code.js';
+import { loadCode, needsBuild } from '../inputs/load-modules.js';
 import { dataFilesOf } from './data-files.js';
 import type { Debugger } from '../execute/art/debugger.js';
-import type { RunEnvironment } from './environment.js';
+import type { RunEnvironment } from '../session/environment.js';
 import type { Attempt } from '../events/events.js';
 import type { Measured } from '../events/measured.js';
-import { Fleet } from './fleet.js';
+import { Fleet } from '../device/fleet.js';
 import type { InputOptions, LaunchOptions, MeasureOptions } from './options.js';
 import { DeviceTarget } from '../execute/art/device-target.js';
 import { agentMissing, NO_ROOM_FOR_HEAP, startFailure } from '../execute/runner/start-failure.js';
@@ -53,7 +53,9 @@ export async function runProgram(
     const [member, another] = await unlessAborted(signal, fleet.suitedTo(payload));
     if (!member || another) throw new UserError('a program runs on one device', 'choose it with --serial');
     const context = { payload, options, pushes, emit, saveCrashReport, debugger: program.debugger };
-    const profiler = options.profile ? (await import('./measures/profile.js')).profiler(environment) : undefined;
+    const profiler = options.profile
+      ? (await import('../features/profile/profile.js')).profiler(environment)
+      : undefined;
     const preparing = DeviceTarget.prepare(member.session, member.abi, {
       ...context,
       lanes: 1,

@@ -8,7 +8,7 @@ import { loadPlan } from '../plan/cached-plan.js';
 import { countTests, type Plan, type PlanRequest, type Unit } from '../plan/plan.js';
 import { shardUnits } from '../plan/shard.js';
 import type { Shard } from '../events/events.js';
-import type { FromBuild } from './build-settings.js';
+import type { FromBuild } from '../inputs/vm-settings.js';
 import type { History } from './history.js';
 import { onlyFailed } from './last-failed.js';
 import type { SelectionOptions } from './options.js';

@@ -6,9 +6,9 @@ import type { RunFinished, RunStarted, TestResult } from '../events/events.js';
 import { resultsIn } from '../events/passes.js';
 import type { DeviceExecutor } from '../execute/executor.js';
 import { countTests, type Unit } from '../plan/plan.js';
-import { Fleet } from './fleet.js';
+import { Fleet } from '../device/fleet.js';
 import { History } from './history.js';
-import type { KnownFailures } from './known/known-failures.js';
+import type { KnownFailures } from '../features/known-failures/known-failures.js';
 import type { RunOptions } from './options.js';
 import { replacementNotices } from './replaced-classes.js';
 import { parseShard, selectTests } from './select.js';
@@ -101,7 +101,7 @@ async function runUnits(
   for (const message of notices ?? []) context.emit({ type: 'notice', message });
   const measured = await concludeMeasures(built.measures, context);
   if (options.compareJvm && !signal.aborted) {
-    await import('./steps/compare.js')
+    await import('../features/compare-jvm/compare-jvm.js')
       .then((step) => step.compareWithJvm(units, built, results, devices, context))
       .catch(stop);
   }

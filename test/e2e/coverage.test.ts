@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { builtOnce, compile, JUNIT_4, mavenJars, writeFiles } from '../../scripts/support/toolchain.js';
-import { JACOCO_VERSION } from '../../src/build/coverage/jacoco.js';
+import { JACOCO_VERSION } from '../../src/features/coverage/jacoco.js';
 import { launchChromium } from '../bench/html-report.js';
 import { differingLines, linesIn } from '../conformance/jacoco-xml.js';
 import { junit4Class, smallApk } from '../fixtures/workflow/apks.js';

@@ -2,7 +2,7 @@
 import { deserialize, serialize } from 'node:v8';
 import { readCached, writeCached } from '../../core/cache.js';
 import { hashFile, hashValue } from '../../core/hash.js';
-import { packClasses, packEntries } from '../inputs/folder-jars.js';
+import { packClasses, packEntries } from '../class-path/folder-jars.js';
 import { filesOf, isUpToDate, recompile, type Compile } from './incremental-javac.js';
 import type { Jar } from '../jar.js';
 import { factsOfAll } from '../jar-facts.js';
@@ -11,7 +11,7 @@ import { findJdk } from '../tools/jdk.js';
 import { compileKotlin } from './kotlin.js';
 import type { Build } from '../request.js';
 import type { D8 } from '../tools/d8.js';
-import type { SourceTree } from '../inputs/sources.js';
+import type { SourceTree } from './sources.js';
 
 /** Raise it when the same sources would compile differently, or `Memo` changes. */
 const REVISION = 1;

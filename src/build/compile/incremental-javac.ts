@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { topLevelClass } from '../class-file.js';
 import { CompileError, type Unit, type Units } from './javac.js';
-import type { Source } from '../inputs/sources.js';
+import type { Source } from './sources.js';
 import type { ZipEntries } from '../zip-writer.js';
 
 /** Each round reads every remaining source. Past this many, compiling them all is the better bet. */

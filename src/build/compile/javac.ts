@@ -9,7 +9,7 @@ import type { D8 } from '../tools/d8.js';
 import type { Jdk } from '../tools/jdk.js';
 import type { JavaRequest } from '../request.js';
 import { findSdk } from '../tools/sdk.js';
-import type { Source } from '../inputs/sources.js';
+import type { Source } from './sources.js';
 import type { ZipEntries } from '../zip-writer.js';
 
 export interface JavacSetup {

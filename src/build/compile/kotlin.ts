@@ -5,17 +5,17 @@ import { cachedFolder } from '../../core/cache.js';
 import { UserError } from '../../core/errors.js';
 import { hashFile, hashValue } from '../../core/hash.js';
 import { changedWhileBuilding, isFile, stampOf, withScratchFolder } from '../files.js';
-import { packFolder } from '../inputs/folder-jars.js';
+import { packFolder } from '../class-path/folder-jars.js';
 import type { Jar } from '../jar.js';
 import { factsOfAll } from '../jar-facts.js';
 import { javaLevel, missingPlatformHint, platformJars } from './javac.js';
 import { findJdk, javaEnvironment } from '../tools/jdk.js';
-import type { JUnitPart } from '../inputs/junit-parts.js';
-import { resolveDependencies } from '../inputs/maven-resolver.js';
+import type { JUnitPart } from '../class-path/junit-parts.js';
+import { resolveDependencies } from '../class-path/maven-resolver.js';
 import type { Build } from '../request.js';
 import { runTool } from '../tools/run-tool.js';
 import type { D8 } from '../tools/d8.js';
-import type { SourceTree } from '../inputs/sources.js';
+import type { SourceTree } from './sources.js';
 import { findKotlinc, type Kotlinc } from '../tools/tools.js';
 
 /** The jars that the tree's Kotlin needs and the class path lacks, and the JUnit that `kotlin.test` then stands on. */

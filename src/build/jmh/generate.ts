@@ -6,13 +6,13 @@ import { hashValue } from '../../core/hash.js';
 import { filesOf } from '../compile/incremental-javac.js';
 import { javaLevel, missingPlatformHint, ownOptions, platformJars, runJavac } from '../compile/javac.js';
 import { listFiles, withScratchFolder } from '../files.js';
-import { readSource } from '../inputs/sources.js';
+import { readSource } from '../compile/sources.js';
 import { cachedJar, isUsers, readJar, type Jar } from '../jar.js';
 import type { Build } from '../request.js';
 import { findD8 } from '../tools/d8.js';
 import { findJdk } from '../tools/jdk.js';
-import { compileOwnJava, keyOfOwnJava } from '../transform/own-java.js';
-import { fetchJars } from '../transform/rewrite.js';
+import { compileOwnJava, keyOfOwnJava } from '../compile/own-java.js';
+import { fetchJars } from '../shims/rewrite.js';
 import type { ZipEntries } from '../zip-writer.js';
 import { entriesNamed, JMH_ANNOTATIONS, jmhVersionIn } from './jmh-core.js';
 

@@ -1,9 +1,9 @@
 // Finds JMH on a class path, and adds it for code that needs it and lacks it.
 import { withZip } from '../../core/zip.js';
 import { isUsers, readJar, type Jar } from '../jar.js';
-import type { SourceTree } from '../inputs/sources.js';
+import type { SourceTree } from '../compile/sources.js';
 import type { Build } from '../request.js';
-import { fetchJars } from '../transform/rewrite.js';
+import { fetchJars } from '../shims/rewrite.js';
 
 export const DEFAULT_JMH = 'org.openjdk.jmh:jmh-core:1.37';
 export const JMH_ANNOTATIONS = 'Lorg/openjdk/jmh/annotations/';

@@ -1,7 +1,7 @@
 // How Maven called javac, where no other plugin had a hand in the classes.
 import { resolve } from 'node:path';
 import { isFile, isInside } from '../files.js';
-import type { MavenModule } from '../inputs/surefire.js';
+import type { MavenModule } from '../../inputs/maven/surefire.js';
 import type { Compilation } from './footprint.js';
 import { fieldsOf, leavesClasses, textsOf, type Goal } from './maven-goals.js';
 

@@ -1,5 +1,5 @@
 // The goals that a Maven build ran, and what is known of each.
-import type { Element, Model, Plugin } from '../inputs/pom.js';
+import type { Element, Model, Plugin } from '../../inputs/maven/top-pom.js';
 
 export interface Goal {
   /** Such as `compiler:testCompile`. */

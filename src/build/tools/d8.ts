@@ -1,7 +1,7 @@
 // Chooses the D8 that makes DEX: the SDK's, or else one that Maven fetches.
 import { UserError } from '../../core/errors.js';
 import { hashFile } from '../../core/hash.js';
-import { resolveDependencies } from '../inputs/maven-resolver.js';
+import { resolveDependencies } from '../class-path/maven-resolver.js';
 import type { BuildRequest, ToolRequest } from '../request.js';
 import { findJdk } from './jdk.js';
 import { findSdk } from './sdk.js';

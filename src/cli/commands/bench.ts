@@ -8,7 +8,7 @@ import { openConsole, type Console } from '../../report/terminal/console.js';
 import { coloredLogEntry } from '../../report/terminal/log-line.js';
 import { ProgressLine } from '../../report/terminal/progress-line.js';
 import { visibleMessage } from '../../report/visible-text.js';
-import { hasInputs } from '../../run/code.js';
+import { hasInputs } from '../../inputs/load-modules.js';
 import { baselineOf, benchRequest, fileFlag } from '../bench-flags.js';
 import { withFolderProject } from '../folder-project.js';
 import { interruptSignal } from '../interrupt.js';

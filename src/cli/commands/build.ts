@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { expandClassPath } from '../../build/inputs/class-path.js';
+import { expandClassPath } from '../../build/class-path/entries.js';
 import { writeMergedArchive } from '../../build/dex/merge.js';
 import { UserError } from '../../core/errors.js';
 import { megabytes } from '../../core/words.js';

@@ -1,6 +1,6 @@
 import { hostCommand } from '../../core/shell-quote.js';
 import { shortPath } from '../../report/terminal/problem.js';
-import { hasInputs } from '../../run/code.js';
+import { hasInputs } from '../../inputs/load-modules.js';
 import { Debugger } from '../../execute/art/debugger.js';
 import { History } from '../../run/history.js';
 import { interruptSignal } from '../interrupt.js';

@@ -5,7 +5,7 @@ import { Sinks } from '../../events/sink.js';
 import { replayRuns, type MergeCoverage } from '../../report/saved/merge-runs.js';
 import type { Console } from '../../report/terminal/console.js';
 import { visibleMessage } from '../../report/visible-text.js';
-import { unitOf } from '../../run/measures/coverage-minimum.js';
+import { unitOf } from '../../features/coverage/minimum.js';
 import { requireCoverageForMinimum } from '../../run/steps/measure.js';
 import { fileSinks, streamSinks } from '../reporters.js';
 import { readSettings, type Arguments, type Settings } from '../settings.js';
@@ -36,7 +36,7 @@ function coverageMerger({ options, flags, projectFolder }: Settings, console: Co
     const hasAny = runs.some((run) => existsSync(join(run, COVERAGE_KIT_FILE)));
     // A config that names a folder must not keep older runs from being shown.
     if (options.coverage === undefined || !(hasAny || flags.coverage || minimums.length > 0)) return undefined;
-    const { mergeCoverage } = await import('../../run/measures/merge-coverage.js');
+    const { mergeCoverage } = await import('../../features/coverage/merge-coverage.js');
     const terms = { folder: options.coverage, title: basename(projectFolder), minimums };
     return mergeCoverage(runs, terms, (message) => console.error(visibleMessage(message)));
   };

@@ -21,7 +21,7 @@ export async function testCommand(argv: Arguments): Promise<number> {
     async (options) => {
       const console = await consoleFor(options);
       if (options.watch)
-        return (await import('../watch/watch.js')).watchTests({ ...settings, options }, console, signal);
+        return (await import('../watch-tests.js')).watchTests({ ...settings, options }, console, signal);
       return testOnConsole({ ...settings, options }, console, { signal });
     },
     signal,

@@ -6,7 +6,7 @@ import { addToTotals, emptyTotals, failsRun } from '../../events/totals.js';
 import { CRASH_FOLDER } from '../../events/log-format.js';
 import { readEventLog } from '../../events/log-reader.js';
 import type { Coverage, Measured } from '../../events/measured.js';
-import { CallTree } from '../../profile/call-tree.js';
+import { CallTree } from '../../features/profile/call-tree.js';
 import { findGaps } from './run-gaps.js';
 import { findSavedRuns, type SavedRun } from './saved-run.js';
 

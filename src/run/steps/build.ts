@@ -1,10 +1,10 @@
 import { UserError } from '../../core/errors.js';
 import { unlessAborted } from '../../core/time.js';
 import type { Transfer } from '../../device/transfer.js';
-import type { FromBuild } from '../build-settings.js';
-import { coverageRequestOf, loadCode, needsBuild, type Code } from '../code.js';
+import type { FromBuild } from '../../inputs/vm-settings.js';
+import { coverageRequestOf, loadCode, needsBuild, type Code } from '../../inputs/load-modules.js';
 import { dataFilesOf } from '../data-files.js';
-import type { Fleet } from '../fleet.js';
+import type { Fleet } from '../../device/fleet.js';
 import type { Measure } from '../measures/measure.js';
 import type { RunOptions } from '../options.js';
 import type { RunContext } from './context.js';

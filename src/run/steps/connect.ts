@@ -6,8 +6,8 @@ import { hideProperties } from '../../execute/art/hide-properties.js';
 import type { DeviceExecutor } from '../../execute/executor.js';
 import { runnerSettings, type RunnerSettings } from '../../execute/runner/settings.js';
 import type { Plan } from '../../plan/plan.js';
-import type { Fleet } from '../fleet.js';
-import { junitNeeds } from '../junit-needs.js';
+import type { Fleet } from '../../device/fleet.js';
+import { junitNeeds } from '../../session/junit-needs.js';
 import type { Built } from './build.js';
 import type { RunContext } from './context.js';
 import { instrumentationFor } from './instrument.js';
@@ -55,7 +55,9 @@ export class Connector {
     if (plan.units.length === 0) return [];
     const instrument = await instrumentationFor(plan, this.#built, this.#context, this.#settings);
     const { mapping } = this.#built.options;
-    const retrace = mapping.length > 0 && (await (await import('./retrace.js')).retracing(mapping, this.#context));
+    const retrace =
+      mapping.length > 0 &&
+      (await (await import('../../features/retrace/retrace.js')).retracing(mapping, this.#context));
     const extend: typeof instrument = retrace ? (plain, device) => retrace(instrument(plain, device)) : instrument;
     const payload = { ...this.#payload, junit: await junitNeeds(plan, this.#payload.archives) };
     const devices = await unlessAborted(this.#context.signal, this.#fleet.suitedTo(payload));

@@ -1,7 +1,7 @@
 import type { RunEvent } from '../../events/events.js';
 import type { Sinks } from '../../events/sink.js';
 import type { Debugger } from '../../execute/art/debugger.js';
-import type { RunEnvironment } from '../environment.js';
+import type { RunEnvironment } from '../../session/environment.js';
 
 export interface TestRunEnvironment extends Omit<RunEnvironment, 'emit'> {
   /** The run adds its own, and closes none. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { KnownFailures } from '../known/known-failures.js';
+import type { KnownFailures } from '../../features/known-failures/known-failures.js';
 import { KNOWN_FILE, type RunOptions } from '../options.js';
 import type { RunContext } from './context.js';
 
@@ -9,7 +9,10 @@ export async function loadKnownFailures(options: RunOptions, context: RunContext
   const path = options.knownFile ?? join(context.projectFolder, KNOWN_FILE);
   const isWanted = options.updateKnown || (options.known && (options.knownFile !== undefined || existsSync(path)));
   if (!isWanted || context.debugger) return undefined;
-  const known = new (await import('../known/known-failures.js')).KnownFailures(path, options.updateKnown);
+  const known = new (await import('../../features/known-failures/known-failures.js')).KnownFailures(
+    path,
+    options.updateKnown,
+  );
   context.sinks.add(known);
   return known;
 }

@@ -1,7 +1,7 @@
 // The measures that a run's options ask for. Each loads only then.
 import { UserError } from '../../core/errors.js';
 import type { Measured } from '../../events/measured.js';
-import type { Code } from '../code.js';
+import type { Code } from '../../inputs/load-modules.js';
 import type { Measure } from '../measures/measure.js';
 import type { MeasureOptions, RunOptions } from '../options.js';
 import type { RunContext } from './context.js';
@@ -16,15 +16,15 @@ export function requireCoverageForMinimum({ coverage, coverageMin }: MeasureOpti
 export async function claimOutputs(options: MeasureOptions): Promise<void> {
   requireCoverageForMinimum(options);
   if (options.coverage === undefined) return;
-  (await import('../../build/coverage/reports.js')).claimCoverageFolder(options.coverage);
+  (await import('../../features/coverage/reports.js')).claimCoverageFolder(options.coverage);
 }
 
 export async function startMeasures(code: Code, options: RunOptions, context: RunContext): Promise<Measure[]> {
   const measures: Measure[] = [];
-  if (options.heapDump) measures.push((await import('../measures/heap-dumps.js')).heapDumps(context));
-  if (options.profile) measures.push((await import('../measures/profile.js')).profiler(context));
+  if (options.heapDump) measures.push((await import('../../features/heap-dump/heap-dump.js')).heapDumps(context));
+  if (options.profile) measures.push((await import('../../features/profile/profile.js')).profiler(context));
   if (options.coverage !== undefined) {
-    const { coverage } = await import('../measures/coverage.js');
+    const { coverage } = await import('../../features/coverage/coverage.js');
     measures.push(await coverage(options.coverage, { code, options }, context));
   }
   return measures;

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { CLI } from '../../../scripts/support/script.js';
-import { JACOCO_VERSION } from '../../../src/build/coverage/jacoco.js';
+import { JACOCO_VERSION } from '../../../src/features/coverage/jacoco.js';
 import { methodName } from '../../../src/core/test-id.js';
 import type { RunEvent } from '../../../src/events/events.js';
 import { differingLines, linesIn } from '../jacoco-xml.js';

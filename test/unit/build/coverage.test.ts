@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { compile } from '../../../scripts/support/toolchain.js';
-import { androidOutputOf, classFoldersOf } from '../../../src/build/coverage/apk-classes.js';
-import { classFilter } from '../../../src/build/coverage/class-filter.js';
-import { SourceIndex } from '../../../src/build/coverage/source-index.js';
-import { shortfallsOf } from '../../../src/run/measures/coverage-minimum.js';
+import { androidOutputOf, classFoldersOf } from '../../../src/features/coverage/apk-classes.js';
+import { classFilter } from '../../../src/features/coverage/class-filter.js';
+import { SourceIndex } from '../../../src/features/coverage/source-index.js';
+import { shortfallsOf } from '../../../src/features/coverage/minimum.js';
 import { project } from '../../support/cli.js';
 
 const CLASSES = ['a/b/Parser.class', 'a/b/Parser$1.class', 'a/b/ParserKt.class', 'a/bc/Lexer.class', 'Top.class'];

@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { resolveDependencies } from '../../../src/build/inputs/maven-resolver.js';
+import { resolveDependencies } from '../../../src/build/class-path/maven-resolver.js';
 import { classesIn, entriesOf, failureOf, project, putOnPath } from './support.js';
 
 const HAS_SCRIPTS = process.platform !== 'win32';

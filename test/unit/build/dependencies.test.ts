@@ -2,7 +2,7 @@ import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { compile, mavenJars, writeFiles } from '../../../scripts/support/toolchain.js';
-import { resolveDependencies } from '../../../src/build/inputs/maven-resolver.js';
+import { resolveDependencies } from '../../../src/build/class-path/maven-resolver.js';
 import { build, classesIn, failureOf, project, putOnPath } from './support.js';
 
 const JUPITER = { 'NewTest.java': 'class NewTest { @org.junit.jupiter.api.Test void t() {} }' };

@@ -1,9 +1,9 @@
 // What is added to a class path for engines other than Jupiter. Nothing is dexed here, since they are large.
 import { expect, test } from 'vitest';
 import { compile, mavenJars } from '../../../scripts/support/toolchain.js';
-import { openEntries } from '../../../src/build/inputs/class-path.js';
-import { withJUnit } from '../../../src/build/inputs/junit.js';
-import { ruleFor } from '../../../src/build/inputs/test-settings.js';
+import { openEntries } from '../../../src/build/class-path/entries.js';
+import { withJUnit } from '../../../src/build/class-path/junit.js';
+import { ruleFor } from '../../../src/inputs/test-settings.js';
 import './support.js';
 
 async function addedFor(source, libraries, rules = []) {

@@ -1,7 +1,7 @@
 // What artrun makes of the init script's answer. The plugin itself is in test/e2e/android-gradle.test.ts.
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
-import { androidProject } from '../../../src/build/inputs/gradle-android.js';
+import { androidProject } from '../../../src/inputs/gradle/android.js';
 import { project } from '../../support/cli.js';
 
 const REQUEST = { variant: 'debug', purpose: 'test', onProgress() {} };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { compile, readFiles } from '../../../scripts/support/toolchain.js';
-import { namesIn } from '../../../src/build/transform/class-names.js';
+import { namesIn } from '../../../src/build/shims/class-names.js';
 import { allEscapes, decodeNames, encodeName, isUnfit } from '../../../src/core/dex-names.js';
 import { EscapedNames } from '../../../src/execute/runner/wire/escaped-names.js';
 

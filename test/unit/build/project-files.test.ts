@@ -2,7 +2,7 @@ import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../../scripts/support/toolchain.js';
-import { listProjectFiles } from '../../../src/build/inputs/project-files.js';
+import { listProjectFiles } from '../../../src/inputs/project-files/listing.js';
 import { fileEntries } from '../../../src/device/project-files.js';
 import { project } from '../../support/cli.js';
 

@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { writeFiles } from '../../../scripts/support/toolchain.js';
-import { outermostAggregator, reactorOf } from '../../../src/build/inputs/pom.js';
+import { outermostAggregator, reactorOf } from '../../../src/inputs/maven/top-pom.js';
 import { build, classesIn, failureOf, project, useGradle, runOnJvm } from './support.js';
 
 const MODULES = {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { compile, readFiles, zipFiles } from '../../../scripts/support/toolchain.js';
-import { openEntries } from '../../../src/build/inputs/class-path.js';
+import { openEntries } from '../../../src/build/class-path/entries.js';
 import { readJar } from '../../../src/build/jar.js';
-import { transformClassPath } from '../../../src/build/transform/transform.js';
+import { transformClassPath } from '../../../src/build/shims/transform.js';
 import { compiler, project } from './support.js';
 
 async function transform(entries, minApi = 26) {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import yazl from 'yazl';
-import { debugFilesOf } from '../../../src/build/inputs/gradle-debug-files.js';
+import { debugFilesOf } from '../../../src/inputs/gradle/debug-files.js';
 import { project } from '../../support/cli.js';
 
 test("a variant has its own libraries, and only a mapping that its APK's code names", async () => {

@@ -1,7 +1,7 @@
 // A build's rules where the DEX cannot decide. test/unit/build/test-settings.test.ts compares the rest with the builds.
 import { beforeAll, expect, test } from 'vitest';
 import { buildApk, junit5 } from '../../../scripts/support/toolchain.js';
-import { ruleFor } from '../../../src/build/inputs/test-settings.js';
+import { ruleFor } from '../../../src/inputs/test-settings.js';
 import { makePlan } from '../../../src/plan/planner.js';
 import { archive, java, JUPITER, request } from '../../fixtures/plan/planning.js';
 

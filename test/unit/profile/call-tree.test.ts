@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { CallTree } from '../../../src/profile/call-tree.js';
-import { readTraceFile, TraceError } from '../../../src/profile/trace-file.js';
+import { CallTree } from '../../../src/features/profile/call-tree.js';
+import { readTraceFile, TraceError } from '../../../src/features/profile/trace-file.js';
 
 const METHODS = ['a', 'b', 'c'];
 const THREADS = { 1: 'artrun-tests', 2: 'pool-1-thread-2', 3: 'pool-1-thread-3', 4: 'artrun-commands' };

@@ -1,7 +1,7 @@
 // The backlog that spreads classes over devices, in simulated time.
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { EditReach } from '../../../src/build/edit-reach.js';
+import { EditReach } from '../../../src/features/watch/edit-reach.js';
 import { Backlog } from '../../../src/run/dispatcher/backlog.js';
 import { inOrder } from '../../../src/run/steps/execute.js';
 import { seeded } from '../../fixtures/plan/planning.js';

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { ruleFor } from '../../../src/build/inputs/test-settings.js';
+import { ruleFor } from '../../../src/inputs/test-settings.js';
 import { withDefaults } from '../../../src/cli/option-values.js';
 import { withWorkFolder } from '../../../src/device/work-folder.js';
-import { withBuildSettings, withDeviceTestSettings } from '../../../src/run/build-settings.js';
+import { withBuildSettings, withDeviceTestSettings } from '../../../src/inputs/vm-settings.js';
 
 const root = resolve('/home/a (1)/project');
 const module = join(root, 'core');

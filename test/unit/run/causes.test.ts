@@ -1,6 +1,6 @@
 // The messages are those that ART 11 gave.
 import { describe, expect, test } from 'vitest';
-import { compareVerdicts } from '../../../src/run/compare-verdicts.js';
+import { compareVerdicts } from '../../../src/features/compare-jvm/compare-verdicts.js';
 
 const TAG = 'com.android.tools.r8.RecordTag';
 const type = (name, superclass = 'java.lang.Object', fields = [], holdsTests = true) => ({

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { FSWatcher } from 'chokidar';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeFiles } from '../../../scripts/support/toolchain.js';
-import { Changes } from '../../../src/cli/watch/changes.js';
-import { watchEachFile, watchWholeTree } from '../../../src/cli/watch/folder-watch.js';
-import { RootWatcher } from '../../../src/cli/watch/root-watcher.js';
+import { Changes } from '../../../src/features/watch/changes.js';
+import { watchEachFile, watchWholeTree } from '../../../src/features/watch/folder-watch.js';
+import { RootWatcher } from '../../../src/features/watch/root-watcher.js';
 import { project } from '../../support/cli.js';
 
 const listenerFor = (changed) => ({

@@ -10,7 +10,7 @@ import { resultsIn } from '../../../events/passes.js';
 import { Sinks } from '../../../events/sink.js';
 import type { Debugger } from '../../../execute/art/debugger.js';
 import { saveCrashReport } from '../../../report/saved/run-folder.js';
-import type { RunEnvironment } from '../../../run/environment.js';
+import type { RunEnvironment } from '../../../session/environment.js';
 import { runProgram } from '../../../run/program-run.js';
 import { runTests } from '../../../run/test-run.js';
 import type { Options } from '../../option-table.js';

@@ -1,0 +1,86 @@
+// Puts the hooks that stand in for a mocking library's agent into the classes that tests may mock.
+import { cachedValue } from '../../core/cache.js';
+import { encodeName } from '../../core/dex-names.js';
+import { hashValue } from '../../core/hash.js';
+import { packEntries } from '../class-path/folder-jars.js';
+import { withZip } from '../../core/zip.js';
+import { readJar, type Jar } from '../jar.js';
+import type { Build } from '../request.js';
+import { rewriteJar, runTransformer, transformerKey } from './rewrite.js';
+import type { Rule } from './rules.js';
+import { TEST_LIBRARIES } from './test-libraries.js';
+
+/** What runs the tests and the hooks themselves. */
+const LEFT_ALONE = new RegExp(
+  [
+    '^(kotlin|kotlinx/coroutines|junit|org/(junit|hamcrest|opentest4j|assertj)|net/bytebuddy)/',
+    ...TEST_LIBRARIES.map(({ classes }) => classes.source),
+  ].join('|'),
+);
+/** Where Hooks.java looks up what can be mocked. */
+const LIST = 'dev/artrun/shims/hooked.txt';
+
+/** Internal names of classes. */
+interface Targets {
+  methods: string[];
+  constructors: string[];
+  /** The device's own classes, whose static methods are hooked where they are called. */
+  statics: string[];
+}
+
+/** `mockers` are the classes that use a mocking library. */
+export async function addMockHooks(
+  build: Build,
+  classPath: Jar[],
+  mockers: string[],
+): Promise<{ jars: Jar[]; classes: number }> {
+  const key = hashValue([transformerKey(), LEFT_ALONE.source, classPath.map((jar) => jar.key), mockers]);
+  const { targets, shares } = await cachedValue('mock-targets', key, async () => {
+    const request = [classPath.map(({ path }) => path), [LEFT_ALONE.source], mockers.map(encodeName)];
+    const reply = await runTransformer(build, 'MockTargets', request, 'read what the tests mock');
+    const [methods = [], constructors = [], statics = []] = reply.map((row) => row.map(String));
+    const found = { targets: { methods, constructors, statics }, shares: new Array<Targets>() };
+    for (const jar of classPath) found.shares.push(await shareOf(jar, found.targets));
+    return found;
+  });
+  const jars: Jar[] = [];
+  for (const [i, jar] of classPath.entries()) jars.push(await hook(build, jar, shares[i] ?? targets));
+  const lines = (['methods', 'constructors', 'statics'] as const).flatMap((what) =>
+    targets[what].map((name) => `${what} ${name.replaceAll('/', '.')}\n`),
+  );
+  const list = await packEntries(new Map([[LIST, Buffer.from(lines.join(''))]]), {
+    label: "artrun's hooks",
+    holdsTests: false,
+  });
+  return { jars: [...jars, list], classes: targets.methods.length + targets.statics.length };
+}
+
+/** Only what concerns the jar is in its cache key, so that an edit of a test seldom has a library dexed again. */
+async function shareOf(jar: Jar, { methods, constructors, statics }: Targets): Promise<Targets> {
+  const paths = new Set(await withZip(jar.path, jar.label, (zip) => Promise.resolve(zip.names)));
+  const isHeld = (name: string): boolean => paths.has(`${name}.class`);
+  const mayCall = statics.length > 0 && [...paths].some((path) => path.endsWith('.class') && !LEFT_ALONE.test(path));
+  const classes = mayCall ? [...(await readJar(jar)).classes] : [];
+  return {
+    methods: methods.filter(isHeld),
+    constructors: constructors.filter(isHeld),
+    statics: statics.filter((name) => classes.some(([path, bytes]) => calls(path, bytes, name))),
+  };
+}
+
+function calls(path: string, bytes: Buffer, className: string): boolean {
+  return !LEFT_ALONE.test(path) && bytes.includes(className);
+}
+
+async function hook(build: Build, jar: Jar, { methods, constructors, statics }: Targets): Promise<Jar> {
+  const rules = [
+    ...methods.map((name): Rule => ['hook-methods', name]),
+    ...constructors.map((name): Rule => ['hook-constructors', name]),
+    ...statics.map((name): Rule => ['hook-calls', name]),
+  ];
+  if (rules.length === 0) return jar;
+  const paths = new Set(methods.map((name) => `${name}.class`));
+  const selects = (path: string, bytes: Buffer): boolean =>
+    paths.has(path) || statics.some((name) => calls(path, bytes, name));
+  return (await rewriteJar(build, jar, rules, selects)).jar;
+}

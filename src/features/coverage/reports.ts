@@ -1,0 +1,65 @@
+// The folder that --coverage names.
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, UserError } from '../../core/errors.js';
+import type { Coverage, CoverageCounts } from '../../events/measured.js';
+import { labelOf } from '../../build/files.js';
+import type { JavaRequest } from '../../build/request.js';
+import { dottedName, firstLines, runJacoco } from './jacoco.js';
+import type { Kit } from './coverage-data.js';
+
+export const EXEC_FILE = 'jacoco.exec';
+const FILES = [EXEC_FILE, 'jacoco.xml', 'lcov.info'];
+const PAGES = 'html';
+
+/** Fails before the tests run rather than after, and leaves no earlier report to be taken for this run's. */
+export function claimCoverageFolder(folder: string): void {
+  const pages = join(folder, PAGES);
+  try {
+    const isOthers = existsSync(pages) && !existsSync(join(pages, 'jacoco-resources')) && readdirSync(pages).length > 0;
+    if (isOthers) throw new Error(`JaCoCo did not write its ${PAGES} folder`);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, EXEC_FILE), '');
+    for (const name of [...FILES, PAGES]) rmSync(join(folder, name), { recursive: name === PAGES, force: true });
+  } catch (error) {
+    throw new UserError(
+      `cannot write coverage to ${labelOf(folder)} (${messageOf(error)})`,
+      'give --coverage a writable folder of its own',
+    );
+  }
+}
+
+export async function writeReports(
+  request: JavaRequest,
+  kit: Kit,
+  { folder, title }: { folder: string; title: string },
+): Promise<Omit<Coverage, 'shortfalls'>> {
+  const reply = await runJacoco(request, 'Report', [
+    [folder, title],
+    ...kit.data.map((bytes) => ['exec', bytes]),
+    ...kit.classes.map((entry) => ['class', ...entry]),
+    ...kit.sources.map((entry) => ['source', ...entry]),
+  ]);
+  const rowsOf = (kind: string): (CoverageCounts & { name: string })[] =>
+    reply.filter((row) => String(row[0]) === kind).map(countsOf);
+  const unmatched = rowsOf('unmatched').map(({ name }) => name);
+  if (unmatched.length > 0) {
+    throw new UserError(
+      `these classes ran in another version than their class files, so coverage would be wrong:\n${firstLines(unmatched)}`,
+      'build the APK again, name its class files with --coverage-classes, or leave these out with --coverage-exclude',
+    );
+  }
+  const [{ lines, branches, methods } = countsOf([])] = rowsOf('total');
+  const packages = rowsOf('package');
+  return { total: { lines, branches, methods }, parts: packages.length > 1 ? packages : rowsOf('file'), folder };
+}
+
+function countsOf([, name = Buffer.alloc(0), ...cells]: Buffer[]): CoverageCounts & { name: string } {
+  const at = (index: number): number => Number(String(cells[index] ?? 0));
+  return {
+    name: dottedName(String(name)) || '(default package)',
+    lines: [at(0), at(1)],
+    branches: [at(2), at(3)],
+    methods: [at(4), at(5)],
+  };
+}

@@ -1,0 +1,28 @@
+import type { EditReach } from '../features/watch/edit-reach.js';
+import type { EditCompilation } from '../build/request.js';
+import type { WarmCompiler } from '../build/tools/warm-compiler.js';
+import type { RunEvent } from '../events/events.js';
+
+/** What surrounds a run. */
+export interface RunEnvironment {
+  emit: (event: RunEvent) => void;
+  /** Aborts when the user interrupts. */
+  signal: AbortSignal;
+  /** Told of every command on a device or on the host, for --verbose. */
+  trace: (command: string) => void;
+  /** Holds `.artrun`. */
+  projectFolder: string;
+  /** Files and folders that the command itself writes. */
+  outputs: string[];
+  /** Returns the report's path. */
+  saveCrashReport: (text: string) => string;
+  /** The path for a file in the run's folder. */
+  pathInRun: (name: string) => string;
+  /** Present in watch mode. */
+  watch?: {
+    compiler: WarmCompiler;
+    editCompilers: EditCompilation;
+    editReach: EditReach;
+    onPaths(paths: string[]): void;
+  };
+}
