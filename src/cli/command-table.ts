@@ -27,7 +27,7 @@ export const COMMANDS: CommandSpec[] = [
   {
     usage: 'test [pattern..]',
     describe: 'Run JUnit tests on a device',
-    options: [...keysOf('Inputs', 'Selection', 'VM', 'Device', 'Schedule', 'Output')],
+    options: [...keysOf('Inputs', 'Selection', 'VM', 'Device', 'Schedule', 'Android', 'Output')],
     takesRest: true,
     examples: [
       ['test ParserTest', 'Run one class of the Maven or Gradle build in this folder'],
@@ -41,7 +41,7 @@ export const COMMANDS: CommandSpec[] = [
   {
     usage: 'debug [file]',
     describe: 'Run tests or a main, suspended until a debugger attaches',
-    options: [...LAUNCH, ...keysOf('Selection', 'Output', 'Debugging'), 'timeout', 'retries', 'instrument'],
+    options: [...LAUNCH, ...keysOf('Selection', 'Android', 'Output', 'Debugging'), 'timeout', 'retries'],
     takesRest: true,
     examples: [
       ['debug --apk tests.apk --class ParserTest#empty', 'Debug one test on port 8000'],
@@ -96,7 +96,15 @@ export const COMMANDS: CommandSpec[] = [
   {
     usage: 'list [pattern..]',
     describe: 'List the tests and their runners, without a device',
-    options: [...keysOf('Inputs', 'Selection'), 'define', 'runnerArg', 'instrument', 'verbose'],
+    options: [
+      ...keysOf('Inputs', 'Selection'),
+      'define',
+      'runnerArg',
+      'instrument',
+      'instrumentNeeded',
+      'mapping',
+      'verbose',
+    ],
     own: { json },
     examples: [
       ['list --apk tests.apk', 'Every test, and why its class gets its runner'],

@@ -18,7 +18,7 @@ export interface CommandOptions {
 
 export type Options = RunOptions & BuildChoices & CommandOptions;
 
-export type Group = 'Inputs' | 'Selection' | 'VM' | 'Device' | 'Schedule' | 'Output' | 'Debugging';
+export type Group = 'Inputs' | 'Selection' | 'VM' | 'Device' | 'Schedule' | 'Android' | 'Output' | 'Debugging';
 
 export interface OptionSpec {
   group: Group;
@@ -137,11 +137,25 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   known: flag('Schedule', 'Excuse the known failures; --no-known does not', { default: true }),
   knownFile: text('Schedule', `The file of known failures; by default ${KNOWN_FILE}`, { path: 'plain' }),
   updateKnown: flag('Schedule', "Write this run's failures into that file, and take out what passes"),
-  instrument: flag('Schedule', 'Install the APKs, and run the tests that need a Context through Instrumentation'),
-  keepInstalled: flag('Schedule', 'Leave what --instrument installed on the device, for a quicker next run'),
   compareJvm: flag('Schedule', "Also run on this machine's JVM, and say why verdicts differ"),
   consoleArg: list('Schedule', 'An argument for ConsoleLauncher, like those after --'),
   watch: flag('Schedule', 'Run again whenever an input changes'),
+
+  instrument: flag(
+    'Android',
+    "Install the APKs, and run the tests with the module's own runner, as connectedCheck does; --no-instrument skips those that need it",
+    { default: undefined },
+  ),
+  instrumentNeeded: flag('Android', 'Do so only for the classes that need it, and run the others directly'),
+  keepInstalled: flag('Android', 'Leave what was installed on the device, for a quicker next run'),
+  clearPackageData: flag('Android', "Clear the app's data before each process; by default as the build says", {
+    default: undefined,
+  }),
+  disableAnimations: flag('Android', 'Turn animations off while the tests run; by default as the build says', {
+    default: undefined,
+  }),
+  installOption: list('Android', 'An option for pm install, as in --install-option=-g'),
+  utilApk: list('Android', "An APK to install beside the tests, as androidTestUtil's are", { path: 'plain' }),
 
   junit: text('Output', 'Write JUnit XML to this file', { path: 'plain' }),
   html: text('Output', "Write an HTML report to this file, with --profile's flame graph", { path: 'plain' }),

@@ -24,7 +24,7 @@ export interface Settings {
 /** They add up, so a test named on the command line would otherwise run with all that the config names. */
 const NAMES_OF_TESTS = ['suite', 'class', 'filter'] as const;
 export const RERUN_KEYS: OptionKey[] = [
-  ...keysOf('Inputs', 'VM'),
+  ...keysOf('Inputs', 'VM', 'Android'),
   ...([
     'serial',
     'allDevices',
@@ -35,7 +35,6 @@ export const RERUN_KEYS: OptionKey[] = [
     'timeout',
     'symbols',
     'mapping',
-    'instrument',
   ] as const),
 ];
 
@@ -56,6 +55,8 @@ export async function readSettings(argv: Arguments): Promise<Settings> {
   if (flags.serial ?? flags.allDevices ?? flags.virtual) {
     for (const key of ['serial', 'allDevices', 'virtual'] as const) delete fromConfig[key];
   }
+  if (flags.instrument !== undefined) delete fromConfig.instrumentNeeded;
+  if (flags.instrumentNeeded) delete fromConfig.instrument;
   return {
     options: withDefaults({ ...fromConfig, ...flags }),
     flags,

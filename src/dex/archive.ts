@@ -1,9 +1,10 @@
 // What deployment needs to know about an archive.
 import type { CodeArchive } from '../core/code-archive.js';
 import { cachedJson } from './cached-json.js';
+import type { ManifestFacts } from './manifest.js';
 import type { ArchiveContent, MaybeReadArchive } from './read-archive.js';
 
-export interface ArchiveFacts {
+export interface ArchiveFacts extends ManifestFacts {
   isRawDex: boolean;
   /** False for an archive of resources alone. */
   hasCode: boolean;
@@ -29,7 +30,7 @@ export async function inspectArchive(archive: CodeArchive): Promise<InspectedArc
   let content: ArchiveContent | undefined;
   const facts = await cachedJson('archive-facts', [archive.hash, archive.holdsTests], async () => {
     content = await (await import('./read-archive.js')).readArchive(archive);
-    return factsOf(content);
+    return { ...factsOf(content), ...(await (await import('./manifest.js')).readManifest(content)) };
   });
   return { ...archive, ...facts, content };
 }

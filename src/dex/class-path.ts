@@ -9,20 +9,24 @@ const MAX_HIERARCHY_DEPTH = 500;
 const MAX_LABELS_SHOWN = 3;
 
 export class ClassPath {
+  readonly hasRenamedJUnit: boolean;
   readonly #contents: ArchiveContent[];
   readonly #classes = new Map<string, DexClass>();
   readonly #hierarchies = new Map<DexClass, DexClass[]>();
 
-  static async open(archives: MaybeReadArchive[]): Promise<ClassPath> {
+  /** `originals` has the names to read in the place of those that R8 gave. */
+  static async open(archives: MaybeReadArchive[], originals = new Map<string, string>()): Promise<ClassPath> {
     const contents: ArchiveContent[] = [];
     for (const archive of archives) contents.push(archive.content ?? (await readArchive(archive)));
-    return new ClassPath(contents);
+    return new ClassPath(contents, originals);
   }
 
-  private constructor(contents: ArchiveContent[]) {
+  private constructor(contents: ArchiveContent[], originals: Map<string, string>) {
+    this.hasRenamedJUnit = [...originals.values()].some((name) => /^(org\.)?junit\./.test(name));
     this.#contents = contents;
     for (const { archive, dexFiles } of contents) {
       for (const dex of dexFiles) {
+        if (originals.size > 0) dex.restoreNames(originals);
         const { holdsTests, label } = archive;
         const origin = { dex, readAnnotations: annotationSetReader(dex), holdsTests, label };
         for (let index = 0; index < dex.header.classes.count; index++) {

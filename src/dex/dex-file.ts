@@ -26,6 +26,7 @@ export class DexFile {
   readonly #types: (string | undefined)[];
   readonly #prototypes: (Prototype | undefined)[];
   readonly #mentioned = new Map<string, boolean>();
+  #originals: ReadonlyMap<string, string> | undefined;
 
   static readAll(bytes: Buffer, label: string): DexFile[] {
     return readHeaders(bytes, label).map((header) => new DexFile(bytes, header, label));
@@ -80,7 +81,13 @@ export class DexFile {
 
   /** The type as Java spells it: `int`, `com.example.Outer$Inner`, `java.lang.String[]`. */
   type(index: number): string {
-    return (this.#types[index] ??= decodeNames(this.#javaName(this.descriptor(index))));
+    return (this.#types[index] ??= this.#decodeType(index));
+  }
+
+  /** Has types that R8 renamed read as their originals. Call it before any type is read. */
+  restoreNames(originals: ReadonlyMap<string, string>): void {
+    this.#originals = originals;
+    this.#mentioned.clear();
   }
 
   typeList(offset: number): string[] {
@@ -111,9 +118,21 @@ export class DexFile {
 
   /** Whether the file defines or refers to a class whose name starts so. The table of types is sorted. */
   mentions(namePrefix: string): boolean {
-    const isMentioned = this.#mentioned.get(namePrefix) ?? this.#searchTypes(namePrefix);
+    const isMentioned =
+      this.#mentioned.get(namePrefix) ?? (this.#searchTypes(namePrefix) || this.#searchRenamed(namePrefix));
     this.#mentioned.set(namePrefix, isMentioned);
     return isMentioned;
+  }
+
+  #decodeType(index: number): string {
+    const name = decodeNames(this.#javaName(this.descriptor(index)));
+    return this.#originals?.get(name) ?? name;
+  }
+
+  #searchRenamed(namePrefix: string): boolean {
+    return [...(this.#originals ?? [])].some(
+      ([renamed, original]) => original.startsWith(namePrefix) && this.#searchTypes(`${renamed};`),
+    );
   }
 
   #searchTypes(namePrefix: string): boolean {

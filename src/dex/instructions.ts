@@ -21,6 +21,8 @@ const LENGTHS =
   '1111111111443322';
 const Payload = { packedSwitch: 0x100, sparseSwitch: 0x200, array: 0x300 } as const;
 
+export const CONST_STRING = 0x1a;
+export const CONST_STRING_JUMBO = 0x1b;
 export const CONST_CLASS = 0x1c;
 /** check-cast, instance-of, new-instance and those that make arrays. */
 export const TYPE_OPCODES = new Set([0x1f, 0x20, 0x22, 0x23, 0x24, 0x25]);

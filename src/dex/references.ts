@@ -1,6 +1,15 @@
-// The classes, fields and methods that a method's bytecode names.
+// The classes, fields and methods that a method's bytecode names, and its strings.
 import type { DexMethod } from './dex-class.js';
-import { CONST_CLASS, forEachInstruction, isCall, isFieldAccess, TYPE_OPCODES } from './instructions.js';
+import type { Cursor } from './cursor.js';
+import {
+  CONST_CLASS,
+  CONST_STRING,
+  CONST_STRING_JUMBO,
+  forEachInstruction,
+  isCall,
+  isFieldAccess,
+  TYPE_OPCODES,
+} from './instructions.js';
 
 export interface Reference {
   kind: 'class literal' | 'type' | 'field' | 'method';
@@ -12,12 +21,9 @@ export interface Reference {
 }
 
 export function referencesOf(method: DexMethod): Reference[] {
-  if (method.codeOffset === 0) return [];
   const { dex } = method.owner.origin;
-  const cursor = dex.at(method.codeOffset + 12);
-  const end = cursor.u32() * 2 + cursor.offset;
   const references: Reference[] = [];
-  const isWhole = forEachInstruction(cursor, end, (opcode) => {
+  walk(method, (opcode, cursor) => {
     if (opcode === CONST_CLASS) references.push({ kind: 'class literal', className: dex.type(cursor.u16()) });
     else if (TYPE_OPCODES.has(opcode)) references.push({ kind: 'type', className: dex.type(cursor.u16()) });
     else if (isFieldAccess(opcode)) {
@@ -28,6 +34,24 @@ export function referencesOf(method: DexMethod): Reference[] {
       references.push({ kind: 'method', className: owner, member: name, yields: prototype.returns });
     }
   });
-  if (!isWhole) throw dex.damaged(`the code of ${method.owner.name}.${method.name} ends mid-instruction`);
   return references;
+}
+
+export function stringsOf(method: DexMethod): string[] {
+  const { dex } = method.owner.origin;
+  const strings: string[] = [];
+  walk(method, (opcode, cursor) => {
+    if (opcode === CONST_STRING) strings.push(dex.string(cursor.u16()));
+    else if (opcode === CONST_STRING_JUMBO) strings.push(dex.string(cursor.u32()));
+  });
+  return strings;
+}
+
+function walk(method: DexMethod, visit: (opcode: number, operands: Cursor) => void): void {
+  if (method.codeOffset === 0) return;
+  const { dex } = method.owner.origin;
+  const cursor = dex.at(method.codeOffset + 12);
+  const end = cursor.u32() * 2 + cursor.offset;
+  const isWhole = forEachInstruction(cursor, end, (opcode) => visit(opcode, cursor));
+  if (!isWhole) throw dex.damaged(`the code of ${method.owner.name}.${method.name} ends mid-instruction`);
 }

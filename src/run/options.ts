@@ -1,5 +1,6 @@
 // Every option of a run, with its default applied and its paths absolute.
 import type { RunnerName } from '../events/events.js';
+import type { InstrumentationOptions } from '../execute/instrumentation/options.js';
 import type { LaunchOptions } from '../execute/options.js';
 
 export type { LaunchOptions };
@@ -36,7 +37,7 @@ export interface SelectionOptions {
   lastFailed: boolean;
 }
 
-export interface ScheduleOptions {
+export interface ScheduleOptions extends InstrumentationOptions {
   /** Seconds; 0 for none. */
   timeout: number;
   globalTimeout: number;
@@ -54,8 +55,6 @@ export interface ScheduleOptions {
   knownFile?: string;
   updateKnown: boolean;
   showOutput: boolean;
-  instrument: boolean;
-  keepInstalled: boolean;
   compareJvm: boolean;
   consoleArg: string[];
 }

@@ -1,12 +1,9 @@
 // What a run's APKs say of themselves: their packages, the runner, and the app that it instruments.
-import { messageOf, UserError } from '../../core/errors.js';
-import { withZip } from '../../core/zip.js';
+import { UserError } from '../../core/errors.js';
 import type { InspectedArchive } from '../../device/payload.js';
-import { readBinaryXml, type XmlElement } from './binary-xml.js';
+import type { Manifest } from '../../dex/manifest.js';
 
 const MANIFEST = 'AndroidManifest.xml';
-const Attribute = { name: 0x01010003, targetPackage: 0x01010021 } as const;
-const PACKAGE_NAME = /^[A-Za-z]\w*(\.[A-Za-z]\w*)*$/;
 
 export interface Apk extends Pick<InspectedArchive, 'path' | 'label' | 'nativeLibraries'> {
   packageName: string;
@@ -21,15 +18,12 @@ export interface TestApks {
   target: string;
 }
 
-interface Manifest {
-  packageName: string;
-  instrumentation?: Pick<TestApks, 'runner' | 'target'>;
-}
-
-export async function readTestApks(archives: InspectedArchive[]): Promise<TestApks> {
+export function readTestApks(archives: InspectedArchive[]): TestApks {
   const apks: (Apk & Manifest)[] = [];
   for (const archive of archives) {
-    const manifest = await manifestOf(archive);
+    const { manifest, manifestFault, label } = archive;
+    if (manifestFault)
+      throw new UserError(`cannot read the ${MANIFEST} of ${label}: ${manifestFault}`, 'build the APK again');
     if (manifest) apks.push({ ...archive, ...manifest });
     else if (archive.holdsTests) {
       throw new UserError(
@@ -61,28 +55,4 @@ export function apksFor({ apks }: TestApks, abi: string): Apk[] {
     const namesakes = apks.filter(({ packageName }) => packageName === apk.packageName);
     return apk === (namesakes.find(suits) ?? namesakes[0]);
   });
-}
-
-async function manifestOf({ path, label, isRawDex }: InspectedArchive): Promise<Manifest | undefined> {
-  if (isRawDex) return undefined;
-  const bytes = await withZip(path, label, (zip) => (zip.has(MANIFEST) ? zip.read(MANIFEST) : undefined));
-  try {
-    return bytes && interpret(readBinaryXml(bytes));
-  } catch (error) {
-    const cause = error instanceof RangeError ? 'it is cut off' : messageOf(error);
-    throw new UserError(`cannot read the ${MANIFEST} of ${label}: ${cause}`, 'build the APK again');
-  }
-}
-
-function interpret(elements: XmlElement[]): Manifest {
-  const attributesAt = (wanted: string): XmlElement['attributes'] | undefined =>
-    elements.find(({ path }) => path === wanted)?.attributes;
-  const packageName = attributesAt('manifest')?.get('package') ?? '';
-  if (!PACKAGE_NAME.test(packageName)) throw new Error('it has no valid package name');
-  const declared = attributesAt('manifest/instrumentation');
-  if (declared === undefined) return { packageName };
-  const [name, target = ''] = [declared.get(Attribute.name), declared.get(Attribute.targetPackage)];
-  if (!name || !PACKAGE_NAME.test(target)) throw new Error('its <instrumentation> lacks a name or a target package');
-  const className = name.startsWith('.') ? packageName + name : name.includes('.') ? name : `${packageName}.${name}`;
-  return { packageName, instrumentation: { runner: `${packageName}/${className}`, target } };
 }

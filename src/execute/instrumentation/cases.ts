@@ -24,13 +24,10 @@ export class Cases {
   #isWhole = true;
 
   /** Without the runner's own `listing`, the tests are those of the plan. */
-  constructor({ classes, displayNames = [] }: Unit, listing?: Named[]) {
+  constructor({ classes }: Unit, listing?: Named[]) {
     const planned = classes.flatMap(({ className, tests, allTests = tests }) =>
       allTests.map((given) => ({ className, given })),
     );
-    for (const { className, name, displayName } of displayNames) {
-      this.#methods.set(idOf(className, asReported(displayName)), name);
-    }
     for (const { className, given } of planned) {
       for (const name of [given.replace(/\(.*\)$/, ''), given]) this.#methods.set(idOf(className, name), name);
     }
@@ -87,11 +84,6 @@ export class Cases {
 /** Whether another process would know the case by this name, and a list can hold it. */
 export function isNameable({ given }: Case): boolean {
   return stableName(given) === given && !/[\r\n]/.test(given);
-}
-
-/** As android-junit5 spells it, since JUnit 4's names cannot hold round brackets. */
-function asReported(displayName: string): string {
-  return displayName.replaceAll('()', '').replaceAll('(', '[').replaceAll(')', ']').replaceAll('"', '');
 }
 
 function stableName(given: string): string {

@@ -3,7 +3,6 @@ import type { Annotation } from '../../dex/annotation.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import { unique } from '../collections.js';
 import type { Reach } from '../suites/reach.js';
-import type { Test } from '../test-tree.js';
 import type { Condition, ConditionalTest } from './filters.js';
 import { annotationsOf, markOf } from './marks.js';
 
@@ -14,16 +13,19 @@ export function mayHaveConditions(classPath: ClassPath): boolean {
   return PACKAGES.some((name) => classPath.mentions(name));
 }
 
+export function conditionalTestsOf(reach: Reach): ConditionalTest[] {
+  return conditionalTestsIn(reach);
+}
+
 /** With the tests that only a replay would run. */
-export function conditionalTestsOf({ tests, replayable }: Reach): ConditionalTest[] {
+export function conditionalTestsIn({ tests, replayable }: Reach, classPath?: ClassPath): ConditionalTest[] {
   return unique([...tests, ...replayable]).flatMap((test) => {
-    const condition = conditionOf(test);
+    const condition = conditionOf(annotationsOf(test, classPath));
     return condition ? { className: test.testClass.name, name: test.name, condition } : [];
   });
 }
 
-function conditionOf(test: Test): Condition | undefined {
-  const annotations = annotationsOf(test);
+function conditionOf(annotations: Annotation[]): Condition | undefined {
   const find = (mark: string): Annotation | undefined => annotations.find((it) => markOf(it) === mark);
   const levels = find('SdkSuppress');
   const condition: Condition = {

@@ -1,13 +1,20 @@
-// The annotations that AndroidJUnitRunner's filters see: those of a test's method and its own class, never inherited.
+// The annotations that AndroidJUnitRunner's filters see: those that reflection gives for a test's method and its class.
 import type { Annotation } from '../../dex/annotation.js';
+import type { ClassPath } from '../../dex/class-path.js';
 import type { Test } from '../test-tree.js';
 
 const FILTERS =
   /^(?:androidx\.test\.filters|android\.support\.test\.filters|android\.test\.suitebuilder\.annotation)\./;
 
-/** The method's come first. */
-export function annotationsOf({ method, testClass }: Test): Annotation[] {
-  return [...(method?.annotations.runtime ?? []), ...(testClass.path.at(-1)?.annotations.runtime ?? [])];
+const INHERITED = 'java.lang.annotation.Inherited';
+
+/** The method's come first, and a superclass's last. */
+export function annotationsOf({ method, testClass }: Test, classPath?: ClassPath): Annotation[] {
+  const own = testClass.path.at(-1);
+  const inherited = (own && classPath ? classPath.lineage(own).slice(1) : [])
+    .flatMap(({ annotations }) => annotations.runtime)
+    .filter(({ type }) => classPath?.find(type)?.annotations.runtime.some((meta) => meta.type === INHERITED));
+  return [...(method?.annotations.runtime ?? []), ...(own?.annotations.runtime ?? []), ...inherited];
 }
 
 /** Such as `SmallTest`, if the annotation is one of Android's filters. */

@@ -1,6 +1,7 @@
 // Narrows a selection as AndroidJUnitRunner does for `-e size`, `-e annotation` and the like.
 import { UserError } from '../../core/errors.js';
 import { methodName, withoutCaseIndex } from '../../core/test-id.js';
+import type { ClassPath } from '../../dex/class-path.js';
 import { ruleOut, type Reach } from '../suites/reach.js';
 import { UNSEEN, type Test } from '../test-tree.js';
 import { annotationsOf, markOf } from './marks.js';
@@ -13,9 +14,13 @@ const SIZES = new Map([
   ['large', 'LargeTest'],
 ]);
 
-export function selectByArguments(reaches: Reach[], given: [key: string, value: string][]): Reach[] {
+export function selectByArguments(
+  reaches: Reach[],
+  given: [key: string, value: string][],
+  classPath?: ClassPath,
+): Reach[] {
   if (given.length === 0) return reaches;
-  const filters = given.map(([key, value]) => filterFor(key, value));
+  const filters = given.map(([key, value]) => filterFor(key, value, classPath));
   const accepts: Accepts = (test) => filters.every((filter) => filter(test));
   // A runner's further tests are cases of the methods that the DEX shows, where it shows any.
   const kept = ruleOut(reaches, (test, { tests, tree }) =>
@@ -28,13 +33,13 @@ export function selectByArguments(reaches: Reach[], given: [key: string, value: 
   );
 }
 
-function filterFor(key: string, value: string): Accepts {
+function filterFor(key: string, value: string, classPath?: ClassPath): Accepts {
   const names = value.split(',').map((name) => name.trim());
-  const has = (test: Test, name: string): boolean => annotationsOf(test).some(({ type }) => type === name);
+  const has = (test: Test, name: string): boolean => annotationsOf(test, classPath).some(({ type }) => type === name);
   const isInPackage: Accepts = (test) => names.some((name) => test.testClass.name.startsWith(`${name}.`));
   switch (key) {
     case 'size':
-      return bySize(value);
+      return bySize(value, classPath);
     case 'annotation':
       return (test) => names.every((name) => has(test, name));
     case 'notAnnotation':
@@ -53,12 +58,12 @@ function filterFor(key: string, value: string): Accepts {
 }
 
 /** A method's size hides its class's. */
-function bySize(size: string): Accepts {
+function bySize(size: string, classPath?: ClassPath): Accepts {
   const wanted = SIZES.get(size);
   if (wanted === undefined) throw new UserError(`-e size=${size} names no size`, 'write small, medium or large');
   const marks = [...SIZES.values()];
   return (test) =>
-    annotationsOf(test)
+    annotationsOf(test, classPath)
       .map(markOf)
       .find((mark) => marks.includes(mark ?? '')) === wanted;
 }

@@ -3,6 +3,7 @@ import { UserError } from '../../core/errors.js';
 import { count } from '../../core/words.js';
 import type { DeviceExecutor } from '../../execute/executor.js';
 import type { RunnerSettings } from '../../execute/runner/settings.js';
+import { mayInstrument } from '../../plan/android/test-apk.js';
 import { needOf, type Plan } from '../../plan/plan.js';
 import type { Built } from './build.js';
 import type { RunContext } from './context.js';
@@ -24,10 +25,12 @@ export async function instrumentationFor(
       'debug them in Android Studio, or run them with artrun test --instrument',
     );
   }
-  if (!options.instrument || attached) {
-    const remedy = attached ? 'artrun debug does not have it' : '--instrument installs the APKs and runs such tests';
-    const message = `skipping ${count(needy.length, 'class', 'classes')} for want of Instrumentation: ${remedy}`;
-    emit({ type: 'notice', message });
+  if (!mayInstrument(options) || attached) {
+    const remedy = attached
+      ? 'artrun debug does not have it'
+      : '--instrument installs the APKs and runs such tests, and --no-instrument accepts that they are skipped';
+    const message = `not running ${count(needy.length, 'class', 'classes')} for want of Instrumentation: ${remedy}`;
+    if (options.instrument !== false) emit({ type: 'notice', message });
     return (plain) => plain;
   }
   if (options.profile || options.heapDump) {
@@ -37,7 +40,7 @@ export async function instrumentationFor(
     await import('../../execute/instrumentation/instrumentation-executor.js');
   const runnerArguments = readRunnerArguments(options.runnerArg);
   const context = {
-    testApks: await readTestApks(code.archives),
+    testApks: readTestApks(code.archives),
     runnerArguments,
     options,
     settings,

@@ -1,0 +1,11 @@
+import type { InstrumentChoice } from '../../plan/android/test-apk.js';
+
+export interface InstrumentationOptions extends InstrumentChoice {
+  instrument: boolean;
+  keepInstalled: boolean;
+  /** Where these two are undefined, the build decides. */
+  clearPackageData?: boolean;
+  disableAnimations?: boolean;
+  installOption: string[];
+  utilApk: string[];
+}

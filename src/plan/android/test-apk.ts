@@ -1,0 +1,35 @@
+// What planning has to know of an Android module's test APK.
+import { existsSync } from 'node:fs';
+import { hashFile } from '../../core/hash.js';
+import type { ManifestFacts } from '../../dex/manifest.js';
+import type { TestApkRequest } from './instrumented.js';
+import { runnerArguments } from './runner-arguments.js';
+
+export interface InstrumentChoice {
+  /** Undefined if the user has neither asked for Instrumentation nor accepted to do without it. */
+  instrument?: boolean;
+  instrumentNeeded?: boolean;
+}
+
+export function mayInstrument({ instrument, instrumentNeeded }: InstrumentChoice): boolean {
+  return instrument ?? instrumentNeeded ?? false;
+}
+
+export function hasTestApk(archives: ManifestFacts[]): boolean {
+  return archives.some(({ manifest }) => manifest?.instrumentation);
+}
+
+/** Undefined for code that has no runner of its own. */
+export function testApkRequest(
+  archives: ManifestFacts[],
+  options: InstrumentChoice & { mapping?: string[] },
+  inEffect: string[],
+): TestApkRequest | undefined {
+  if (!hasTestApk(archives)) return undefined;
+  return {
+    instrumentsAll: options.instrument === true && !options.instrumentNeeded,
+    hasRunnerBuilder: runnerArguments(inEffect).has('runnerBuilder'),
+    // One that is missing gets its error where traces are restored.
+    mappings: (options.mapping ?? []).filter(existsSync).map((path) => ({ path, hash: hashFile(path) })),
+  };
+}
