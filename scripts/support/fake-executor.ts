@@ -95,7 +95,7 @@ export class FakeWorker implements Worker {
     if (this.#hasAllJobs) this.#world.broken('a job came after the last');
     if (this.jobs.some(({ unit }) => unit.name === job.unit.name))
       this.#world.broken('a worker was given a unit twice');
-    if (job.unit.skipReason && this.#executor.offers.size === 0) this.#world.broken('a need was not met');
+    if (job.unit.instrumentation && this.#executor.offers.size === 0) this.#world.broken('a need was not met');
     if (this.jobs.push(job) - this.#finishedJobs > this.capacity) this.#world.broken('a worker was given too much');
   }
 

@@ -32,7 +32,7 @@ export interface DeviceExecutor extends Executor {
 
 /** One process. It owns time-outs, logs and crash reports. */
 export interface Worker {
-  /** How many jobs it may hold at once. It runs them in order. */
+  /** How many jobs it may hold at once. It runs them in order, unless it tells of a `turn`. */
   readonly capacity: number;
   submit(job: Job): void;
   /** No more jobs will come. */
@@ -79,7 +79,7 @@ interface Ending {
   readonly isProvisional?: boolean;
 }
 
-/** What happened in the worker's oldest unfinished job. A failure comes with its log and hints. */
+/** What happened in the worker's oldest unfinished job, or the one whose turn it is. A failure comes with its log and hints. */
 export type JobFact = Readonly<
   | { kind: 'job-started'; at: number }
   /** Wanted tests that passed with nothing more to tell. Without `keys`, each name is its own key. */
@@ -105,6 +105,8 @@ export type Ended = Readonly<
 export type Fact =
   | JobFact
   | Ended
+  /** The facts that follow are of this job, which the worker holds. The job before it may stay open for another turn. */
+  | Readonly<{ kind: 'turn'; job: Job; at: number }>
   /** Log lines, `test-running` and console text, passed on in order. */
   | Readonly<{ kind: 'aside'; event: RunEvent }>
   /** The failure that follows is the place's fault, so another place would do better. */

@@ -2,6 +2,7 @@
 import type { TestId } from '../core/test-id.js';
 import type { RunnerName } from '../events/events.js';
 import type { ConditionalTest } from './android/filters.js';
+import type { Instrumented, TestApkRequest } from './android/instrumented.js';
 
 export interface Selection {
   suites: string[];
@@ -21,8 +22,7 @@ export interface PlanRequest {
   /** The names of the `-D` properties, since one in `junit.` can change how any class runs. */
   propertyNames: string[];
   replay: boolean;
-  /** Whether the run can have Instrumentation. */
-  instruments?: boolean;
+  testApk?: TestApkRequest;
   junitShortcuts?: boolean;
   /** Have JUnit look at the classes in which the DEX shows no test, too. */
   asksEveryClass?: boolean;
@@ -82,10 +82,8 @@ export interface Unit {
   speculative?: boolean;
   /** A filter of the project's own may take planned tests away from JUnit. */
   filtered?: boolean;
-  /** Set if it needs Instrumentation. Without `--instrument`, its tests are then skipped. */
-  skipReason?: string;
-  /** With a `skipReason`: the tests with a `@DisplayName`, which is all that Instrumentation tells of them. */
-  displayNames?: (TestId & { displayName: string })[];
+  /** Set if only Instrumentation is to run it. */
+  instrumentation?: Instrumented;
   /** The tests that Android's filters may rule out on a device. */
   conditional?: ConditionalTest[];
   /** Marked `@RunWith(AndroidJUnit4)`, and run as plain JUnit 4. */
@@ -117,8 +115,8 @@ export interface EngineUse {
 /** What a unit needs of an executor, beyond a VM. */
 export type Need = 'instrumentation';
 
-export function needOf({ skipReason }: Unit): Need | undefined {
-  return skipReason === undefined ? undefined : 'instrumentation';
+export function needOf({ instrumentation }: Unit): Need | undefined {
+  return instrumentation === undefined ? undefined : 'instrumentation';
 }
 
 /** Whether the selection leaves all its tests, the unseen ones too. */
@@ -135,9 +133,10 @@ export function countTests(unit: Unit): number {
 }
 
 /** A tree does without the Platform's launcher, but not without its API level or its reflection. */
-export function usesPlatform({ runner, framework, skipReason, specTree }: Unit): boolean {
+export function usesPlatform({ runner, framework, instrumentation, specTree }: Unit): boolean {
   return (
-    !skipReason && (runner === 'console' || specTree !== undefined || (runner === 'junit' && framework === 'platform'))
+    !instrumentation &&
+    (runner === 'console' || specTree !== undefined || (runner === 'junit' && framework === 'platform'))
   );
 }
 

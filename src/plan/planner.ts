@@ -3,6 +3,7 @@ import { UserError } from '../core/errors.js';
 import type { TestRule } from '../core/test-rule.js';
 import { ClassPath } from '../dex/class-path.js';
 import type { MaybeReadArchive } from '../dex/read-archive.js';
+import { renamedLibraries } from './android/renamed-libraries.js';
 import { firstFew, unique } from './collections.js';
 import { Catalog } from './discovery/catalog.js';
 import { createContext, type DiscoveryContext } from './discovery/context.js';
@@ -25,7 +26,7 @@ export async function makePlan(
   archives: MaybeReadArchive[],
   request: PlanRequest & { testRules?: TestRule[] },
 ): Promise<Plan> {
-  const classPath = await ClassPath.open(archives);
+  const classPath = await ClassPath.open(archives, await renamedLibraries(request.testApk?.mappings ?? []));
   const context = createContext(classPath, await readPlatformSetup(classPath, request.propertyNames));
   const catalog = new Catalog(context, request.asksEveryClass);
   const expansion = new Expansion(catalog);
@@ -37,9 +38,9 @@ export async function makePlan(
   for (const group of builder.group(selectAsBuild(catalog, expansion, request.selection, request.testRules ?? []))) {
     const configurations = await Promise.all(configuringSuitesOf(group).map(configurationOf));
     const unit = builder.build(group, [...new Map(configurations.flat())]);
-    if (unit.tentative && unit.skipReason !== undefined) continue;
+    if (unit.tentative && unit.instrumentation) continue;
     units.push(unit);
-    if (unit.skipReason !== undefined || group.reaches.every(({ tree }) => isMissing(tree))) continue;
+    if (unit.instrumentation || group.reaches.every(({ tree }) => isMissing(tree))) continue;
     if (request.runner === 'spec' && unit.runner !== 'spec') declined.push(unit);
     if (unit.runner !== 'spec')
       requirements.add(
@@ -48,7 +49,6 @@ export async function makePlan(
       );
   }
   if (declined.length > 0) throw specCannotRun(declined);
-  if (!request.instruments && units.every((unit) => unit.skipReason !== undefined)) throw allNeedInstrumentation(units);
   await requirements.check();
   return {
     units,
@@ -83,12 +83,4 @@ async function readConfiguration({ classPath, notices }: DiscoveryContext, suite
 function specCannotRun(units: Unit[]): UserError {
   const list = firstFew(units.map((unit) => `${unit.name} (${unit.reason})`)).join(', ');
   return new UserError(`--runner spec cannot run ${list}`, 'use --runner auto, which gives such classes to JUnit');
-}
-
-function allNeedInstrumentation(units: Unit[]): UserError {
-  const list = firstFew(units.map((unit) => `${unit.name} ${unit.skipReason}`)).join('; ');
-  return new UserError(
-    `no selected test can run without Instrumentation: ${list}`,
-    'add --instrument, which installs the APKs and runs them with am instrument',
-  );
 }

@@ -1,13 +1,13 @@
 // Groups the selected tests into units, and gives each its runner.
 import { simpleName, type TestId } from '../core/test-id.js';
-import { conditionalTestsOf, mayHaveConditions } from './android/conditions.js';
+import { conditionalTestsIn, mayHaveConditions } from './android/conditions.js';
+import { describeCause, type InstrumentationCause } from './android/instrumented.js';
+import { keyOfCause, Routing } from './android/routing.js';
 import { groupBy, unique } from './collections.js';
 import type { Catalog } from './discovery/catalog.js';
 import { idleEngines } from './discovery/engines.js';
-import { Jupiter } from './junit-names.js';
 import { memoize } from './memoize.js';
 import type { MethodRef, PlannedClass, PlanRequest, Unit } from './plan.js';
-import { InstrumentationScan } from './runners/instrumentation.js';
 import type { Expansion } from './suites/expansion.js';
 import { holdersOf, type Reach } from './suites/reach.js';
 import type { Suite } from './suites/suite.js';
@@ -20,49 +20,36 @@ export interface Group {
   name: string;
   framework: Unit['framework'];
   reaches: Reach[];
-  skipReason?: string;
+  /** Why it runs through Instrumentation. */
+  cause?: InstrumentationCause;
 }
 
 export class UnitBuilder {
   readonly #catalog: Catalog;
   readonly #expansion: Expansion;
   readonly #request: PlanRequest;
+  readonly #routing: Routing;
   readonly #byClass = memoize((tests: Test[]) => groupBy(tests, (test) => test.testClass));
 
   constructor(catalog: Catalog, expansion: Expansion, request: PlanRequest) {
     this.#catalog = catalog;
     this.#expansion = expansion;
     this.#request = request;
+    this.#routing = new Routing(catalog.context.classPath, request.testApk);
   }
 
-  /**
-   * A class that needs Instrumentation is taken out of its suite or outer class, which still runs. A suite that needs
-   * it takes its members along.
-   */
   group(reaches: Reach[]): Group[] {
-    const { skipReasonOf, skipReasonOfSuite } = new InstrumentationScan(this.#catalog.context.classPath);
-    const parts = reaches.flatMap((reach): Group[] => {
-      const { framework } = reach.tree;
-      const name = holdersOf(reach)[0]?.name ?? reach.tree.name;
-      const ofSuite = holdersOf(reach).map(skipReasonOfSuite).find(Boolean);
-      if (ofSuite) return [{ name, framework, reaches: [reach], skipReason: ofSuite }];
-      if (![...this.#byClass(reach.tests).keys()].some(skipReasonOf)) return [{ name, framework, reaches: [reach] }];
-      return [...groupBy(reach.tests, (test) => skipReasonOf(test.testClass))].map(([skipReason, tests]) => {
-        if (skipReason === undefined) return { name, framework, reaches: [{ ...reach, tests }] };
-        const owner = tests[0]?.testClass.name ?? name;
-        const isWhole = tests.length === reach.tests.length;
-        const skipped = { ...reach, tests, replayable: tests, suites: [] };
-        return { name: isWhole ? reach.tree.name : owner, framework, reaches: [skipped], skipReason };
-      });
-    });
-    const groups = groupBy(parts, ({ name, framework, skipReason }) => `${name};${framework};${skipReason}`);
+    const parts = reaches
+      .flatMap((reach) => this.#routing.routesOf(reach))
+      .map(({ name, reach, cause }): Group => ({ name, framework: reach.tree.framework, reaches: [reach], cause }));
+    const groups = groupBy(parts, ({ name, framework, cause }) => `${name};${framework};${keyOfCause(cause)}`);
     return [...groups.values()].flatMap((same) =>
       same.slice(0, 1).map((first) => ({ ...first, reaches: same.flatMap((part) => part.reaches) })),
     );
   }
 
   build(group: Group, configuration: [string, string][]): Unit {
-    const { name, framework, reaches, skipReason } = group;
+    const { name, framework, reaches, cause } = group;
     const holders = unique(reaches.flatMap(holdersOf));
     const classes = reaches.flatMap((reach) => this.#plannedClasses(reach));
     const byRoot = groupBy(reaches, (reach) => junit4HolderOf(reach)?.name ?? reach.tree.name);
@@ -75,7 +62,8 @@ export class UnitBuilder {
       (all, it) => ({ ...all, ...it.unseenSelection }),
       {},
     );
-    const conditional = mayHaveConditions(this.#catalog.context.classPath) ? reaches.flatMap(conditionalTestsOf) : [];
+    const { classPath } = this.#catalog.context;
+    const conditional = mayHaveConditions(classPath) ? reaches.flatMap((it) => conditionalTestsIn(it, classPath)) : [];
     return {
       name,
       framework,
@@ -95,7 +83,7 @@ export class UnitBuilder {
         (reaches.some(({ tree }) => tree.hidesNames) || holders.some(({ opaque }) => opaque)) && {
           mayHoldClasses: true,
         }),
-      ...(skipReason !== undefined && { skipReason, displayNames: reaches.flatMap(displayNamesOf) }),
+      ...(cause && { instrumentation: this.#routing.instrumented(cause, name, reaches) }),
       ...(conditional.length > 0 && { conditional }),
       ...(reaches.some(({ tree }) => tree.plainJUnit4) && { plainJUnit4: true }),
       ...(configuration.length > 0 && { configuration }),
@@ -110,7 +98,7 @@ export class UnitBuilder {
   }
 
   #chooseRunner(
-    { reaches, skipReason }: Group,
+    { reaches, cause }: Group,
     holder: Suite | undefined,
     configuration: [string, string][],
   ): Pick<Unit, 'runner' | 'reason' | 'spec' | 'specTree'> {
@@ -120,7 +108,8 @@ export class UnitBuilder {
     }
     if (runner === 'junit' || runner === 'console') return { runner, reason: `--runner ${runner}` };
     const configured = configuration.length > 0 ? 'its suite sets configuration parameters' : undefined;
-    const spec = skipReason ?? holder?.holdsBecause ?? configured ?? reaches[0]?.tree.planSpec() ?? '';
+    const spec =
+      (cause && describeCause(cause)) ?? holder?.holdsBecause ?? configured ?? reaches[0]?.tree.planSpec() ?? '';
     if (typeof spec === 'string') return { runner: 'junit', reason: spec };
     if (Array.isArray(spec)) return { runner: 'spec', reason: 'it has no extensions', specTree: spec };
     return { runner: 'spec', reason: 'it has only plain tests and lifecycle methods', spec };
@@ -177,13 +166,6 @@ export class UnitBuilder {
 /** JUnit 4 gets such a suite itself, while the Platform always gets the members. */
 function junit4HolderOf(reach: Reach): Suite | undefined {
   return holdersOf(reach).find((suite) => suite.framework === 'junit4');
-}
-
-function displayNamesOf({ tree }: Reach): NonNullable<Unit['displayNames']> {
-  return tree.tests.flatMap(({ testClass, name, method }) => {
-    const displayName = method?.annotations.runtime.find(({ type }) => type === Jupiter.displayName)?.string();
-    return displayName === undefined ? [] : { className: testClass.name, name, displayName };
-  });
 }
 
 function namesOf(tests: Test[]): string[] {

@@ -1,9 +1,10 @@
 // The units that a command's selection, shard and history leave.
-import type { CodeArchive } from '../core/code-archive.js';
 import { UserError } from '../core/errors.js';
 import { fullTestName } from '../core/test-id.js';
 import { count } from '../core/words.js';
-import { noticesOfArguments, selectingArguments } from '../plan/android/runner-arguments.js';
+import type { InspectedArchive } from '../dex/archive.js';
+import { argumentsInEffect, noticesOfArguments, selectingArguments } from '../plan/android/runner-arguments.js';
+import { testApkRequest, type InstrumentChoice } from '../plan/android/test-apk.js';
 import { loadPlan } from '../plan/cached-plan.js';
 import { countTests, type Plan, type PlanRequest, type Unit } from '../plan/plan.js';
 import { shardUnits } from '../plan/shard.js';
@@ -20,13 +21,15 @@ export function parseShard(text: string): Shard {
 }
 
 export async function selectTests(
-  archives: CodeArchive[],
+  archives: InspectedArchive[],
   options: SelectionOptions &
-    FromBuild & { define: string[]; runnerArg?: string[]; instrument?: boolean; asksEveryClass?: boolean },
+    FromBuild &
+    InstrumentChoice & { define: string[]; runnerArg?: string[]; mapping?: string[]; asksEveryClass?: boolean },
   history: History,
   beforePlanning?: () => Promise<void>,
 ): Promise<Plan> {
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
+  const runnerArguments = argumentsInEffect(options.runnerArg ?? [], archives);
   const request: PlanRequest & Pick<FromBuild, 'testRules'> = {
     selection: {
       suites: options.suite,
@@ -35,18 +38,19 @@ export async function selectTests(
       excludes: options.exclude,
       tags: options.tag,
       excludeTags: options.excludeTag,
-      runnerArguments: selectingArguments(options.runnerArg ?? []),
+      runnerArguments: selectingArguments(runnerArguments),
     },
     runner: options.runner,
     propertyNames: options.define.map((property) => property.split('=', 1).join('')),
     replay: options.replay,
     junitShortcuts: options.junitShortcuts,
     testRules: options.testRules,
-    instruments: options.instrument,
+    testApk: testApkRequest(archives, options, runnerArguments),
     asksEveryClass: options.asksEveryClass,
   };
   const loaded = await loadPlan(archives, request, beforePlanning);
-  const plan = { ...loaded, notices: [...loaded.notices, ...noticesOfArguments(options.runnerArg ?? [])] };
+  const ofArguments = loaded.units.every((unit) => unit.instrumentation) ? [] : noticesOfArguments(runnerArguments);
+  const plan = { ...loaded, notices: [...loaded.notices, ...ofArguments] };
   const all = withClassesOfOthers(
     plan.units,
     options.class.some((name) => name.includes('#')),

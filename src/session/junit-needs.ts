@@ -12,7 +12,7 @@ const JAR = 'runner.jar';
 
 export async function junitNeeds(plan: Plan, archives: InspectedArchive[]): Promise<Payload['junit']> {
   const { units, junit } = plan;
-  const isJUnit6 = junit.isJUnit6 && units.some((unit) => !unit.skipReason && unit.framework === 'platform');
+  const isJUnit6 = junit.isJUnit6 && units.some((unit) => !unit.instrumentation && unit.framework === 'platform');
   if (!isJUnit6 && !units.some(usesPlatform)) return undefined;
   const packaged = [runnerArchive(), ...(junit.hidesApiGuardian ? [packagedArchive('api-guardian.jar')] : [])];
   const own = junit.knownAs === undefined ? packaged : [await withCopyOfJUnit(packaged, plan, archives)];

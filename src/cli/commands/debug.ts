@@ -25,6 +25,8 @@ const ONE_PATIENT_VM: Partial<Options> = {
   allDevices: false,
   compareJvm: false,
   failFast: false,
+  // A debugger reaches only the tests that run directly.
+  instrumentNeeded: true,
 };
 
 const TEST_CHOICES: OptionKey[] = ['suite', 'class', 'filter', 'exclude', 'tag', 'excludeTag', 'lastFailed', 'shard'];

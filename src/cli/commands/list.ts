@@ -1,4 +1,6 @@
 import { count } from '../../core/words.js';
+import { describeCause } from '../../plan/android/instrumented.js';
+import { mayInstrument } from '../../plan/android/test-apk.js';
 import { countTests, type Unit } from '../../plan/plan.js';
 import { openConsole } from '../../report/terminal/console.js';
 import { oneLine } from '../../report/terminal/problem.js';
@@ -17,7 +19,7 @@ export async function listCommand(argv: Arguments): Promise<number> {
   const { units, notices } = await selectTests(code.archives, code.options, new History(projectFolder));
   for (const notice of notices) printMessage(`note: ${notice}`);
   const tests = units.reduce((sum, unit) => sum + countTests(unit), 0);
-  const classes = units.flatMap((unit) => listedClasses(unit, options.instrument));
+  const classes = units.flatMap((unit) => listedClasses(unit, mayInstrument(options)));
   if (argv.json) {
     process.stdout.write(`${JSON.stringify({ tests, classes }, null, 2)}\n`);
     return 0;
@@ -48,10 +50,11 @@ interface ListedClass {
 }
 
 function listedClasses(
-  { name: unit, classes, framework, runner, reason, skipReason }: Unit,
+  { name: unit, classes, framework, runner, reason, instrumentation }: Unit,
   instruments: boolean,
 ): ListedClass[] {
-  const need = instruments ? { instrumented: skipReason } : { skipped: skipReason };
+  const why = instrumentation && describeCause(instrumentation.cause);
+  const need = instruments ? { instrumented: why } : { skipped: why };
   const withTests = classes.filter(({ tests }) => tests.length > 0);
   const shown = withTests.length > 0 ? withTests : [{ className: unit, tests: [] }];
   return shown.map(({ className, tests }) => ({ className, unit, framework, runner, reason, ...need, tests }));
@@ -59,5 +62,5 @@ function listedClasses(
 
 function howOf({ runner, reason, skipped, instrumented }: ListedClass): string {
   if (instrumented !== undefined) return `am instrument: ${instrumented}`;
-  return skipped === undefined ? `${runner}: ${reason}` : `skipped: ${skipped}`;
+  return skipped === undefined ? `${runner}: ${reason}` : `not run: ${skipped}`;
 }

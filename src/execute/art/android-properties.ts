@@ -2,15 +2,21 @@
 import type { VmOptions } from '../../device/options.js';
 import type { Payload } from '../../device/payload.js';
 import { runnerArguments } from '../../plan/android/runner-arguments.js';
+import { hasTestApk } from '../../plan/android/test-apk.js';
 
 export function androidProperties({ archives }: Payload, { launcher, runnerArg }: VmOptions): string[] {
   const hasRegistry = archives.some(({ hasTestRegistry }) => hasTestRegistry);
   // A process can have its main Looper prepared only once.
   const wantsLooper = launcher === 'app_process' && !archives.some(({ preparesMainLooper }) => preparesMainLooper);
   const given = [...runnerArguments(runnerArg)].map(([key, value]) => `argument.${key}=${value}`);
-  return [...(hasRegistry ? ['registry=true', ...given] : []), ...(wantsLooper ? ['looper=true'] : [])].map(
-    (property) => `-Dartrun.android.${property}`,
-  );
+  const properties = [
+    ...(hasRegistry ? ['registry=true', ...given] : []),
+    ...(wantsLooper ? ['looper=true'] : []),
+    ...(launcher === 'app_process' ? ['fonts=true'] : []),
+    // In the app, an exception that no thread catches ends the process.
+    ...(hasTestApk(archives) ? ['uncaught=true'] : []),
+  ];
+  return properties.map((property) => `-Dartrun.android.${property}`);
 }
 
 /** For the runner's Region. A plain dalvikvm has its defaults already, and is spared the work. */

@@ -34,7 +34,7 @@ export class Selector {
     const candidates = onceEach(this.#candidates(selection));
     const reaches = narrow(candidates, selection);
     if (reaches.length === 0) throw nothingMatched(this.#catalog, selection, candidates);
-    return selectByArguments(reaches, selection.runnerArguments ?? []);
+    return selectByArguments(reaches, selection.runnerArguments ?? [], this.#catalog.context.classPath);
   }
 
   #candidates({ suites, classes }: Selection): Reach[] {

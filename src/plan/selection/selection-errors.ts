@@ -49,6 +49,12 @@ export function nothingMatched(catalog: Catalog, selection: Selection, candidate
         "check the suite's filters; a class in a package has to be named Test*, *Test or *Tests, or match @IncludeClassNamePatterns",
     );
   }
+  if (candidates.length === 0 && classPath.mentions('androidx.test.runner.') && !classPath.mentions('org.junit.Test')) {
+    return new UserError(
+      `no tests in ${classPath.label}, which has a runner and no org.junit.Test`,
+      "if R8 has renamed it, give the test APK's mapping.txt with --mapping, or add -keep class org.junit.** { *; }",
+    );
+  }
   if (candidates.length === 0) {
     return new UserError(
       `no tests in ${classPath.label}`,

@@ -9,6 +9,7 @@ import type { Emitted, Sink } from '../../events/sink.js';
 import { isFailing } from '../../events/totals.js';
 import type { Ended, Executor } from '../../execute/executor.js';
 import { filteredOn } from '../../plan/android/filters.js';
+import { describeCause } from '../../plan/android/instrumented.js';
 import { needOf, type Unit } from '../../plan/plan.js';
 import { notRun } from '../ledger/attempts.js';
 import { Ledger, type LedgerRules } from '../ledger/ledger.js';
@@ -23,7 +24,10 @@ export interface Assignment {
   /** In the order in which to start them. */
   units: Unit[];
   executors: Executor[];
-  options: Pick<ScheduleOptions, 'jobs' | 'repeat' | 'eachDevice' | 'isolate' | 'failFast' | 'maxRestarts'>;
+  options: Pick<
+    ScheduleOptions,
+    'jobs' | 'repeat' | 'eachDevice' | 'isolate' | 'failFast' | 'maxRestarts' | 'instrument'
+  >;
   rules: LedgerRules;
   sink: Pick<Sink, 'write'>;
   signal: AbortSignal;
@@ -53,6 +57,8 @@ export class Dispatcher {
   /** Aborts when nobody is left to keep the run going while a lost device is waited for. */
   readonly #allIdle = new AbortController();
   readonly #lastLosses = new Map<Backlog<Ledger>, DeviceError>();
+  /** An Instrumentation is told all its classes as it starts, so those are dealt out beforehand, a share to a device. */
+  readonly #shares = new Map<Unit, number>();
   #deaths = 0;
   #deathsOutside = 0;
   #stops = 0;
@@ -66,6 +72,7 @@ export class Dispatcher {
     const { executors, units, options, signal } = this.#assignment;
     const shared = options.eachDevice ? undefined : this.#backlogFor(executors);
     for (const executor of executors) this.#backlogs.set(executor, shared ?? this.#backlogFor([executor]));
+    for (const unit of units.filter(needOf)) this.#shares.set(unit, shared ? this.#shares.size % executors.length : 0);
     // Only a process that is to run every class gains from getting them all ready.
     if (this.#sendsAhead && options.isolate === 'none') {
       const inert = units.filter(
@@ -105,14 +112,22 @@ export class Dispatcher {
     for (let repetition = 1; repetition <= options.repeat; repetition++) {
       for (const unit of units) {
         const ledger = new Ledger(unit, rules, options.repeat > 1 ? repetition : undefined);
-        const reason = executors.some((each) => canRun(each, unit)) ? unit.spec?.disabledReason : unit.skipReason;
-        if (reason !== undefined) {
-          this.#write(ledger.abandon({ verdict: 'skipped', durationMs: 0, ...(reason && { reason }), ...device }));
-        } else if (unit.engines?.lack) this.#write(ledger.abandon({ ...notRun(unit.engines.lack), ...device }));
+        const attempt = this.#verdictWithoutRunning(unit, executors);
+        if (attempt) this.#write(ledger.abandon({ ...attempt, ...device }));
         else if (!ledger.isFinished) ledgers.push(ledger);
       }
     }
     return new Backlog(ledgers);
+  }
+
+  #verdictWithoutRunning(unit: Unit, executors: Executor[]): Attempt | undefined {
+    const skipped = (reason: string): Attempt => ({ verdict: 'skipped', durationMs: 0, ...(reason && { reason }) });
+    if (unit.instrumentation && !executors.some((each) => canRun(each, unit))) {
+      const isAccepted = this.#assignment.options.instrument === false;
+      return (isAccepted ? skipped : notRun)(describeCause(unit.instrumentation.cause));
+    }
+    if (unit.spec?.disabledReason !== undefined) return skipped(unit.spec.disabledReason);
+    return unit.engines?.lack ? notRun(unit.engines.lack) : undefined;
   }
 
   #stopIfFailing(work: Promise<void>): Promise<void> {
@@ -194,8 +209,12 @@ export class Dispatcher {
         lane,
         backlog,
         upcoming,
-        window: this.#sendsAhead ? Infinity : 1,
-        accepts: (unit) => options.isolate === 'none' && !signal.aborted && !connection.loss && needOf(unit) === need,
+        window: this.#sendsAhead || need ? Infinity : 1,
+        accepts: (unit) =>
+          options.isolate === 'none' &&
+          !signal.aborted &&
+          !connection.loss &&
+          this.#shares.get(unit) === this.#shares.get(first.unit),
         admit: (ledger) => this.#admit(ledger, connection),
         isReplaceable: () =>
           [...this.#connections].some((other) => other !== connection && other.backlog === backlog && !other.loss),

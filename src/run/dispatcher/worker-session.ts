@@ -35,8 +35,12 @@ export class WorkerSession {
   readonly #held: Ledger[] = [];
   /** No worker runs a unit twice: a retry or a repetition must not meet the static state of the first time. */
   readonly #units = new Set<Unit>();
+  readonly #ledgers = new Map<Job, Ledger>();
+  /** Those whose jobs have started and not finished. */
+  readonly #open = new Set<Ledger>();
+  readonly #cutOff: Ledger[] = [];
+  /** The one between its `class-started` and its `class-finished`. */
   #running: Ledger | undefined;
-  #cutOff: Ledger | undefined;
   #hasAllJobs = false;
   #events: Emitted[] = [];
 
@@ -51,16 +55,19 @@ export class WorkerSession {
       this.#submit(first, this.#terms.upcoming);
       this.#topUp();
       const ended = await this.#follow();
-      return { ended, cutOff: this.#running ?? this.#cutOff };
+      return { ended, cutOff: this.#running ?? this.#cutOff[0] };
     } finally {
-      if (this.#running) this.#apply({ kind: 'job-finished', how: 'cut-off', at: this.#terms.now() });
+      for (const ledger of [...this.#open]) {
+        this.#turnTo(ledger, this.#terms.now());
+        this.#apply({ kind: 'job-finished', how: 'cut-off', at: this.#terms.now() });
+      }
       this.#flush();
     }
   }
 
   /** To be handed back. That waits for the worker's end, so that the job that was cut off can be the first again. */
   get unfinished(): Ledger[] {
-    return [...(this.#cutOff ? [this.#cutOff] : []), ...this.#held];
+    return [...this.#cutOff, ...this.#held];
   }
 
   async #follow(): Promise<Ended> {
@@ -68,6 +75,7 @@ export class WorkerSession {
       for (const fact of facts) {
         if (fact.kind === 'ended') return fact;
         if (fact.kind === 'aside') this.#events.push(fact.event);
+        else if (fact.kind === 'turn') this.#turnTo(this.#ledgers.get(fact.job), fact.at);
         else if (fact.kind !== 'place-at-fault') this.#apply(fact);
         else if (this.#terms.isReplaceable()) return { kind: 'ended', how: 'place-unfit', cause: fact.cause };
       }
@@ -80,12 +88,13 @@ export class WorkerSession {
   #apply(fact: JobFact): void {
     const { device, lane, backlog } = this.#terms;
     const ledger = this.#held[0];
-    if (ledger === undefined || (fact.kind === 'job-started') === (this.#running !== undefined)) {
+    if (ledger === undefined || (fact.kind === 'job-started') === this.#open.has(ledger)) {
       throw new Error(`a worker on ${device} told of ${fact.kind} out of turn`);
     }
     const { name: className, runner, classes } = ledger.unit;
     if (fact.kind === 'job-started') {
       this.#running = ledger;
+      this.#open.add(ledger);
       const sourceFile = classes.find((planned) => planned.className === className)?.sourceFile;
       this.#events.push({
         type: 'class-started',
@@ -99,20 +108,27 @@ export class WorkerSession {
     }
     for (const event of ledger.apply(fact, device)) this.#events.push(event);
     if (fact.kind !== 'job-finished') return;
-    const { at, stdout, stderr } = fact;
-    this.#events.push({
-      type: 'class-finished',
-      className,
-      at,
-      device,
-      lane,
-      ...(stdout && { stdout }),
-      ...(stderr && { stderr }),
-    });
-    this.#running = undefined;
+    this.#leaveClass(fact);
+    this.#open.delete(ledger);
     this.#held.shift();
-    if (fact.how !== 'cut-off') backlog.handBack(ledger, ledger.isFinished);
-    else [this.#cutOff, this.#hasAllJobs] = [ledger, true];
+    if (fact.how !== 'cut-off') return backlog.handBack(ledger, ledger.isFinished);
+    this.#cutOff.push(ledger);
+    this.#hasAllJobs = true;
+  }
+
+  #turnTo(ledger: Ledger | undefined, at: number): void {
+    const position = ledger ? this.#held.indexOf(ledger) : -1;
+    if (position < 0) throw new Error(`a worker on ${this.#terms.device} turned to a job that it does not hold`);
+    if (ledger !== this.#running) this.#leaveClass({ at });
+    this.#held.unshift(...this.#held.splice(position, 1));
+  }
+
+  #leaveClass({ at, stdout, stderr }: { at: number; stdout?: string; stderr?: string }): void {
+    if (this.#running === undefined) return;
+    const { device, lane } = this.#terms;
+    const printed = { ...(stdout && { stdout }), ...(stderr && { stderr }) };
+    this.#events.push({ type: 'class-finished', className: this.#running.unit.name, at, device, lane, ...printed });
+    this.#running = undefined;
   }
 
   #flush(): void {
@@ -133,7 +149,8 @@ export class WorkerSession {
   #submit(ledger: Ledger, upcoming?: string[]): void {
     this.#held.push(ledger);
     this.#units.add(ledger.unit);
-    const job = ledger.nextJob() as Job;
-    this.#worker.submit(upcoming ? { ...job, upcoming } : job);
+    const job = { ...(ledger.nextJob() as Job), ...(upcoming && { upcoming }) };
+    this.#ledgers.set(job, ledger);
+    this.#worker.submit(job);
   }
 }

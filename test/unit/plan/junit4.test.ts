@@ -1,3 +1,4 @@
+import { describeCause } from '../../../src/plan/android/instrumented.js';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { buildApk, JUNIT_4 } from '../../../scripts/support/toolchain.js';
 import { isLibraryName } from '../../../src/plan/discovery/libraries.js';
@@ -134,7 +135,10 @@ describe('discovery', () => {
 describe('Instrumentation', () => {
   test('is needed by just the classes whose code can reach it', async () => {
     const { units } = await plan(apk, { filters: ['i.*'] });
-    const reasons = units.map((unit) => [unit.name, unit.skipReason?.replace(/needs Instrumentation.*\./, '')]);
+    const reasons = units.map((unit) => [
+      unit.name,
+      (unit.instrumentation && describeCause(unit.instrumentation.cause))?.replace(/needs Instrumentation.*\./, ''),
+    ]);
     expect(Object.fromEntries(reasons)).toStrictEqual({
       'i.Both': undefined,
       'i.Direct': 'InstrumentationRegistry',

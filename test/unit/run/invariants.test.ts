@@ -48,7 +48,7 @@ function randomUnit(random, className) {
     ...(suppressed.length > 0 && {
       conditional: suppressed.map((name) => ({ className, name, condition: { isSuppressed: true } })),
     }),
-    ...(random(20) === 0 && { skipReason: 'needs Instrumentation' }),
+    ...(random(20) === 0 && { instrumentation: { cause: { kind: 'whole-module' } } }),
   };
   const found = names.map((name) => ({ className, name, key: `id of ${name}` }));
   const want =
@@ -132,9 +132,7 @@ function checkVerdicts({ unit, found, suppressed, selected, results }) {
   for (const { name } of found.filter((each) => !suppressed.includes(each.name))) {
     assert(selected.some((each) => each.name === name) || !names.includes(name), `${name} was not selected`);
   }
-  const isExcused = results.some(
-    ({ verdict, reason }) => verdict === 'not-run' || (verdict === 'skipped' && reason === unit.skipReason && reason),
-  );
+  const isExcused = results.some(({ verdict }) => verdict === 'not-run');
   const isBlocked = results.some(({ scope, verdict }) => scope && isFailing(verdict));
   if (isExcused || isBlocked) return;
   for (const { name } of selected) assert(names.includes(name), `${name} vanished without a word`);

@@ -19,6 +19,20 @@ final class AndroidSetUp {
   static void run(Events events) throws ReflectiveOperationException, InterruptedException {
     if (System.getProperty(PREFIX + "registry") != null) registerArguments();
     if (System.getProperty(PREFIX + "looper") != null) startMainLooper(events);
+    if (System.getProperty(PREFIX + "fonts") != null) loadFonts();
+    if (System.getProperty(PREFIX + "uncaught") != null) {
+      Thread.setDefaultUncaughtExceptionHandler((thread, error) -> events.abort(error));
+    }
+  }
+
+  /** From Android 12 an app gets the system's fonts when it is bound, and measuring text aborts without them. */
+  private static void loadFonts() {
+    try {
+      if (Class.forName("android.os.Build$VERSION").getField("SDK_INT").getInt(null) < 31) return;
+      Class.forName("android.graphics.Typeface").getMethod("loadPreinstalledSystemFontMap").invoke(null);
+    } catch (ReflectiveOperationException | LinkageError anotherFramework) {
+      // Only a test that draws text will miss them.
+    }
   }
 
   /** app_process sets an app's limit, which would hold the heap far below its size. */
