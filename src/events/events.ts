@@ -172,6 +172,8 @@ export type RunEvent =
   | { type: 'test-finished'; result: TestResult }
   /** Lines of the VM's log that no result carries. `test` is absent for lines from between the tests. */
   | { type: 'log'; device: string; test?: TestId; entries: LogEntry[] }
+  /** Files that a test wrote for its report, as paths with `/` in `folder`. Without `test`, they were written between tests. */
+  | { type: 'test-output'; device: string; test?: TestId; folder: string; files: string[] }
   /** Under --logcat, each line as it arrives. It comes again with its test, and is not saved. */
   | { type: 'live-log'; device: string; entry: LogEntry }
   | LiveOutput

@@ -6,6 +6,7 @@ export const EVENT_LOG_FILE = 'events.jsonl';
 export const EVENT_LOG_FORMAT = 'artrun-events';
 export const EVENT_LOG_VERSION = 1;
 export const CRASH_FOLDER = 'crashes';
+export const TEST_OUTPUT_FOLDER = 'artrun-output';
 /** Starts the names of traces and heap dumps. */
 export const MEASURED_PREFIX = 'artrun-';
 export const COVERAGE_KIT_FILE = 'artrun-coverage.zip';

@@ -105,6 +105,7 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
       { device: text, repetition: count },
     ),
     log: record({ device: text, entries: log }, { test: record(test) }),
+    'test-output': record({ device: text, folder: text, files: listOf(text) }, { test: record(test) }),
     'console-output': record({ text }),
     'class-finished': record(place, output),
     'jvm-compared': record(

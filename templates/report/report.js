@@ -24,7 +24,9 @@ const views = new Map([
   ['Slowest', slowestView],
   ['Timeline', timelineView],
   ...(run.profile ? [['Profile', () => profileView(run.profile)]] : []),
-  ...(run.sections.length > 0 ? [['Other output', () => [sectionsBlock(run.sections)]]] : []),
+  ...(run.sections.length > 0 || run.files
+    ? [['Other output', () => [filesBlock(run.files), sectionsBlock(run.sections)]]]
+    : []),
 ]);
 /** From the first class to the last, so that a long build does not squeeze the tests into a corner. */
 const timeline = {
@@ -88,6 +90,11 @@ function sectionsBlock(sections) {
   return element('div', 'sections', ...blocks);
 }
 
+function filesBlock(files = []) {
+  const links = files.map(([name, href]) => element('div', '', Object.assign(element('a', '', name), { href })));
+  return element('div', 'sections', links.length > 0 && element('div', '', element('h4', '', 'Files'), ...links));
+}
+
 function testBody(test) {
   const attempts = test.attempts ?? [];
   const attemptHeading = ({ verdict, durationMs, device }, index) => {
@@ -96,6 +103,7 @@ function testBody(test) {
   };
   return [
     element('p', 'quiet', `${test.owner.name}#${test.name}`, test.device && ` on ${test.device.serial}`),
+    test.files && filesBlock(test.files),
     ...attempts.flatMap((attempt, index) => [
       attempts.length > 1 && attemptHeading(attempt, index),
       sectionsBlock(attempt.sections),

@@ -10,6 +10,9 @@ export type Outcome = Verdict | 'flaky';
 /** A titled block of preformatted text. */
 export type Section = [title: string, text: string];
 
+/** A file that a test wrote, with its address relative to the page. */
+export type PageFile = [name: string, href: string];
+
 export interface PageAttempt {
   verdict: Verdict;
   durationMs: number;
@@ -23,6 +26,7 @@ export interface PageDetails {
   displayName?: string;
   repetition?: number;
   rerun?: string;
+  files?: PageFile[];
   /** Oldest first. Absent for a test with nothing to show. */
   attempts?: PageAttempt[];
   /** Set if some of its text did not fit the page's size limit. */
@@ -78,6 +82,7 @@ export interface PageData {
   spans: PageSpan[];
   /** What belongs to no test: the log between tests, and the console's output. */
   sections: Section[];
+  files?: PageFile[];
   profile?: PageProfile;
   /** Under --compare-jvm. */
   jvm?: { headline: string; causes: PageCause[] };

@@ -1,4 +1,6 @@
 // Folds a run's events into the data of the HTML page.
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { hostCommand } from '../../core/shell-quote.js';
 import { fullTestName, simpleName, type TestId, withoutCaseIndex } from '../../core/test-id.js';
 import type { Attempt, JvmCompared, RunEvent, TestResult } from '../../events/events.js';
@@ -6,7 +8,7 @@ import { isFailing, isFlaky } from '../../events/totals.js';
 import { describeAttempt, tellingAttempt } from '../describe-attempt.js';
 import { joinComparisons } from '../jvm-groups.js';
 import { pageComparison } from './html-comparison.js';
-import type { PageData, PageDetails, PageSpan, PageTest, Section } from './html-data.js';
+import type { PageData, PageDetails, PageFile, PageSpan, PageTest, Section } from './html-data.js';
 import { attemptSections, logText, sectionsOf } from './html-data.js';
 import { pageProfile } from './html-profile.js';
 import { percentOf, type Coverage } from '../../events/measured.js';
@@ -32,9 +34,16 @@ export class HtmlModel {
   readonly #latestTests = new Map<string, PageTest>();
   readonly #earlyLogs = new Map<string, Section[]>();
   readonly #openSpans = new Map<string, PageSpan>();
+  /** Those of an attempt that is being retried. */
+  readonly #earlyFiles = new Map<string, PageFile[]>();
+  readonly #pageFolder: string;
   #comparison: JvmCompared | undefined;
   #rerun: string[] = [];
   #isOutputCut = false;
+
+  constructor(pageFolder: string) {
+    this.#pageFolder = pageFolder;
+  }
 
   add(event: RunEvent): void {
     const { data } = this;
@@ -81,6 +90,9 @@ export class HtmlModel {
         else
           this.#append(data.sections, sectionsOf({ [`Log between tests on ${event.device}`]: logText(event.entries) }));
         break;
+      case 'test-output':
+        this.#addFiles(event);
+        break;
       case 'console-output':
         this.#append(data.sections, sectionsOf({ "JUnit's console": event.text }));
         break;
@@ -116,6 +128,17 @@ export class HtmlModel {
     const earlyLog = this.#earlyLogs.get(key);
     if (earlyLog) join(lastSections(test, device), earlyLog);
     this.#earlyLogs.delete(key);
+    const earlyFiles = this.#earlyFiles.get(fullTestName(result));
+    if (earlyFiles) (test[5] ??= {}).files = earlyFiles;
+    this.#earlyFiles.delete(fullTestName(result));
+  }
+
+  #addFiles({ test: id, device, folder, files }: Extract<RunEvent, { type: 'test-output' }>): void {
+    const links = files.map((name): PageFile => [visibleText(name), hrefOf(this.#pageFolder, resolve(folder, name))]);
+    const test = id && this.#latestTests.get(`${device} ${fullTestName(id)}`);
+    if (id && !test)
+      this.#earlyFiles.set(fullTestName(id), [...(this.#earlyFiles.get(fullTestName(id)) ?? []), ...links]);
+    else ((test ? (test[5] ??= {}) : this.data).files ??= []).push(...links);
   }
 
   #detailsOf(result: TestResult): PageDetails {
@@ -181,6 +204,12 @@ export class HtmlModel {
     this.#deviceIndexes.set(serial, index);
     return index;
   }
+}
+
+/** Relative, so that the page and the run's folder can be moved together. Only another drive has no such way. */
+function hrefOf(pageFolder: string, file: string): string {
+  const way = relative(pageFolder, file);
+  return isAbsolute(way) ? pathToFileURL(file).href : `./${way.split(sep).map(encodeURIComponent).join('/')}`;
 }
 
 /** An assertion's message speaks for itself; that of another throwable may be no more than a file's name. */

@@ -1,4 +1,5 @@
 // `--html FILE`: one page that needs no other file and no network.
+import { dirname } from 'node:path';
 import type { RunEvent } from '../../events/events.js';
 import { HtmlModel } from './html-model.js';
 import { pageOf } from './page.js';
@@ -7,10 +8,11 @@ import type { Reporter } from '../reporter.js';
 
 export class HtmlReporter implements Reporter {
   readonly #file: string;
-  readonly #model = new HtmlModel();
+  readonly #model: HtmlModel;
 
   constructor(file: string) {
     this.#file = file;
+    this.#model = new HtmlModel(dirname(file));
     claimReportFile(file, '--html');
   }
 

@@ -3,7 +3,7 @@ import { join, win32 } from 'node:path';
 import { ExitStatus, UserError } from '../../core/errors.js';
 import type { Attempt, RunEvent, RunStarted } from '../../events/events.js';
 import { addToTotals, emptyTotals, failsRun } from '../../events/totals.js';
-import { CRASH_FOLDER } from '../../events/log-format.js';
+import { CRASH_FOLDER, TEST_OUTPUT_FOLDER } from '../../events/log-format.js';
 import { readEventLog } from '../../events/log-reader.js';
 import type { Coverage, Measured } from '../../events/measured.js';
 import { CallTree } from '../../features/profile/call-tree.js';
@@ -130,6 +130,8 @@ function relocated(event: RunEvent, folder: string, deviceName: (serial: string)
       return { ...event, differences: event.differences.map((it) => (it.art ? { ...it, art: moved(it.art) } : it)) };
     case 'device-joined':
       return { ...event, device: { ...event.device, serial: deviceName(event.device.serial) } };
+    case 'test-output':
+      return { ...event, device: deviceName(event.device), folder: join(folder, TEST_OUTPUT_FOLDER) };
     case 'device-left':
       return { ...event, serial: deviceName(event.serial) };
     default:

@@ -4,7 +4,7 @@ import { rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, messageOf, UserError } from '../../core/errors.js';
 import { CRASH_FOLDER, CRASH_MARK, EVENT_LOG_FILE, EVENT_LOG_MARK } from '../../events/log-format.js';
-import { LOGCAT_FILES, LOGCAT_MARK, MEASURED_FILE } from '../../events/log-format.js';
+import { LOGCAT_FILES, LOGCAT_MARK, MEASURED_FILE, TEST_OUTPUT_FOLDER } from '../../events/log-format.js';
 import { LOCK_FILE, lockRunFolder, processUsing } from './run-lock.js';
 
 const KEPT_RUNS = 20;
@@ -94,6 +94,7 @@ function reuseFolder(folder: string): string {
   removeIfMarked(events, EVENT_LOG_MARK);
   for (const log of logs) removeIfMarked(log, LOGCAT_MARK);
   for (const name of readdirSync(folder)) if (MEASURED_FILE.test(name)) unlinkSync(join(folder, name));
+  rmSync(join(folder, TEST_OUTPUT_FOLDER), { recursive: true, force: true });
   for (const name of hasCrashes ? readdirSync(crashes) : []) {
     if (/^\d+\.txt$/.test(name)) removeIfMarked(join(crashes, name), CRASH_MARK);
   }
