@@ -1,4 +1,4 @@
-// Builds the jars of src/java that are committed, so that artrun needs no JDK to run an APK.
+// Builds the jars of src/java that are committed, so that artrun needs no JDK to run an APK, and no javac to ask Maven.
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,14 +8,15 @@ import { packageFile } from '../src/core/package-root.js';
 import { dex, jarOf, readFiles, zipFiles } from './support/toolchain.js';
 
 const ROOT = packageFile('src', 'java');
-/** By module, its jars and their classes. Those that --compare-jvm runs keep their class files beside the DEX. */
+/** By module, its jars and their classes. One for ART has DEX, and one for a JVM has class files. */
 const JARS = {
   runner: [
-    { name: 'artrun-runner.jar', prefix: 'dev/artrun/runner/', runsOnJvm: true },
-    { name: 'artrun-probe.jar', prefix: 'dev/artrun/probe/', runsOnJvm: false },
-    { name: 'api-guardian.jar', prefix: 'org/apiguardian/', runsOnJvm: false },
+    { name: 'artrun-runner.jar', prefix: 'dev/artrun/runner/', runsOn: ['ART', 'JVM'] },
+    { name: 'artrun-probe.jar', prefix: 'dev/artrun/probe/', runsOn: ['ART'] },
+    { name: 'api-guardian.jar', prefix: 'org/apiguardian/', runsOn: ['ART'] },
   ],
-  bench: [{ name: 'artrun-bench.jar', prefix: '', runsOnJvm: true }],
+  bench: [{ name: 'artrun-bench.jar', prefix: '', runsOn: ['ART', 'JVM'] }],
+  'maven-extension': [{ name: 'artrun-maven-extension.jar', prefix: '', runsOn: ['JVM'] }],
 };
 type Module = keyof typeof JARS;
 
@@ -40,10 +41,11 @@ export async function rebuildStaleJars(): Promise<void> {
     rmSync(target, { recursive: true, force: true });
     await maven('-pl', module, 'compile');
     const compiled = Object.entries(readFiles(join(target, 'classes')));
-    for (const { name, prefix, runsOnJvm } of JARS[module]) {
+    for (const { name, prefix, runsOn } of JARS[module]) {
       const classes = Object.fromEntries(compiled.filter(([path]) => path.startsWith(prefix)));
-      const [code = ''] = await dex([await jarOf(classes)], 24);
-      writeFileSync(join(ROOT, module, name), await zipFiles({ 'classes.dex': code, ...(runsOnJvm && classes) }));
+      const [code] = runsOn.includes('ART') ? await dex([await jarOf(classes)], 24) : [];
+      const files = { ...(code && { 'classes.dex': code }), ...(runsOn.includes('JVM') && classes) };
+      writeFileSync(join(ROOT, module, name), await zipFiles(files));
     }
     writeFileSync(join(ROOT, module, 'jars.sha256'), hashOf(module));
   }

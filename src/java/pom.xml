@@ -1,4 +1,4 @@
-<!-- For IDEs and `npm run check`. A run compiles the shims, the tools and the extension itself, from these sources. -->
+<!-- For IDEs and `npm run check`. A run compiles the shims and the tools itself, from these sources. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.artrun</groupId><artifactId>artrun</artifactId><version>0</version><packaging>pom</packaging>

@@ -5,4 +5,5 @@
   <dependencies>
     <dependency><groupId>org.apache.maven</groupId><artifactId>maven-core</artifactId><version>3.8.7</version><scope>provided</scope></dependency>
   </dependencies>
+  <build><resources><resource><directory>resources</directory></resource></resources></build>
 </project>
