@@ -1,6 +1,7 @@
 // The JSON Schema of artrun.config.json, from the table of options.
 import { DURATION } from '../src/cli/duration.js';
-import { OPTIONS, type OptionSpec } from '../src/cli/option-table.js';
+import { OPTIONS } from '../src/cli/option-table.js';
+import type { OptionSpec } from '../src/core/option-spec.js';
 import { packageFile } from '../src/core/package-root.js';
 
 export const SCHEMA_FILE = packageFile('artrun.schema.json');

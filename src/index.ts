@@ -7,6 +7,7 @@ import { flagWords, RERUN_KEYS } from './cli/settings.js';
 import { withDevice } from './cli/with-device.js';
 import { interruption } from './core/stop.js';
 import type { RunEvent } from './events/events.js';
+import { withFolderBuild } from './inputs/folder-build.js';
 import { sinkOf } from './report/reporter.js';
 
 export { ExitStatus, UserError } from './core/errors.js';
@@ -40,7 +41,8 @@ export async function* runTests({
   signal,
   ...given
 }: TestOptions): AsyncGenerator<RunEvent, void> {
-  const options = withDefaults(checkedOptions(given, { folder: cwd, nameOf: (key) => `"${key}"` }));
+  const checked = checkedOptions(given, { folder: cwd, nameOf: (key) => `"${key}"` });
+  const options = withFolderBuild(withDefaults(checked), cwd, cwd);
   const controller = new AbortController();
   const interrupt = (): void => controller.abort(interruption());
   if (signal?.aborted) interrupt();
@@ -48,7 +50,7 @@ export async function* runTests({
 
   const emitter = new EventEmitter();
   const events = on(emitter, 'event', { close: ['end'] }) as AsyncIterable<[RunEvent]>;
-  const sink = sinkOf({ onEvent: (event) => void emitter.emit('event', event), close: () => {} });
+  const sink = sinkOf({ keepsModules: true, onEvent: (event) => void emitter.emit('event', event), close: () => {} });
   const rerun = ['artrun', 'test', ...flagWords(given, RERUN_KEYS)];
   const surroundings = { signal: controller.signal, projectFolder: cwd, rerun, trace: () => {} };
   const running = withDevice(options, (chosen) => runAndSave(chosen, [sink], surroundings), controller.signal);

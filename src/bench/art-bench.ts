@@ -1,13 +1,12 @@
 // Benchmarks on a device. JMH cannot fork there, so each fork is a VM that starts from here.
 import { hashValue } from '../core/hash.js';
 import { unlessAborted } from '../core/time.js';
-import { ownArchive, type Payload } from '../device/payload.js';
+import { chooseAbi, ownArchive } from '../device/payload.js';
 import { bitsOf } from '../device/probe.js';
 import type { Transfer } from '../device/transfer.js';
-import { DeviceTarget } from '../execute/art/device-target.js';
-import { hideProperties } from '../execute/art/hide-properties.js';
+import { DeviceTarget, type TargetContext } from '../execute/art/device-target.js';
 import { frameworkNeedOfProgram } from '../plan/android/program-natives.js';
-import type { SuitedMember } from '../device/fleet.js';
+import type { Device } from '../device/fleet.js';
 import type { LaunchOptions } from '../run/options.js';
 import { runOnArt, type ArtStep } from './art-step.js';
 import { awaitQuiet, warningsFor } from './conditions.js';
@@ -18,10 +17,7 @@ import type { BenchEnvironment, Place } from './place.js';
 import type { ArtMode } from './runtime.js';
 import { resultFrom, titleOf, type JmhResult } from './result.js';
 
-export interface ArtBenchContext {
-  payload: Payload;
-  options: LaunchOptions;
-  pushes: Transfer[];
+export interface ArtBenchContext extends TargetContext {
   jmhArguments: string[];
   profiles?: ForkProfiles;
   /** Told of what spoils figures, each time that it is seen. */
@@ -29,16 +25,16 @@ export interface ArtBenchContext {
 }
 
 export class ArtBench {
-  readonly #member: SuitedMember;
+  readonly #device: Device;
   readonly #context: ArtBenchContext;
   readonly #environment: BenchEnvironment;
   /** A target has one set of VM options, so it is replaced when a case needs others. */
   #current: { key: string; target: DeviceTarget } | undefined;
   #unpushed: Transfer[];
 
-  constructor(member: SuitedMember, context: ArtBenchContext, environment: BenchEnvironment) {
+  constructor(device: Device, context: ArtBenchContext, environment: BenchEnvironment) {
     const harness = { ...ownArchive(harnessJar()), label: "artrun's harness for JMH" };
-    this.#member = member;
+    this.#device = device;
     this.#context = { ...context, payload: { archives: [...context.payload.archives, harness] } };
     this.#environment = environment;
     this.#unpushed = context.pushes;
@@ -55,13 +51,13 @@ export class ArtBench {
     const { emit, signal } = this.#environment;
     if (modes.includes('aot')) await this.#targetFor(forkOptions(this.#context.options, 'aot', []).options);
     const message = 'waiting for the dex2oat that an earlier run started';
-    await awaitQuiet(this.#member.session, signal, () => emit({ type: 'progress', message }));
+    await awaitQuiet(this.#device.session, signal, () => emit({ type: 'progress', message }));
     return modes.map((mode) => ({
       runtime: mode,
       measure: async (index) => {
         const planned = cases[index] as Case;
         const outcome = await this.#measure(mode, planned, index);
-        await this.#context.profiles?.afterCase(`${titleOf(planned)} (${planned.mode}, ${mode})`);
+        this.#context.profiles?.afterCase(`${titleOf(planned)} (${planned.mode}, ${mode})`);
         return outcome;
       },
     }));
@@ -71,11 +67,11 @@ export class ArtBench {
   async close(): Promise<void> {
     const current = this.#current;
     this.#current = undefined;
-    await current?.target.discard();
+    await current?.target.close();
   }
 
   async #measure(mode: ArtMode, planned: Case, index: number): Promise<Outcome<JmhResult>> {
-    const { session, model } = this.#member;
+    const { session, model } = this.#device;
     const { jmhArguments } = this.#context;
     const { print } = this.#environment;
     const { options, applied } = forkOptions(await this.#withLauncherFor(planned), mode, planned.jvmArgs);
@@ -117,7 +113,8 @@ export class ArtBench {
   /** A fork cannot be started over as a test can, so its need for the framework's natives is read from its code. */
   async #withLauncherFor({ generatedClass }: Case): Promise<LaunchOptions> {
     const { options, payload } = this.#context;
-    const { session, abi } = this.#member;
+    const { session } = this.#device;
+    const abi = chooseAbi(payload, session.device.serial, session.facts, options.abi);
     if (!session.facts.programs.has(`app_process${bitsOf(abi)}`)) return options;
     const need = options.launcher === 'auto' && (await frameworkNeedOfProgram(payload.archives, generatedClass));
     if (!need) return options;
@@ -129,18 +126,15 @@ export class ArtBench {
     const key = hashValue(options);
     if (this.#current?.key === key) return this.#current.target;
     await this.close();
-    const { emit, signal, saveCrashReport } = this.#environment;
-    const preparing = DeviceTarget.prepare(this.#member.session, this.#member.abi, {
-      ...{ payload: this.#context.payload, options, pushes: this.#unpushed, emit },
-      saveCrashReport: (text) => saveCrashReport(hideProperties(text)),
-      lanes: 1,
+    const preparing = DeviceTarget.prepare(this.#device.session, {
+      ...this.#context,
+      options,
+      pushes: this.#unpushed,
       collectors: this.#context.profiles && [this.#context.profiles],
       // That would leave dex2oat at work beside the next benchmarks, and their classes verified where these are not.
       preparesNextRun: false,
-      usesConsole: false,
-      debugger: undefined,
     });
-    this.#current = { key, target: await unlessAborted(signal, preparing) };
+    this.#current = { key, target: await unlessAborted(this.#environment.signal, preparing) };
     this.#unpushed = [];
     return this.#current.target;
   }

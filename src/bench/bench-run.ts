@@ -1,13 +1,8 @@
 // `artrun bench`: builds the code, asks JMH for its plan, and measures each case in each place.
 import { findJdk } from '../build/tools/jdk.js';
 import { UserError } from '../core/errors.js';
-import { unlessAborted } from '../core/time.js';
-import { pullData } from '../device/transfer.js';
 import type { Profile } from '../events/measured.js';
-import { loadCode, needsBuild } from '../inputs/load-modules.js';
-import { dataFilesOf } from '../run/data-files.js';
-import { Fleet } from '../device/fleet.js';
-import type { InputOptions, LaunchOptions } from '../run/options.js';
+import { Session, type SessionOptions } from '../session/session.js';
 import { ArtBench } from './art-bench.js';
 import { ForkProfiles } from './fork-profiles.js';
 import type { BenchPlan, Case, Outcome } from './harness.js';
@@ -37,36 +32,28 @@ export function runtimesOf({ modes, compareJvm }: BenchRequest): Runtime[] {
 }
 
 export async function runBenchmarks(
-  options: InputOptions & LaunchOptions,
+  options: SessionOptions,
   { modes, compareJvm, profile, jmhArguments }: BenchRequest,
   listener: BenchListener,
   environment: BenchEnvironment,
 ): Promise<void> {
-  const { signal, emit } = environment;
-  const fleet = new Fleet(options, environment);
+  const { emit } = environment;
+  const session = new Session(options, environment);
   let art: ArtBench | undefined;
   let jvm: JvmBench | undefined;
   try {
-    const { pushes, pulls } = await dataFilesOf(options);
-    const apiLevel = needsBuild(options) ? await unlessAborted(signal, fleet.lowestApiLevel()) : undefined;
-    // Surefire's and Gradle's settings are for tests.
-    const code = await loadCode({ ...options, buildSettings: false }, 'bench', environment, apiLevel);
-    const { archives, jvmClassPath: classPath } = code;
+    const [module] = await session.load('bench');
+    const classPath = module.hostJvm?.classPath;
     if (compareJvm && classPath === undefined) {
       throw new UserError(
         '--compare-jvm needs class files, and an input has only DEX',
         'use --src, --classpath, --maven, or --gradle on a JVM module',
       );
     }
-    const [member, another] = await unlessAborted(signal, fleet.suitedTo({ archives }));
-    if (!member || another) throw new UserError('benchmarks run on one device', 'choose it with --serial');
-    const context = { options: code.options, pushes, jmhArguments };
+    const device = await session.onlyDevice('benchmarks run on one device');
+    const context = { ...session.contextFor(module), jmhArguments };
     const profiles = profile ? new ForkProfiles(environment, listener.onProfile) : undefined;
-    art = new ArtBench(
-      member,
-      { ...context, profiles, payload: { archives }, onWarning: listener.onWarning },
-      environment,
-    );
+    art = new ArtBench(device, { ...context, profiles, onWarning: listener.onWarning }, environment);
 
     const plan = await art.plan();
     if (plan.isAnswered) return;
@@ -77,11 +64,11 @@ export async function runBenchmarks(
     await jvm?.prepare();
     const places = [...(await art.prepare(modes, plan.cases)), ...(jvm ? [jvm] : [])];
     await measureAll(plan, places, listener, environment);
-    for (const message of await pullData(member.session, pulls)) emit({ type: 'notice', message });
+    await session.pull(device);
   } finally {
     jvm?.close();
     await art?.close();
-    await fleet.close();
+    await session.close();
   }
 }
 

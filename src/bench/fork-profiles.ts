@@ -4,26 +4,26 @@ import { Readable } from 'node:stream';
 import type { Profile } from '../events/measured.js';
 import type { DeviceTarget } from '../execute/art/device-target.js';
 import type { Collector } from '../execute/collector.js';
-import type { Measure, MeasureEnvironment } from '../run/measures/measure.js';
-import { profiler } from '../features/profile/profile.js';
+import type { FileEnvironment } from '../features/save-file.js';
+import { profiler, type Profiler } from '../features/profile/profile.js';
 
 export const PROFILER_WARNING =
   'the profiler stops every thread for each sample, so these scores are worse than without it';
 
 export class ForkProfiles implements Collector {
   readonly kind = 'trace';
-  readonly #environment: MeasureEnvironment;
+  readonly #environment: FileEnvironment;
   readonly #onProfile: (title: string, profile: Profile) => void;
-  #current: Measure | undefined;
+  #current: Profiler | undefined;
   #isWanted = false;
 
-  constructor(environment: MeasureEnvironment, onProfile: (title: string, profile: Profile) => void) {
+  constructor(environment: FileEnvironment, onProfile: (title: string, profile: Profile) => void) {
     this.#environment = environment;
     this.#onProfile = onProfile;
   }
 
   async receive(...[content, name]: Parameters<Collector['receive']>): Promise<void> {
-    if (this.#isWanted) await (this.#current ??= profiler(this.#environment)).receive(content, name);
+    if (this.#isWanted) await (this.#current ??= profiler(this.#environment)).collector.receive(content, name);
     else await buffer(Readable.from(content));
   }
 
@@ -33,8 +33,8 @@ export class ForkProfiles implements Collector {
     await target.collect();
   }
 
-  async afterCase(title: string): Promise<void> {
-    const { profile } = (await this.#current?.conclude()) ?? {};
+  afterCase(title: string): void {
+    const { profile } = this.#current?.conclude() ?? {};
     this.#current = undefined;
     if (profile) this.#onProfile(title, profile);
   }

@@ -1,13 +1,13 @@
 // The same benchmarks on the host's JVM, for --compare-jvm. There JMH starts its forks itself, with its compiler hints.
-import { copyFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { isFile } from '../build/files.js';
 import { javaEnvironment, type Jdk } from '../build/tools/jdk.js';
 import { makeScratchFolder } from '../core/cache.js';
 import { hostCommand } from '../core/shell-quote.js';
 import type { VmOptions } from '../device/options.js';
-import { pushedFiles, type Transfer } from '../device/transfer.js';
+import { copyPushes, type Transfer } from '../device/transfer.js';
 import { propertyFlags } from '../device/vm-command.js';
 import { writeClassPathJar } from '../execute/jvm/class-path-jar.js';
 import { HARNESS_MAIN, harnessArguments, harnessJar, HUNG, planFrom, readAnswer, timeFor } from './harness.js';
@@ -43,11 +43,7 @@ export class JvmBench implements Place {
   /** The same options and lists give the same cases in the same order as on the device. */
   async prepare(): Promise<void> {
     mkdirSync(this.#workFolder);
-    for (const { source, target, stats } of pushedFiles(this.#context.pushes)) {
-      const path = join(this.#workFolder, target);
-      mkdirSync(stats.isDirectory() ? path : dirname(path), { recursive: true });
-      if (!stats.isDirectory()) copyFileSync(source, path);
-    }
+    copyPushes(this.#context.pushes, this.#workFolder);
     await writeClassPathJar(join(this.#folder, CLASS_PATH_JAR), [...this.#context.classPath, harnessJar()]);
     this.#cases = planFrom(await this.#run<BenchPlan>({ name: 'plan' }, timeFor()), 'the JVM').cases;
   }

@@ -1,21 +1,20 @@
-import type { BuildRequest } from '../build/request.js';
+import type { Build } from '../build/request.js';
 import type { Console } from '../report/terminal/console.js';
 import { ProgressLine } from '../report/terminal/progress-line.js';
 import { visibleMessage } from '../report/visible-text.js';
-import type { FromBuild } from '../inputs/vm-settings.js';
-import { loadCode, type Code } from '../inputs/load-modules.js';
+import { loadModules, type Modules } from '../inputs/load-modules.js';
 import type { RunEvent } from '../events/events.js';
 import { traceFor } from './test-on-console.js';
 import { interruptSignal } from './interrupt.js';
 import type { Options } from './option-table.js';
 
 /** Builds the inputs of a command that needs no device, with progress on stderr. */
-export async function codeOnConsole(
+export async function modulesOnConsole(
   options: Options,
-  purpose: BuildRequest['purpose'],
+  purpose: Build['purpose'],
   console: Console,
   outputs: string[],
-): Promise<Code & { options: Options & FromBuild }> {
+): Promise<Modules<Options>> {
   const progress = new ProgressLine(console.isLive);
   const emit = (event: RunEvent): void => {
     if (event.type === 'notice') return console.error(`note: ${visibleMessage(event.message)}`);
@@ -24,7 +23,8 @@ export async function codeOnConsole(
     else if (text !== undefined) console.error(visibleMessage(text));
   };
   try {
-    return await loadCode(options, purpose, {
+    return await loadModules(options, {
+      purpose,
       emit,
       outputs,
       signal: interruptSignal(),

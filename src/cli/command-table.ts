@@ -18,7 +18,7 @@ export interface CommandSpec {
 
 const LAUNCH = keysOf('Inputs', 'VM', 'Device');
 /** They are about tests, or about several devices. `mode` comes back as a flag that can be repeated. */
-const NOT_FOR_BENCH: OptionKey[] = ['buildSettings', 'junitVersion', 'runnerArg', 'allDevices', 'mode'];
+const NOT_FOR_BENCH: OptionKey[] = ['buildSettings', 'accept', 'junitVersion', 'runnerArg', 'allDevices', 'mode'];
 const ONE_DEVICE: OptionKey[] = ['serial', 'waitForDevice', 'verbose'];
 const json: FlagSpec = { type: 'boolean', describe: 'Print JSON' };
 const repeatable = (describe: string): FlagSpec => ({ type: 'string', array: true, nargs: 1, describe });
@@ -32,6 +32,7 @@ export const COMMANDS: CommandSpec[] = [
     examples: [
       ['test ParserTest', 'Run one class of the Maven or Gradle build in this folder'],
       ['test --apk tests.apk --suite SpecV1', "Run one of an APK's suites"],
+      ['test -pl core', "Run one module's tests; in a Gradle build, write :core"],
       ['test --maven . --junit results.xml', "Run a Maven library's tests on ART"],
       ['test --src src --class ParserTest#empty --watch', 'Rerun one test at each save'],
       ['test --apk tests.apk --runner console -- --details=tree', "Use JUnit's ConsoleLauncher"],

@@ -1,5 +1,5 @@
 // --symbols, --mapping and --gradle for `artrun crash`.
-import type { DebugFiles } from '../build/built-project.js';
+import type { DebugFiles } from '../inputs/module.js';
 import { debugFilesIn } from '../inputs/gradle/debug-files.js';
 import { findBuildFolder } from '../inputs/gradle/gradle.js';
 import type { ToolRequest } from '../build/request.js';

@@ -1,9 +1,19 @@
 // Every option, once. The flags, their help, the config's keys and its JSON Schema all come from this table.
 import { ABIS } from '../core/abis.js';
 import { ApiLevel } from '../core/api-levels.js';
+import {
+  duration,
+  flag,
+  list,
+  text,
+  whole,
+  type Group,
+  type OptionSpec,
+  type OptionTable,
+} from '../core/option-spec.js';
 import { DEFAULT_HEAP } from '../device/options.js';
-import type { BuildChoices } from '../inputs/vm-settings.js';
-import { KNOWN_FILE, MAX_SEED, type RunOptions } from '../run/options.js';
+import { FEATURE_OPTIONS, type FeatureOptions } from '../features/options.js';
+import { MAX_SEED } from '../run/options.js';
 
 export interface CommandOptions {
   junit?: string;
@@ -16,62 +26,26 @@ export interface CommandOptions {
   main?: string;
 }
 
-export type Options = RunOptions & BuildChoices & CommandOptions;
-
-export type Group = 'Inputs' | 'Selection' | 'VM' | 'Device' | 'Schedule' | 'Android' | 'Output' | 'Debugging';
-
-export interface OptionSpec {
-  group: Group;
-  describe: string;
-  type: 'string' | 'boolean' | 'integer' | 'number';
-  /** A number of seconds, or text such as `2m`. */
-  duration?: true;
-  /** Text that a config may also write as a number. */
-  numeric?: true;
-  /** Repeatable. */
-  list?: true;
-  alias?: string;
-  default?: string | number | boolean;
-  choices?: readonly string[];
-  range?: [min: number, max: number];
-  /** A pattern that the value must match, and the same in words. */
-  form?: [pattern: string, example: string];
-  /** How the value holds a path of the host. */
-  path?: 'plain' | 'class-path' | 'gradle' | 'push' | 'pull';
-}
+export type Options = Omit<FeatureOptions, 'chosen'> & CommandOptions;
 
 const SIZE: OptionSpec['form'] = ['^[1-9][0-9]{0,12}[kKmMgG]?[bB]?$', 'a size such as 512k, 8m or 1g'];
-/** Node's timers hold no more. */
-const SECONDS: OptionSpec['range'] = [0, 2_000_000];
 
-type Extra = Partial<OptionSpec>;
-const text = (group: Group, describe: string, extra?: Extra): OptionSpec => ({
-  group,
-  describe,
-  type: 'string',
-  ...extra,
-});
-const list = (group: Group, describe: string, extra?: Extra): OptionSpec =>
-  text(group, describe, { list: true, ...extra });
-const flag = (group: Group, describe: string, extra?: Extra): OptionSpec =>
-  text(group, describe, { type: 'boolean', default: false, ...extra });
-const whole = (group: Group, describe: string, extra: Extra): OptionSpec =>
-  text(group, describe, { type: 'integer', ...extra });
-const duration = (group: Group, describe: string, seconds: number): OptionSpec =>
-  text(group, describe, { type: 'number', duration: true, default: seconds, range: SECONDS });
-
-export const OPTIONS: Record<keyof Options, OptionSpec> = {
+export const OPTIONS: OptionTable<Options> = {
   apk: list('Inputs', 'An APK, a .dex or a jar of DEX; the test APK first', { path: 'plain' }),
   src: list('Inputs', 'A folder or a file of Java or Kotlin sources', { path: 'plain' }),
   classpath: list('Inputs', 'A folder of class files, a jar or an AAR', { path: 'class-path' }),
   dependency: list('Inputs', 'A Maven library as G:A:V, with its dependencies'),
-  gradle: list('Inputs', 'A Gradle module, as a folder or as :path', { path: 'gradle' }),
+  gradle: list('Inputs', 'A Gradle module, as a folder or as :path', { path: 'plain' }),
   maven: list('Inputs', "A Maven project's folder", { path: 'plain' }),
+  module: list('Inputs', "Only this module of the build, as Maven's -pl or Gradle's :path names it", {
+    alias: 'projects',
+  }),
   mavenProfile: list('Inputs', 'A Maven profile to activate, or !ID to deactivate one', { alias: 'P' }),
   buildSettings: flag('Inputs', "Take Surefire's or Gradle's test settings and files; --no-build-settings does not", {
     default: true,
   }),
-  rebuild: flag('Inputs', 'Run Maven or Gradle even if nothing that they read has changed'),
+  accept: list('Inputs', 'A setting of the build that cannot be applied, and that the run may do without'),
+  rebuild: flag('Inputs', 'Have Maven or Gradle compile everything anew'),
   variant: text('Inputs', 'The Android build variant for --gradle', { default: 'debug' }),
   junitVersion: text('Inputs', 'The version of any JUnit that has to be added'),
   minApi: whole('Inputs', `d8's --min-api; by default ${ApiLevel.junit5}, or the device's level if lower`, {
@@ -134,10 +108,6 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   jobs: whole('Schedule', 'VMs at once on each device', { alias: 'j', default: 1, range: [1, 64] }),
   shuffle: flag('Schedule', 'Run the classes in a random order, and print its seed'),
   seed: whole('Schedule', 'Shuffle the classes as this seed did before', { range: [0, MAX_SEED] }),
-  known: flag('Schedule', 'Excuse the known failures; --no-known does not', { default: true }),
-  knownFile: text('Schedule', `The file of known failures; by default ${KNOWN_FILE}`, { path: 'plain' }),
-  updateKnown: flag('Schedule', "Write this run's failures into that file, and take out what passes"),
-  compareJvm: flag('Schedule', "Also run on this machine's JVM, and say why verdicts differ"),
   consoleArg: list('Schedule', 'An argument for ConsoleLauncher, like those after --'),
   watch: flag('Schedule', 'Run again whenever an input changes'),
 
@@ -161,17 +131,7 @@ export const OPTIONS: Record<keyof Options, OptionSpec> = {
   html: text('Output', "Write an HTML report to this file, with --profile's flame graph", { path: 'plain' }),
   out: text('Output', "Keep the run's events, log and crashes here, not in .artrun/runs", { path: 'plain' }),
   reporter: text('Output', 'What goes to stdout', { choices: ['terminal', 'json'], default: 'terminal' }),
-  coverage: text('Output', 'Measure coverage with JaCoCo, and write its reports into this folder', { path: 'plain' }),
-  coverageMin: list('Output', 'Fail the run under this percentage of lines, or of branches as branch=N', {
-    numeric: true,
-    form: ['^((line|branch)=)?(100|[0-9]{1,2}([.][0-9]+)?)%?$', 'a percentage such as 80, line=80 or branch=62.5'],
-  }),
-  coverageInclude: list('Output', 'Measure only classes that match, such as com.example.*'),
-  coverageExclude: list('Output', 'Measure no class that matches'),
-  coverageClasses: list('Output', "A folder or jar of an instrumented APK's class files", { path: 'plain' }),
-  coverageSources: list('Output', 'A further folder of sources for the pages of coverage', { path: 'plain' }),
-  profile: flag('Output', "Sample with ART's profiler, show the hottest methods, and save the trace"),
-  heapDump: flag('Output', 'Save an .hprof when a test runs out of memory'),
+  ...FEATURE_OPTIONS,
   symbols: list('Output', 'A folder or APK of unstripped libraries, for source lines in crashes', { path: 'plain' }),
   mapping: list('Output', "R8's mapping.txt, for the original names in minified traces", { path: 'plain' }),
   showPassed: flag('Output', 'List each test that passes, as it finishes'),

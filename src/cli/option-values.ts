@@ -2,9 +2,9 @@
 import { delimiter, resolve, sep } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { nearest } from '../core/nearest.js';
-import type { Chosen } from '../inputs/vm-settings.js';
+import type { OptionSpec } from '../core/option-spec.js';
 import { secondsIn } from './duration.js';
-import { OPTIONS, type OptionKey, type Options, type OptionSpec } from './option-table.js';
+import { OPTIONS, type OptionKey, type Options } from './option-table.js';
 
 export interface Origin {
   /** What relative paths start from. */
@@ -31,9 +31,11 @@ export function checkedOptions(given: Record<string, unknown>, origin: Origin): 
   return options;
 }
 
-export function withDefaults(options: Partial<Options>): Options & Chosen {
+export function withDefaults(options: Partial<Options>): Options & { chosen: string[] } {
   const defaults = Object.entries(OPTIONS).map(([key, spec]) => [key, spec.list ? [] : spec.default]);
-  return { ...Object.fromEntries(defaults), ...options, chosen: Object.keys(options) } as Options & Chosen;
+  return { ...Object.fromEntries(defaults), ...options, chosen: Object.keys(options) } as Options & {
+    chosen: string[];
+  };
 }
 
 function checkedValue(value: unknown, spec: OptionSpec, name: string, folder: string): unknown {
@@ -71,8 +73,6 @@ function withAbsolutePaths(value: string, kind: NonNullable<OptionSpec['path']>,
         .filter(Boolean)
         .map((entry) => resolve(folder, entry))
         .join(delimiter);
-    case 'gradle':
-      return resolve(folder, value.startsWith(':') ? `.${value.replaceAll(':', '/')}` : value);
     case 'push':
       return value.replace(/^.+(?=:[^:]*$)/s, (host) => resolve(folder, host));
     case 'pull':

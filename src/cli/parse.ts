@@ -46,7 +46,10 @@ export function parseCommandLine([name, ...words]: string[]): { command: Command
   const advice = command.options.includes('main') ? "put the program's arguments after --" : help;
   if (extra !== undefined) throw new UserError(`unexpected argument: ${extra}`, advice);
   if (bracket === '<' && positionals.length === 0) throw new UserError(`no ${key} are given`, help);
-  if (key === 'pattern' && positionals.length > 0) argv.filter = [argv.filter ?? [], positionals.map(filterFor)].flat();
+  for (const word of key === 'pattern' ? positionals : []) {
+    const [flag, value] = word.startsWith(':') ? ['module', word] : ['filter', filterFor(word)];
+    argv[flag] = [argv[flag] ?? [], value].flat();
+  }
   return { command, argv: { ...argv, ...(key && { [key]: many ? positionals : positionals[0] }), '--': rest } };
 }
 
@@ -62,7 +65,8 @@ function withValuesJoined(words: string[], flags: Record<string, FlagSpec>): { j
   }
   const joined: string[] = [];
   for (let index = 0; index < words.length; index++) {
-    const word = words[index] ?? '';
+    const given = words[index] ?? '';
+    const word = 'module' in flags ? given.replace(/^-pl(?==|$)/, '--module') : given;
     if (word === '--') return { joined, rest: words.slice(index + 1) };
     const isLong = word.startsWith('--');
     const [start, attached] = isLong

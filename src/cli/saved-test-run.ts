@@ -1,5 +1,7 @@
 // A run of tests with its folder and its report files: what `test`, `debug`, watch mode and the API share.
 import { Sinks, type Sink } from '../events/sink.js';
+import { loadFeatures } from '../features/load-features.js';
+import type { Feature } from '../run/feature.js';
 import { RunFolderSink } from '../report/saved/run-folder-sink.js';
 import type { TestRunEnvironment } from '../run/steps/context.js';
 import { runTests } from '../run/test-run.js';
@@ -8,7 +10,12 @@ import type { Options } from './option-table.js';
 import { fileSinks } from './reporters.js';
 import { withoutSecrets } from './secrets.js';
 
-export type Surroundings = Omit<TestRunEnvironment, 'sinks' | 'outputs' | 'saveCrashReport' | 'pathInRun'>;
+export type Surroundings = Omit<
+  TestRunEnvironment,
+  'sinks' | 'outputs' | 'saveCrashReport' | 'pathInRun' | 'loadFeatures'
+> & {
+  watch?: Feature;
+};
 
 /** Closes the given sinks too. */
 export async function runAndSave(options: Options, streams: Sink[], surroundings: Surroundings): Promise<number> {
@@ -22,6 +29,7 @@ export async function runAndSave(options: Options, streams: Sink[], surroundings
       ...surroundings,
       rerun: withoutSecrets(surroundings.rerun),
       sinks,
+      loadFeatures: (context) => loadFeatures(options, context, surroundings.watch),
       outputs: outputsOf(options),
       saveCrashReport: folder.saveCrashReport,
       pathInRun: folder.pathInRun,

@@ -1,20 +1,19 @@
 // `artrun test --watch`: a run whenever an input changes or a key asks for one.
-import { EditCompilers } from '../features/watch/edit-compiler.js';
-import { EditReach } from '../features/watch/edit-reach.js';
-import { WarmCompiler } from '../build/tools/warm-compiler.js';
 import { ExitStatus, UserError } from '../core/errors.js';
 import { interruption } from '../core/stop.js';
 import { deferred } from '../core/time.js';
 import type { Console } from '../report/terminal/console.js';
 import { shortPath } from '../report/terminal/problem.js';
 import { visibleMessage } from '../report/visible-text.js';
-import { hasInputs, needsBuild } from '../inputs/load-modules.js';
+import { hasInputs, needsBuild } from '../inputs/options.js';
+import { Watch } from '../features/watch/watch.js';
+import { outputsOf } from './saved-test-run.js';
 import { testOnConsole } from './test-on-console.js';
 import { errorText } from './error-text.js';
 import type { Options } from './option-table.js';
 import type { Settings } from './settings.js';
 import { Changes } from '../features/watch/changes.js';
-import { givenPaths, likelyProjectPaths, writtenPaths } from '../features/watch/input-paths.js';
+import { givenPaths, likelyProjectPaths, pulledPaths } from '../features/watch/input-paths.js';
 import { KEYS_HELP, readKeys, type Request } from '../features/watch/keys.js';
 
 export async function watchTests(settings: Settings, console: Console, signal: AbortSignal): Promise<number> {
@@ -37,19 +36,11 @@ export async function watchTests(settings: Settings, console: Console, signal: A
   let isTesting = false;
   let isBuilt = false;
   // A build is left to finish, since it may be what writes the file.
-  const changes = new Changes(writtenPaths(options), () => (isTesting ? onRequest({ type: 'again' }) : wake.resolve()));
-  let startedAt = Date.now();
-  changes.add(givenPaths(options), startedAt);
-  const onPaths = (paths: string[]): void => {
-    changes.add(paths, startedAt);
-    isBuilt = isTesting = true;
-  };
-  const watch = {
-    compiler: new WarmCompiler(),
-    editCompilers: new EditCompilers(),
-    editReach: new EditReach(),
-    onPaths,
-  };
+  const written = [...outputsOf(options), ...pulledPaths(options)];
+  const changes = new Changes(written, () => (isTesting ? onRequest({ type: 'again' }) : wake.resolve()));
+  changes.add(givenPaths(options));
+  // The JVM's side loads the build's own class folders.
+  const watch = new Watch(changes, !options.compareJvm, () => (isBuilt = isTesting = true));
   const stopKeys = readKeys(console, onRequest);
   try {
     while (exitStatus === undefined) {
@@ -59,7 +50,7 @@ export async function watchTests(settings: Settings, console: Console, signal: A
       );
       if (run.signal.aborted) continue;
       wake = deferred();
-      startedAt = Date.now();
+      changes.startRun();
       isTesting = !needsBuild(options);
       try {
         await testOnConsole({ ...settings, options: { ...options, ...narrowing } }, console, {
@@ -69,9 +60,10 @@ export async function watchTests(settings: Settings, console: Console, signal: A
       } catch (error) {
         if (!run.signal.aborted && !(error instanceof UserError)) throw error;
         if (!run.signal.aborted) console.error(errorText(error));
-        if (!isBuilt) changes.add(likelyProjectPaths(options), startedAt);
+        if (!isBuilt) changes.add(likelyProjectPaths(options));
       }
       isTesting = false;
+      changes.endRun();
       if (!run.signal.aborted) console.error(`watching for changes   ${KEYS_HELP}`);
       await wake.promise;
     }

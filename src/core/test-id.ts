@@ -8,6 +8,8 @@ export interface TestId {
    * for each level of a parameterised, repeated or dynamic test.
    */
   name: string;
+  /** Absent where the project has one module. */
+  module?: string;
 }
 
 export function simpleName(className: string): string {
@@ -15,11 +17,15 @@ export function simpleName(className: string): string {
 }
 
 export function fullTestName(test: TestId): string {
-  return `${test.className}#${test.name}`;
+  return withModule(`${test.className}#${test.name}`, test);
 }
 
 export function shortTestName(test: TestId): string {
-  return `${simpleName(test.className)}#${test.name}`;
+  return withModule(`${simpleName(test.className)}#${test.name}`, test);
+}
+
+export function withModule(name: string, { module }: Pick<TestId, 'module'>): string {
+  return module === undefined ? name : `${name} (${module})`;
 }
 
 /** The planned test that a run-time case such as `adds[2]` belongs to. */
@@ -33,3 +39,8 @@ export function methodName(name: string): string {
 
 /** The names of results that stand for a class: its set-up, its tear-down, and tests that only its run could name. */
 export const CLASS_RESULTS = { setUp: 'initializationError', tearDown: 'executionError', rest: 'remainingTests' };
+
+/** What was stored of a project with one module, or by hand, names none. */
+export function mayBeSameModule(a: Pick<TestId, 'module'>, b: Pick<TestId, 'module'>): boolean {
+  return a.module === undefined || b.module === undefined || a.module === b.module;
+}

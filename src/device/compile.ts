@@ -9,7 +9,7 @@ import { hashValue } from '../core/hash.js';
 import { quote } from '../core/shell-quote.js';
 import { MANIFEST_FUNCTIONS } from './device-cache.js';
 import { dex2oatOf, instructionSetOf } from './probe.js';
-import type { DeviceSession } from './session.js';
+import { DEVICE_HOME, type DeviceSession } from './session.js';
 
 const BACKGROUND_LIMIT_S = 120;
 const FOREGROUND_LIMIT_S = 1800;
@@ -95,6 +95,8 @@ export async function compileNow(session: DeviceSession, { folder, script }: Com
 
 /** The one process that may outlive a run: at low priority, and for a limited time. */
 export async function compileInBackground(session: DeviceSession, compilations: Compilation[]): Promise<void> {
-  const command = `nice -n 19 sh -c ${quote(compilations.map(({ script }) => `(${script})`).join('\n'))}`;
+  // A run's modules take turns, within the one limit.
+  const turn = `exec <${DEVICE_HOME}; flock -x 0; [ $SECONDS -lt ${BACKGROUND_LIMIT_S / 2} ] || exit`;
+  const command = `nice -n 19 sh -c ${quote([turn, ...compilations.map(({ script }) => `(${script})`)].join('\n'))}`;
   await session.ask(`(trap '' HUP; cd /; exec ${command}) >/dev/null 2>&1 &`);
 }

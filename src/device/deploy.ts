@@ -5,12 +5,10 @@ import { UserError } from '../core/errors.js';
 import { finishHash, startHash } from '../core/hash.js';
 import { megabytes } from '../core/words.js';
 import { compileInBackground, compileNow, planCompilation, type Compilation, type Filter } from './compile.js';
-import { addEntry, claimEntries, entryPath, trimDeviceCache, type CacheEntry } from './device-cache.js';
+import { addEntries, claimEntries, entryPath, trimDeviceCache, type CacheEntry } from './device-cache.js';
 import { ownArchives, type InspectedArchive, type Payload } from './payload.js';
-import { fileEntries, isReplaced, unpackFiles, withResourceRoots } from './project-files.js';
+import { isReplaced, sendFiles, withResourceRoots } from './project-files.js';
 import type { DeviceSession } from './session.js';
-
-const PARALLEL_PUSHES = 4;
 
 type FolderOf = (entryName: string) => string;
 
@@ -21,10 +19,11 @@ export interface DeployRequest {
   folders: string[];
   /** `verify` is done after the run, for the next one; `speed` before it. */
   compile: Filter | undefined;
-  onProgress(message: string): void;
+  onProgress: (message: string) => void;
 }
 
 export interface Deployment {
+  workFolder: string;
   classPath: string[];
   libraryPath: string[];
   /** Whether dex2oat has been over the class path. */
@@ -35,13 +34,12 @@ export interface Deployment {
 
 export async function deploy(session: DeviceSession, request: DeployRequest): Promise<Deployment> {
   const { abi } = request;
-  const { projectFiles } = request.payload;
+  const project = request.payload.files;
   const given = [...ownArchives(request.payload), ...request.payload.archives];
-  const archives = projectFiles ? given.filter((archive) => !isReplaced(archive, projectFiles)) : given;
-  const tars = projectFiles ? fileEntries(projectFiles) : [];
+  const archives = given.filter((archive) => !isReplaced(archive, project));
   const withLibraries = given.filter((archive) => archive.nativeLibraries.some((library) => library.abi === abi));
   const libraries = withLibraries.map((archive) => libraryEntry(archive, abi));
-  const entries = new Map([...archives.map(codeEntry), ...libraries, ...tars].map((entry) => [entry.name, entry]));
+  const entries = new Map([...archives.map(codeEntry), ...libraries].map((entry) => [entry.name, entry]));
   const filesIn = (folderOf: FolderOf): { path: string; hasCode: boolean }[] =>
     archives.map((archive) => ({ path: `${folderOf(archive.hash)}/${fileNameOf(archive)}`, hasCode: archive.hasCode }));
   const compilationsIn = (folderOf: FolderOf): Compilation[] => {
@@ -52,7 +50,7 @@ export async function deploy(session: DeviceSession, request: DeployRequest): Pr
   };
 
   const claims = [...entries.keys(), ...compilationsIn(entryPath).map(({ name }) => name)];
-  const claim = await claimEntries(session, [session.workFolder, ...request.folders], claims);
+  const claim = await claimEntries(session, [session.filesFolder, ...request.folders], claims);
   const { present, folderOf } = claim;
   const [files, compilations] = [filesIn(folderOf), compilationsIn(folderOf)];
   const missing = [...entries.values()].filter((entry) => !present.has(entry.name));
@@ -63,19 +61,10 @@ export async function deploy(session: DeviceSession, request: DeployRequest): Pr
     const what = labels.length > 3 ? `${labels.length} archives` : labels.join(', ');
     request.onProgress(`pushing ${what} (${size}) to ${session.device.serial}`);
   }
-  const newBytes = tars.reduce((sum, { name, bytes }) => sum + (present.has(name) ? 0 : bytes), 0);
-  if (newBytes > 0)
-    request.onProgress(`pushing the project's files (${megabytes(newBytes)}) to ${session.device.serial}`);
-  const unpushed = missing.values();
-  const pushAll = async (): Promise<void> => {
-    for (const entry of unpushed) await addEntry(session, claim, entry);
-  };
-  await Promise.all(Array.from({ length: PARALLEL_PUSHES }, pushAll));
-  if (tars.length > 0)
-    await unpackFiles(
-      session,
-      tars.map(({ name }) => folderOf(name)),
-    );
+  await Promise.all([
+    addEntries(session, claim, missing),
+    project && sendFiles(session, project.project, request.onProgress),
+  ]);
 
   const compilation = compilations.at(-1);
   if (compilation?.filter === 'speed' && !present.has(compilation.name)) {
@@ -89,9 +78,10 @@ export async function deploy(session: DeviceSession, request: DeployRequest): Pr
   const uncompiled = compilations.filter(({ name }) => !present.has(name) && claim.isKept(name));
   // Beside the run, since it takes several commands. A device that is lost meanwhile shows elsewhere.
   const trimming = missing.length > 0 ? trimDeviceCache(session).catch(() => {}) : undefined;
-  const classPath = files.map(({ path }, index) => compiled[index] ?? path);
+  const paths = new Map(archives.map((archive, index) => [archive, compiled[index] ?? files[index]?.path ?? '']));
   return {
-    classPath: projectFiles ? withResourceRoots(classPath, archives, projectFiles, session.workFolder) : classPath,
+    workFolder: session.workFolderOf(request.payload),
+    classPath: withResourceRoots(given, paths, project, session.filesFolder),
     libraryPath: libraries.map((entry) => folderOf(entry.name)),
     isCompiled: compiled.length === files.length,
     finish: async (preparesNextRun) => {

@@ -6,6 +6,7 @@ import { DEVICE_CACHE, DEVICE_HOME, DEVICE_RUNS, type DeviceSession } from './se
 
 const MAX_CACHE_KB = 1024 * 1024;
 const MAX_ENTRIES = 500;
+const PARALLEL_PUSHES = 4;
 const FULL_DISK = /No space left|quota exceeded/i;
 
 export interface CacheEntry {
@@ -14,6 +15,8 @@ export interface CacheEntry {
   fill(put: (file: string, content: Content) => Promise<void>): Promise<void>;
   /** Set by `fill` if what it sent is not what the name stands for. That serves one run, and is not kept. */
   isMisnamed?: boolean;
+  /** Only the shell user may read it. */
+  isPrivate?: boolean;
 }
 
 /**
@@ -51,7 +54,7 @@ export function entryPath(name: string): string {
 export async function claimEntries(session: DeviceSession, folders: string[], names: string[]): Promise<Claim> {
   const script = `${MANIFEST_FUNCTIONS}
 set -- ${names.join(' ')}; mkdir -p ${DEVICE_CACHE} ${folders.join(' ')} 2>/dev/null
-{ [ -d ${folders.join(' -a -d ')} ] || mkdir -p ${folders.join(' ')}; } && echo "$@" >${session.folder}/claims &&
+{ [ -d ${folders.join(' -a -d ')} ] || mkdir -p ${folders.join(' ')}; } && echo "$@" >>${session.folder}/claims &&
   echo claimed && cd ${DEVICE_CACHE} && {
   for e in $(intact "$@"); do echo has $e; echo >$e/used; done
   for e; do [ -d $e -a -w $e ] || [ ! -d $e -a -w . ] && echo takes $e; done
@@ -72,26 +75,34 @@ set -- ${names.join(' ')}; mkdir -p ${DEVICE_CACHE} ${folders.join(' ')} 2>/dev/
   };
 }
 
+/** Two modules may push one entry at the same time. */
+let drafts = 0;
+
 function draftPath(session: DeviceSession, name: string): string {
   return `${session.folder}/${name}`;
 }
 
+export async function addEntries(session: DeviceSession, claim: Claim, entries: CacheEntry[]): Promise<void> {
+  const waiting = entries.values();
+  const addAll = async (): Promise<void> => {
+    for (const entry of waiting) await addEntry(session, claim, entry);
+  };
+  await Promise.all(Array.from({ length: PARALLEL_PUSHES }, addAll));
+}
+
 /** Each file lands by rename, over any that is there, so a run that is using the entry never finds one gone or half. */
-export async function addEntry(
-  session: DeviceSession,
-  claim: Claim,
-  entry: CacheEntry,
-  mayRetry = true,
-): Promise<void> {
+async function addEntry(session: DeviceSession, claim: Claim, entry: CacheEntry, mayRetry = true): Promise<void> {
   const { name } = entry;
-  const draft = draftPath(session, name);
+  const draft = `${draftPath(session, name)}.${++drafts}`;
   try {
+    // adbd gives everyone the rights of a file's owner.
+    if (entry.isPrivate) await session.ask(`mkdir -m 700 -p ${draft}`);
     await entry.fill((file, content) => pushFile(session.device, content, `${draft}/${file}`, 0o444));
     if (entry.isMisnamed) claim.keepOut(name);
-    if (!claim.isKept(name)) return;
+    if (!claim.isKept(name)) return void (await session.ask(`mv ${draft} ${draftPath(session, name)}`));
     const answer = await session.ask(`${MANIFEST_FUNCTIONS}
 cd ${DEVICE_CACHE} &&
-  if mkdir -p ${name} && mv -f ${draft}/* ${name}/; then seal ${name}; echo landed; else rm -rf ${name}; fi`);
+  if mkdir -p ${name} && ${entry.isPrivate ? `chmod 700 ${name} && ` : ''} mv -f ${draft}/* ${name}/; then seal ${name}; echo landed; else rm -rf ${name}; fi`);
     if (!answer.endsWith('landed\n')) throw new DeviceFileError(answer.trim());
   } catch (error) {
     if (!(error instanceof DeviceFileError)) throw error;

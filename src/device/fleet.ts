@@ -1,68 +1,72 @@
 // The devices of a run: connecting to them, and leaving out those that do not suit its code.
 import { listDevices } from '../adb/device-list.js';
 import { DeviceError, UserError } from '../core/errors.js';
+import type { RunEvent } from '../events/events.js';
 import { chooseDevices } from './choose.js';
+import type { DeviceChoice } from './options.js';
 import { abisOf, chooseAbi, requireApiLevel, type Payload } from './payload.js';
 import { DeviceSession } from './session.js';
-import type { RunEnvironment } from '../session/environment.js';
-import type { LaunchOptions } from '../run/options.js';
 
-export interface Member {
+/** A device of a run. One that was lost and has returned has a new session. */
+export interface Device {
   session: DeviceSession;
   model: string;
 }
 
-export interface SuitedMember extends Member {
-  abi: string;
+type FleetOptions = DeviceChoice & { abi?: string };
+
+interface Environment {
+  emit: (event: RunEvent) => void;
+  trace: (command: string) => void;
 }
 
-type Environment = Pick<RunEnvironment, 'emit' | 'signal' | 'trace'>;
-
 export class Fleet {
-  readonly #options: LaunchOptions;
+  readonly #options: FleetOptions;
   readonly #environment: Environment;
   readonly #sessions: Promise<DeviceSession>[] = [];
   readonly #leaving = new AbortController();
-  readonly #members: Promise<Member[]>;
+  readonly #devices: Promise<Device[]>;
 
   /** Starts connecting at once, so that it overlaps with reading the code. Its errors wait to be asked for. */
-  constructor(options: LaunchOptions, environment: Environment) {
+  constructor(options: FleetOptions, environment: Environment) {
     this.#options = options;
     this.#environment = environment;
-    this.#members = this.#connect();
-    this.#members.catch(() => {});
+    this.#devices = this.#connect();
+    this.#devices.catch(() => {});
   }
 
   /** Undefined if there is no device, which `suitedTo` will say. */
   async lowestApiLevel(): Promise<number | undefined> {
-    const members = await this.#members.catch(() => undefined);
-    return members && Math.min(...members.map(({ session }) => session.facts.apiLevel));
+    const devices = await this.#devices.catch(() => undefined);
+    return devices && Math.min(...devices.map(({ session }) => session.facts.apiLevel));
   }
 
   /** Undefined if the run has several devices. */
-  async onlyMember(): Promise<Member | undefined> {
-    const [member, another] = await this.#members;
-    return another ? undefined : member;
+  async onlyDevice(): Promise<Device | undefined> {
+    const [device, another] = await this.#devices;
+    return another ? undefined : device;
   }
 
-  async suitedTo(payload: Payload): Promise<SuitedMember[]> {
-    const members = await this.#members;
-    const packaged = abisOf(payload);
-    const suited = members.flatMap((member) => {
-      const { device, facts } = member.session;
+  /** Those that can run all of them. */
+  async suitedTo(payloads: Payload[]): Promise<Device[]> {
+    const devices = await this.#devices;
+    const suited = devices.filter(({ session }) => {
+      const { serial } = session.device;
       try {
-        requireApiLevel(payload, device.serial, facts);
-        const abi = chooseAbi(payload, device.serial, facts, this.#options.abi);
-        if (packaged.length > 0 && !packaged.includes(abi)) {
-          const mismatch = `the native libraries are for ${packaged.join(', ')}, and ${device.serial} runs ${abi}`;
-          if (members.length > 1) throw new DeviceError(mismatch);
+        for (const payload of payloads) {
+          requireApiLevel(payload, serial, session.facts);
+          const abi = chooseAbi(payload, serial, session.facts, this.#options.abi);
+          const packaged = abisOf(payload);
+          if (packaged.length === 0 || packaged.includes(abi)) continue;
+          const mismatch = `the native libraries are for ${packaged.join(', ')}, and ${serial} runs ${abi}`;
+          if (devices.length > 1) throw new DeviceError(mismatch);
           this.#notice(`${mismatch}: tests that load them will fail`);
         }
-        return [{ ...member, abi }];
+        return true;
       } catch (error) {
-        if (members.length === 1 || !(error instanceof UserError)) throw error;
-        this.#notice(`leaving out ${device.serial}: ${error.message}`);
-        return [];
+        if (devices.length === 1 || !(error instanceof UserError)) throw error;
+        this.#notice(`leaving out ${serial}: ${error.message}`);
+        return false;
       }
     });
     if (suited.length === 0) throw new DeviceError('no device suits this code', 'see the reasons above');
@@ -95,7 +99,7 @@ export class Fleet {
     );
   }
 
-  async #connect(): Promise<Member[]> {
+  async #connect(): Promise<Device[]> {
     const { emit } = this.#environment;
     const onProgress = (message: string): void => emit({ type: 'progress', message });
     const { ready, leftOut } = await chooseDevices(this.#options, this.#leaving.signal, onProgress);
@@ -103,13 +107,13 @@ export class Fleet {
     const opened = await Promise.allSettled(
       ready.map(async ({ serial, model = '' }) => ({ model, session: await this.#open(serial) })),
     );
-    const members = opened.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+    const devices = opened.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
     for (const result of opened) {
       if (result.status === 'fulfilled') continue;
-      if (members.length === 0 || !(result.reason instanceof DeviceError)) throw result.reason;
+      if (devices.length === 0 || !(result.reason instanceof DeviceError)) throw result.reason;
       this.#notice(`leaving out a device: ${result.reason.message}`);
     }
-    return members;
+    return devices;
   }
 
   #open(serial: string): Promise<DeviceSession> {

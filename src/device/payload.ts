@@ -1,13 +1,10 @@
 // The code of a run, and whether it suits a device.
-import { statSync } from 'node:fs';
-import { basename } from 'node:path';
 import { ApiLevel } from '../core/api-levels.js';
-import type { CodeArchive } from '../core/code-archive.js';
 import { DeviceError, UserError } from '../core/errors.js';
 import { hashFile } from '../core/hash.js';
 import { packageFile } from '../core/package-root.js';
-import type { ProjectFiles } from '../core/project-files.js';
-import { inspectArchive, type InspectedArchive } from '../dex/archive.js';
+import type { ModuleFiles } from '../core/project-files.js';
+import type { InspectedArchive } from '../dex/archive.js';
 import { bitsOf, type DeviceFacts } from './probe.js';
 
 export type { InspectedArchive };
@@ -16,7 +13,7 @@ export interface Payload {
   /** In class path order. */
   archives: InspectedArchive[];
   /** Those of a Maven or Gradle project. */
-  projectFiles?: ProjectFiles;
+  files?: ModuleFiles;
   /** What the tests' JUnit needs, if it needs more than the DEX format does. */
   junit?: { name: string; minApiLevel: number; own: InspectedArchive[] };
 }
@@ -43,22 +40,6 @@ export function ownArchive(path: string): InspectedArchive {
     escapedNames: [],
   };
   return { path, hash: hashFile(path), label: "artrun's runner", holdsTests: false, ...facts };
-}
-
-/** The archive of an `--apk`. */
-export function givenArchive(path: string): CodeArchive {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats === undefined) throw new UserError(`no such file: ${path}`, 'build the APK first, or check the path');
-  if (stats.isDirectory()) {
-    throw new UserError(`${path} is a folder`, 'give --apk a file; for a folder of class files, use --classpath');
-  }
-  return { path, hash: hashFile(path), label: basename(path), holdsTests: true };
-}
-
-export async function inspectArchives(archives: CodeArchive[]): Promise<InspectedArchive[]> {
-  const inspected: InspectedArchive[] = [];
-  for (const archive of archives) inspected.push(await inspectArchive(archive));
-  return inspected;
 }
 
 export function abisOf({ archives }: Payload): string[] {

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { DeviceLostError, type AdbDevice } from '../adb/device.js';
 import { Shell } from '../adb/shell.js';
 import { ApiLevel } from '../core/api-levels.js';
@@ -40,9 +41,14 @@ export class DeviceSession {
     return `${DEVICE_RUNS}/${this.pid}`;
   }
 
-  /** The working folder of the run's VMs. */
-  get workFolder(): string {
+  /** The top of the project's files. */
+  get filesFolder(): string {
     return `${this.folder}/work`;
+  }
+
+  /** The working folder of a module's VMs. */
+  workFolderOf({ files }: { files?: { workingFolder: string } }): string {
+    return posix.join(this.filesFolder, files?.workingFolder ?? '');
   }
 
   /** Settles when the connection has closed. */

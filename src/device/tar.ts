@@ -5,12 +5,12 @@ const NAME_BYTES = 100;
 
 export const TAR_END = Buffer.alloc(2 * BLOCK_BYTES);
 
-export function tarFolder(name: string): Buffer[] {
-  return entry(`${name}/`, '5', 0o755, Buffer.alloc(0));
+export function tarFolder(name: string, mode: number): Buffer[] {
+  return entry(`${name}/`, '5', mode, Buffer.alloc(0));
 }
 
-export function tarFile(name: string, content: Buffer, isExecutable: boolean): Buffer[] {
-  return entry(name, '0', isExecutable ? 0o755 : 0o644, content);
+export function tarFile(name: string, content: Buffer, mode: number): Buffer[] {
+  return entry(name, '0', mode, content);
 }
 
 function entry(name: string, type: string, mode: number, content: Buffer): Buffer[] {

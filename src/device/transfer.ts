@@ -1,6 +1,6 @@
 // --push and --pull: data files to and from the run's working folder.
 import { accessSync, constants, createReadStream, createWriteStream, existsSync, mkdirSync } from 'node:fs';
-import { readdirSync, statSync, type Stats } from 'node:fs';
+import { copyFileSync, readdirSync, statSync, type Stats } from 'node:fs';
 import { basename, dirname, join, posix, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { DeviceFileError, pullFile, pushFile } from '../adb/files.js';
@@ -22,9 +22,6 @@ export function parseTransfer(flag: 'push' | 'pull', value: string): Transfer {
   const [host, device] = flag === 'push' ? sides : sides.reverse();
   if (!host || !device) {
     throw new UserError(`--${flag} ${value} lacks a side`, `write ${flag === 'push' ? 'HOST:DEVICE' : 'DEVICE:HOST'}`);
-  }
-  if (flag === 'push' && /^(\/|\.\.(\/|$))/.test(posix.normalize(device))) {
-    throw new UserError(`--push ${value} leads out of the run's working folder`, 'give a relative path for the device');
   }
   return { host, device };
 }
@@ -57,12 +54,18 @@ export function pushedFiles(pushes: Transfer[]): PushedFile[] {
   });
 }
 
-export async function pushData(session: DeviceSession, pushes: Transfer[]): Promise<void> {
+export async function pushData(session: DeviceSession, pushes: Transfer[], workFolder: string): Promise<void> {
   for (const { source, target, stats } of pushedFiles(pushes)) {
-    const path = posix.join(session.workFolder, target);
+    const path = posix.resolve(workFolder, target);
+    if (!`${path}/`.startsWith(`${session.filesFolder}/`)) {
+      throw new UserError(
+        `--push ${source}:${target} leads out of the run's files`,
+        'give a relative path for the device',
+      );
+    }
     try {
       if (stats.isDirectory()) await session.ask(`mkdir -p ${quote(path)}`);
-      else await pushFile(session.device, createReadStream(source), path, (stats.mode & 0o111) | 0o644);
+      else await pushFile(session.device, createReadStream(source), path, (stats.mode & 0o100) | 0o600);
     } catch (error) {
       throw error instanceof DeviceFileError ? cannotWrite(session, error.message) : error;
     }
@@ -80,14 +83,18 @@ function namesFolder(host: string): boolean {
 }
 
 /** Returns a warning for each path that the run did not leave. */
-export async function pullData(session: DeviceSession, pulls: Transfer[]): Promise<string[]> {
+export async function pullData(session: DeviceSession, pulls: Transfer[], workFolders: string[]): Promise<string[]> {
   const warnings: string[] = [];
   for (const { host, device } of pulls) {
-    const root = posix.resolve(session.workFolder, device);
-    const { output, status } = await runShell(session.device, `find -H ${quote(root)} -type f -print0`);
-    const paths = output.split('\0').filter((path) => path.startsWith(root));
-    if (status !== 0) warnings.push(`--pull: ${device} is not on ${session.device.serial}, or cannot be read`);
-    for (const path of paths) {
+    const found: [root: string, path: string][] = [];
+    let isThere = false;
+    for (const root of new Set(workFolders.map((folder) => posix.resolve(folder, device)))) {
+      const { output, status } = await runShell(session.device, `find -H ${quote(root)} -type f -print0`);
+      for (const path of output.split('\0')) if (path.startsWith(root)) found.push([root, path]);
+      isThere ||= status === 0;
+    }
+    if (!isThere) warnings.push(`--pull: ${device} is not on ${session.device.serial}, or cannot be read`);
+    for (const [root, path] of found) {
       const name = path === root ? (namesFolder(host) ? posix.basename(root) : '') : path.slice(root.length);
       // On Windows a backslash in a device's file name would be a folder, possibly `..`.
       const target = join(host, sep === '/' ? name : name.replaceAll(sep, '_'));
@@ -100,4 +107,17 @@ export async function pullData(session: DeviceSession, pulls: Transfer[]): Promi
     }
   }
   return warnings;
+}
+
+/** For a JVM on the host, in whose folder no file is replaced. Returns the files and folders that it has added. */
+export function copyPushes(pushes: Transfer[], folder: string): string[] {
+  const added: string[] = [];
+  for (const { source, target, stats } of pushedFiles(pushes)) {
+    const path = join(folder, target);
+    if (existsSync(path)) continue;
+    const outermost = mkdirSync(stats.isDirectory() ? path : dirname(path), { recursive: true });
+    if (!stats.isDirectory()) copyFileSync(source, path);
+    added.push(outermost ?? path);
+  }
+  return added;
 }

@@ -1,18 +1,19 @@
 // The command line of a VM.
 import { DeviceError } from '../core/errors.js';
+import { FILES_ROOT } from '../core/project-files.js';
 import type { Deployment } from './deploy.js';
 import type { VmOptions } from './options.js';
 import { bitsOf, hasOldArt } from './probe.js';
 import type { DeviceSession } from './session.js';
-import { withWorkFolder } from './work-folder.js';
 
 export interface VmCommand {
+  workFolder: string;
   /** `NAME=value`. */
   environment: string[];
   words: string[];
 }
 
-export interface VmPlace {
+export interface VmTarget {
   session: DeviceSession;
   deployment: Deployment;
   abi: string;
@@ -51,7 +52,7 @@ export function propertyFlags(define: string[]): string[] {
 
 /** `main` is one of the runner's classes; its first arguments are the VM's own folder and the stack size. */
 export function vmCommand(
-  { session, deployment, abi }: VmPlace,
+  { session, deployment, abi }: VmTarget,
   options: VmOptions,
   start: { main: string; folder: string; arguments?: string[]; flags?: string[]; folderOnClassPath?: boolean },
 ): VmCommand {
@@ -61,8 +62,10 @@ export function vmCommand(
   if (launcher === undefined) {
     throw new DeviceError(`${session.device.serial} has no ${name}`, 'leave out --launcher, or use another device');
   }
-  const work = session.workFolder;
-  const [define, env] = [withWorkFolder(options.define, work), withWorkFolder(options.env, work)];
+  const work = deployment.workFolder;
+  const placed = (word: string): string => word.replaceAll(FILES_ROOT, () => session.filesFolder);
+  const define = options.define.map(placed);
+  const env = options.env.map(placed);
   const ownLibraries = define.findLast((property) => property.startsWith(LIBRARY_PATH));
   const libraryPath = [...(ownLibraries ? [ownLibraries.slice(LIBRARY_PATH.length)] : []), ...deployment.libraryPath];
   const isOld = hasOldArt(session.facts);
@@ -82,6 +85,7 @@ export function vmCommand(
   const classPath = [...deployment.classPath, ...(start.folderOnClassPath ? [start.folder] : [])].join(':');
   const main = [`dev.artrun.runner.${start.main}`, start.folder, String(parseSize(options.stackSize))];
   return {
+    workFolder: work,
     environment: [`HOME=${work}`, `TMPDIR=${work}`, ...(isDalvikvm ? [] : [`CLASSPATH=${classPath}`]), ...env],
     // app_process wants a folder's name before the class, and ignores it.
     words: [

@@ -30,7 +30,7 @@ export class VmProcess {
   readonly #session: DeviceSession;
 
   static async start(session: DeviceSession, start: VmStart): Promise<VmProcess> {
-    let script = wrapperScript(session, start);
+    let script = wrapperScript(start);
     if (Buffer.byteLength(script) > MAX_COMMAND_BYTES) {
       session.device.trace(script);
       await pushFile(session.device, [Buffer.from(script)], `${start.folder}/start.sh`);
@@ -90,7 +90,8 @@ export class VmProcess {
 }
 
 /** With `set -m` the VM leads a process group, so that one kill reaches whatever its tests started. */
-function wrapperScript({ workFolder }: DeviceSession, { command, folder, streams }: VmStart): string {
+function wrapperScript({ command, folder, streams }: VmStart): string {
+  const workFolder = quote(command.workFolder);
   const isRunner = streams === 'runner';
   const redirections = isRunner ? ` 3>&1 4<&0 </dev/null >>${folder}/stdout 2>>${folder}/stderr` : '';
   const variables = command.environment.map(quote).join(' ');

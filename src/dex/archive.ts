@@ -49,3 +49,9 @@ function factsOf({ isRawDex, dexFiles, entries }: ArchiveContent): ArchiveFacts 
     }),
   };
 }
+
+export async function inspectArchives(archives: CodeArchive[]): Promise<InspectedArchive[]> {
+  const inspected: InspectedArchive[] = [];
+  for (const archive of archives) inspected.push(await inspectArchive(archive));
+  return inspected;
+}

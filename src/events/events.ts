@@ -75,6 +75,8 @@ export interface RunStarted {
   /** The planned tests of this shard, over all devices and repetitions. Run-time cases count as their one method. */
   tests: number;
   classes: number;
+  /** The names that classes of several modules have, in any shard. */
+  sharedClasses?: string[];
   shard?: Shard;
   /** The same in every shard of one selection from the same code. */
   fingerprint?: string;
@@ -89,6 +91,7 @@ export interface ClassStarted {
   type: 'class-started';
   at: number;
   className: string;
+  module?: string;
   /** The name of its source file, without a folder. */
   sourceFile?: string;
   runner: RunnerName;
@@ -102,6 +105,7 @@ export interface ClassFinished {
   type: 'class-finished';
   at: number;
   className: string;
+  module?: string;
   device: string;
   lane: number;
   /** Printed by the class's set-up and tear-down. */
@@ -141,9 +145,8 @@ export interface JvmCompared {
   type: 'jvm-compared';
   compared: number;
   differences: JvmDifference[];
-  /** Those with most tests first. Version 0.1 wrote neither this key nor the next. */
-  causes?: JvmCause[];
-  failedOnBoth?: number;
+  causes: JvmCause[];
+  failedOnBoth: number;
 }
 
 /** Under --show-output, lines as they are printed. They come again with their test, and are not saved. */
@@ -181,4 +184,6 @@ export type RunEvent =
   | { type: 'console-output'; text: string }
   | ClassFinished
   | JvmCompared
+  /** Something other than a verdict that keeps the status from 0. */
+  | { type: 'gate-failed'; message: string }
   | RunFinished;

@@ -4,12 +4,12 @@ import type { PackedPasses } from './passes.js';
 
 export const EVENT_LOG_FILE = 'events.jsonl';
 export const EVENT_LOG_FORMAT = 'artrun-events';
-export const EVENT_LOG_VERSION = 1;
+export const EVENT_LOG_VERSION = 2;
 export const CRASH_FOLDER = 'crashes';
 export const TEST_OUTPUT_FOLDER = 'artrun-output';
 /** Starts the names of traces and heap dumps. */
 export const MEASURED_PREFIX = 'artrun-';
-export const COVERAGE_KIT_FILE = 'artrun-coverage.zip';
+export const COVERAGE_DATA_FILE = 'artrun-coverage.zip';
 export const MEASURED_FILE = /^artrun-(coverage\.zip|profile(-\d+)?\.trace|heap-.+\.hprof)$/;
 
 /** How each kind of file starts, which is how artrun tells its own from the user's. */

@@ -6,6 +6,7 @@ import { unpack, type PackedPasses } from './passes.js';
 import { addToTotals, emptyTotals } from './totals.js';
 import { EVENT_LOG_FORMAT, EVENT_LOG_VERSION } from './log-format.js';
 import { makeLineCheck } from './log-schema.js';
+import { migrated } from './migrations.js';
 
 const MAX_LINE_CHARACTERS = 128 * 1024 ** 2;
 const NOT_JSON = Symbol('not JSON');
@@ -37,7 +38,7 @@ export async function readEventLog(file: string, onEvent: (event: RunEvent) => v
         throw damaged('the results do not add up to the totals');
       stage = 'finished';
     }
-    onEvent(event);
+    onEvent(migrated(event));
   };
 
   for await (const text of linesOf(file)) {

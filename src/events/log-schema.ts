@@ -67,7 +67,7 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
   const attempt = record(outcome, details);
   const result = record(
     { ...test, ...outcome },
-    { ...details, displayName: text, scope: text, earlierAttempts: listOf(attempt), repetition: count },
+    { ...details, module: text, displayName: text, scope: text, earlierAttempts: listOf(attempt), repetition: count },
   );
   const place = { at: number, className: text, device: text, lane: count };
   const shard = record({ index: { ...count, minimum: 1 }, count: { ...count, minimum: 1 } });
@@ -91,9 +91,10 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
   });
   return {
     notice: record({ message: text }),
+    'gate-failed': record({ message: text }),
     'run-started': record(
       { startedAt: text, tests: count, classes: count, eachDevice: flag, failOnFlaky: flag, rerun: listOf(text) },
-      { shard, fingerprint: text },
+      { shard, fingerprint: text, sharedClasses: listOf(text) },
     ),
     'device-joined': record({ at: number, device: record({ serial: text, model: text, apiLevel: number, abi: text }) }),
     'device-left': record({ at: number, serial: text, reason: text }),
@@ -102,7 +103,7 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
     'test-finished': record({ result }),
     passes: record(
       { className: text, names: listOf(text), microseconds: listOf(number) },
-      { device: text, repetition: count },
+      { module: text, device: text, repetition: count },
     ),
     log: record({ device: text, entries: log }, { test: record(test) }),
     'test-output': record({ device: text, folder: text, files: listOf(text) }, { test: record(test) }),

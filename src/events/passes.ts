@@ -5,6 +5,7 @@ import type { RunEvent, TestResult } from './events.js';
 export interface PackedPasses {
   type: 'passes';
   className: string;
+  module?: string | undefined;
   device?: string | undefined;
   repetition?: number | undefined;
   names: string[];
@@ -12,9 +13,10 @@ export interface PackedPasses {
   microseconds: number[];
 }
 
-export function unpack({ className, device, repetition, names, microseconds }: PackedPasses): TestResult[] {
+export function unpack({ className, module, device, repetition, names, microseconds }: PackedPasses): TestResult[] {
   return names.map((name, index) => {
     const result: TestResult = { className, name, verdict: 'passed', durationMs: (microseconds[index] ?? 0) / 1000 };
+    if (module !== undefined) result.module = module;
     if (device !== undefined) result.device = device;
     if (repetition !== undefined) result.repetition = repetition;
     return result;

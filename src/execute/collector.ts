@@ -4,6 +4,8 @@ export interface Collector {
   kind: 'exec' | 'trace' | 'hprof';
   /** What else the VM needs, as `key=value`. */
   properties?: string[];
+  /** A VM that is to be ended needs time to save what it has recorded. */
+  savesAtEnd?: boolean;
   /** Must read all of the content. */
   receive(content: AsyncIterable<Buffer> | Iterable<Buffer>, fileName: string): Promise<void>;
 }

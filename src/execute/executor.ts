@@ -16,9 +16,9 @@ export interface Executor {
   traits?(): Promise<DeviceTraits>;
   /**
    * Throws a `DeviceError` if the place is gone. The worker ends its process when the signal aborts. All its units
-   * have that `need`, and only lane 0 is asked to meet one.
+   * have that `need` and `module`, and only lane 0 is asked to meet one.
    */
-  start(lane: number, signal: AbortSignal, need?: Need): Promise<Worker>;
+  start(lane: number, signal: AbortSignal, need?: Need, module?: string): Promise<Worker>;
   /** Follows every `open`, even one that failed or was not waited for. */
   close(): Promise<void>;
   /** After a loss: true once the place can be opened again, and false if the signal aborts first. */

@@ -3,11 +3,13 @@ import { pipeline } from 'node:stream/promises';
 import { messageOf, UserError } from '../core/errors.js';
 import { MEASURED_PREFIX } from '../events/log-format.js';
 import type { Collector } from '../execute/collector.js';
-import type { MeasureEnvironment } from '../run/measures/measure.js';
+import type { RunEnvironment } from '../session/environment.js';
+
+export type FileEnvironment = Pick<RunEnvironment, 'emit' | 'pathInRun'>;
 
 /** Saves in the run's folder under the first name that is free, and returns the path. */
 export async function saveFile(
-  { pathInRun }: MeasureEnvironment,
+  { pathInRun }: FileEnvironment,
   [stem, extension]: [string, string],
   content: Parameters<Collector['receive']>[0],
 ): Promise<string> {

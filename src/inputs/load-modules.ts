@@ -1,99 +1,67 @@
-// From a command's inputs to the archives of the class path.
-import { existsSync } from 'node:fs';
-import type { BuildRequest, BuiltInputs, CoverageRequest } from '../build/request.js';
+// From a command's inputs to its modules. A run of APKs alone loads nothing that builds.
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Build } from '../build/request.js';
 import { ApiLevel } from '../core/api-levels.js';
+import type { CodeArchive } from '../core/code-archive.js';
 import { UserError } from '../core/errors.js';
-import { givenArchive, inspectArchives, type InspectedArchive } from '../device/payload.js';
-import type { Foldable, FromBuild } from './vm-settings.js';
-import type { RunEnvironment } from '../session/environment.js';
-import type { InputOptions, MeasureOptions } from '../run/options.js';
+import { hashFile } from '../core/hash.js';
+import { inspectArchives } from '../dex/archive.js';
+import type { RunEvent } from '../events/events.js';
+import type { BuildHooks } from './build-hooks.js';
+import type { Module } from './module.js';
+import { hasInputs, needsBuild, type ModuleOptions } from './options.js';
 
 /** What JUnit 5 needs, and so the most that DEX for it gains from. */
-export const DEFAULT_MIN_API: number = ApiLevel.junit5;
+const DEFAULT_MIN_API: number = ApiLevel.junit5;
 
-export interface Code extends Pick<BuiltInputs, 'instrumented' | 'prebuilt'> {
-  archives: InspectedArchive[];
-  /** Files and folders among which its sources are. */
-  sourcePaths: string[];
-  /** Undefined if some of the code exists only as DEX. */
-  jvmClassPath: string[] | undefined;
+export interface LoadRequest extends Pick<Build, 'purpose' | 'outputs' | 'signal'> {
+  emit: (event: RunEvent) => void;
+  trace: (command: string) => void;
+  hooks?: BuildHooks[];
+  /** The lowest of the run's devices. */
+  apiLevel?: number;
 }
 
-export function needsBuild({ classpath, src, dependency, gradle, maven }: InputOptions): boolean {
-  return [classpath, src, dependency, gradle, maven].some((inputs) => inputs.length > 0);
-}
+/** There is always a first. */
+export type Modules<Options extends ModuleOptions> = [Module<Options>, ...Module<Options>[]];
 
-export function coverageRequestOf({ coverageInclude, coverageExclude }: MeasureOptions): CoverageRequest {
-  return { include: coverageInclude, exclude: coverageExclude };
-}
-
-export function hasInputs(options: InputOptions): boolean {
-  return options.apk.length > 0 || needsBuild(options);
-}
-
-/** Its `options` are the given ones with the test settings of a Maven or Gradle build, for the rest of the run. */
-export async function loadCode<Options extends Foldable>(
-  options: Options & Pick<BuildRequest, 'probes'>,
-  purpose: BuildRequest['purpose'],
-  environment: Pick<RunEnvironment, 'emit' | 'signal' | 'trace' | 'outputs' | 'watch'>,
-  deviceApiLevel = DEFAULT_MIN_API,
-): Promise<Code & { options: Options & FromBuild }> {
+export async function loadModules<Options extends ModuleOptions>(
+  options: Options,
+  { purpose, outputs, signal, emit, trace, hooks = [], apiLevel = DEFAULT_MIN_API }: LoadRequest,
+): Promise<Modules<Options>> {
   if (!hasInputs(options)) {
     throw new UserError(
       'there is no code to work on',
-      'give --apk, --src, --classpath, --gradle or --maven, or write a config with: artrun init',
+      'run this in a Maven or Gradle project, or give --apk, --src or --classpath',
     );
   }
-  const given = [...new Set(options.apk)].map(givenArchive);
-  const prebuilt = given.map(({ path }) => path);
-  if (!needsBuild(options)) {
-    return { archives: await inspectArchives(given), prebuilt, sourcePaths: [], jvmClassPath: undefined, options };
+  if (options.module.length > 0 && options.maven.length + options.gradle.length === 0) {
+    throw new UserError('--module picks among the modules of a build', 'add --maven or --gradle');
   }
-
-  const { buildInputs } = await import('../build/build-inputs.js');
-  const built = await buildInputs({
+  const apks = [...new Set(options.apk)].map(givenArchive);
+  if (!needsBuild(options)) {
+    return [{ archives: await inspectArchives(apks), prebuilt: options.apk, options, unapplied: [], sources: [] }];
+  }
+  const { buildModules } = await import('./build-modules.js');
+  return buildModules(options, apks, hooks, {
     ...options,
     purpose,
-    minApi: options.minApi ?? Math.min(deviceApiLevel, DEFAULT_MIN_API),
-    outputs: environment.outputs,
-    signal: environment.signal,
-    compiler: environment.watch?.compiler,
-    // The JVM's side loads the build's own class folders.
-    editCompilers: options.compareJvm ? undefined : environment.watch?.editCompilers,
-    editReach: environment.watch?.editReach,
-    onProgress: (message, part) => environment.emit({ type: 'progress', message, ...(part && { part }) }),
-    onNotice: (message) => environment.emit({ type: 'notice', message }),
-    onCommand: environment.trace,
+    outputs,
+    signal,
+    minApi: options.minApi ?? Math.min(apiLevel, DEFAULT_MIN_API),
+    onProgress: (message, part) => emit({ type: 'progress', message, ...(part && { part }) }),
+    onNotice: (message) => emit({ type: 'notice', message }),
+    onCommand: trace,
   });
-  environment.watch?.onPaths(built.watchPaths);
-  // The APKs come before the libraries that a build added, so that their own versions win.
-  const [own, libraries] = [true, false].map((holds) =>
-    built.archives.filter((archive) => archive.holdsTests === holds),
-  );
-  const archives = given.length === 0 ? built.archives : [...(own ?? []), ...given, ...(libraries ?? [])];
-  const code = {
-    archives: await inspectArchives(archives),
-    jvmClassPath: built.jvmClassPath,
-    instrumented: built.instrumented,
-    prebuilt: [...prebuilt, ...built.prebuilt],
-    sourcePaths: built.watchPaths,
-  };
-  const hasOwnMapping = (options.mapping ?? []).length > 0;
-  for (const { mapping, symbols } of built.debugFiles) {
-    // Only without --mapping, which may be a copy: a mapping that applied twice would change the lines twice.
-    const mappings = [...(options.mapping ?? []), ...(hasOwnMapping ? [] : mapping.filter(existsSync))];
-    options = { ...options, mapping: mappings, symbols: [...(options.symbols ?? []), ...symbols] };
+}
+
+/** The archive of an `--apk`. */
+export function givenArchive(path: string): CodeArchive {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats === undefined) throw new UserError(`no such file: ${path}`, 'build the APK first, or check the path');
+  if (stats.isDirectory()) {
+    throw new UserError(`${path} is a folder`, 'give --apk a file; for a folder of class files, use --classpath');
   }
-  if (built.tests.length + built.deviceTests.length === 0) return { ...code, options };
-
-  const { withBuildSettings, withDeviceTestSettings } = await import('./vm-settings.js');
-  const withArguments = withDeviceTestSettings(options, built.deviceTests);
-  for (const message of withArguments.notices) environment.emit({ type: 'notice', message });
-  if (built.tests.length === 0) return { ...code, options: withArguments.options };
-
-  const { listProjectFiles } = await import('./project-files/listing.js');
-  const listed = listProjectFiles(built.tests, environment.outputs);
-  const folded = withBuildSettings(withArguments.options, built.tests, listed.files);
-  for (const message of [...folded.notices, ...listed.notices]) environment.emit({ type: 'notice', message });
-  return { ...code, options: folded.options };
+  return { path, hash: hashFile(path), label: basename(path), holdsTests: true };
 }

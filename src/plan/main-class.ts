@@ -4,7 +4,7 @@ import { Access, is } from '../dex/access.js';
 import { cachedJson } from '../dex/cached-json.js';
 import type { DexClass } from '../dex/dex-class.js';
 import type { MaybeReadArchive } from '../dex/read-archive.js';
-import { compareText, firstFew } from './collections.js';
+import { compareText, firstFew } from '../core/collections.js';
 import { isUserClass } from './discovery/libraries.js';
 
 const MAIN = 'public static void main(String[])';

@@ -1,5 +1,6 @@
 // What a run will do, worked out from the DEX alone. A plan is plain JSON, so that it can be cached.
-import type { TestId } from '../core/test-id.js';
+import { withModule, type TestId } from '../core/test-id.js';
+import type { TestRule } from '../core/test-rule.js';
 import type { RunnerName } from '../events/events.js';
 import type { ConditionalTest } from './android/filters.js';
 import type { Instrumented, TestApkRequest } from './android/instrumented.js';
@@ -26,6 +27,9 @@ export interface PlanRequest {
   junitShortcuts?: boolean;
   /** Have JUnit look at the classes in which the DEX shows no test, too. */
   asksEveryClass?: boolean;
+  rule?: TestRule;
+  /** Present if other modules may have what the selection names. `beyond` are the filters that none has found. */
+  amongModules?: { beyond: string[] };
 }
 
 export interface Plan {
@@ -34,6 +38,8 @@ export interface Plan {
   /** Things to tell the user, such as that `--suite` matched by prefix, or that a selected method needs a replay. */
   notices: string[];
   junit: JUnitFound;
+  /** Among modules: by each name or filter that it lacks, the error if no other has it. The empty one stands for all. */
+  misses: [name: string, error: { message: string; hint?: string }][];
 }
 
 export interface JUnitFound {
@@ -53,6 +59,8 @@ export interface JUnitFound {
 export interface Unit {
   /** That class's or suite's binary name. A class with tests of both frameworks has a unit for each. */
   name: string;
+  /** Never cached. */
+  module?: string;
   /** `junit4` takes in JUnit 3, and `platform` any engine of the JUnit Platform. */
   framework: 'platform' | 'junit4';
   runner: RunnerName;
@@ -122,6 +130,10 @@ export function needOf({ instrumentation }: Unit): Need | undefined {
 /** Whether the selection leaves all its tests, the unseen ones too. */
 export function isWholeUnit({ partial, unseenSelection }: Unit): boolean {
   return !partial && unseenSelection === undefined;
+}
+
+export function unitKey(unit: Pick<Unit, 'name' | 'module'>): string {
+  return withModule(unit.name, unit);
 }
 
 export function classNamesOf({ name, classes }: Unit): string[] {

@@ -1,10 +1,9 @@
 // Makes a plan: reads the archives, selects tests, groups them into units, and checks that those can run.
 import { UserError } from '../core/errors.js';
-import type { TestRule } from '../core/test-rule.js';
 import { ClassPath } from '../dex/class-path.js';
 import type { MaybeReadArchive } from '../dex/read-archive.js';
 import { renamedLibraries } from './android/renamed-libraries.js';
-import { firstFew, unique } from './collections.js';
+import { firstFew, unique } from '../core/collections.js';
 import { Catalog } from './discovery/catalog.js';
 import { createContext, type DiscoveryContext } from './discovery/context.js';
 import { LAUNCHER } from './junit-names.js';
@@ -15,6 +14,7 @@ import { readPlatformSetup } from './runners/platform-setup.js';
 import { parseProperties } from '../core/properties.js';
 import { Requirements } from './runners/requirements.js';
 import { selectAsBuild } from './selection/build-rules.js';
+import { Misses } from './selection/misses.js';
 import { Expansion } from './suites/expansion.js';
 import type { Suite } from './suites/suite.js';
 import { isMissing } from './test-tree.js';
@@ -22,10 +22,7 @@ import { UnitBuilder, type Group } from './units.js';
 
 type Configuration = [key: string, value: string][];
 
-export async function makePlan(
-  archives: MaybeReadArchive[],
-  request: PlanRequest & { testRules?: TestRule[] },
-): Promise<Plan> {
+export async function makePlan(archives: MaybeReadArchive[], request: PlanRequest): Promise<Plan> {
   const classPath = await ClassPath.open(archives, await renamedLibraries(request.testApk?.mappings ?? []));
   const context = createContext(classPath, await readPlatformSetup(classPath, request.propertyNames));
   const catalog = new Catalog(context, request.asksEveryClass);
@@ -35,7 +32,8 @@ export async function makePlan(
   const configurationOf = memoize((suite: Suite) => readConfiguration(context, suite));
   const units: Unit[] = [];
   const declined: Unit[] = [];
-  for (const group of builder.group(selectAsBuild(catalog, expansion, request.selection, request.testRules ?? []))) {
+  const misses = new Misses(request.amongModules !== undefined);
+  for (const group of builder.group(misses.orNothing('', () => selectAsBuild(catalog, expansion, request, misses)))) {
     const configurations = await Promise.all(configuringSuitesOf(group).map(configurationOf));
     const unit = builder.build(group, [...new Map(configurations.flat())]);
     if (unit.tentative && unit.instrumentation) continue;
@@ -52,6 +50,7 @@ export async function makePlan(
   await requirements.check();
   return {
     units,
+    misses: misses.all,
     notices: firstFew([...context.notices]),
     junit: {
       platformLauncher: classPath.has(LAUNCHER),

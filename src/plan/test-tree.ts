@@ -1,6 +1,6 @@
 // What discovery finds, before any selection.
 import type { DexClass, DexMethod } from '../dex/dex-class.js';
-import { groupBy } from './collections.js';
+import { groupBy } from '../core/collections.js';
 import type { EngineUse, SpecPlan, TreeClass, Unit } from './plan.js';
 
 /** The tests that one framework finds when it is given one class. */

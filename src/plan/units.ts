@@ -3,7 +3,7 @@ import { simpleName, type TestId } from '../core/test-id.js';
 import { conditionalTestsIn, mayHaveConditions } from './android/conditions.js';
 import { describeCause, type InstrumentationCause } from './android/instrumented.js';
 import { keyOfCause, Routing } from './android/routing.js';
-import { groupBy, unique } from './collections.js';
+import { groupBy, unique } from '../core/collections.js';
 import type { Catalog } from './discovery/catalog.js';
 import { idleEngines } from './discovery/engines.js';
 import { memoize } from './memoize.js';

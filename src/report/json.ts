@@ -7,6 +7,7 @@ import { unicodeEscape } from './visible-text.js';
 const UNSAFE = /(?<=##)\[|[\u007f-\u009f\u2028\u2029]/g;
 
 export class JsonReporter implements Reporter {
+  readonly keepsModules = true;
   readonly #write: (text: string) => void;
 
   constructor(write: (text: string) => void) {

@@ -1,8 +1,8 @@
 // The outcome of --compare-jvm in the words that all reports share.
 import { shortTestName } from '../core/test-id.js';
 import { count, grouped } from '../core/words.js';
-import type { Attempt, JvmCause, JvmCompared, JvmDifference } from '../events/events.js';
-import { groupBy } from '../plan/collections.js';
+import type { Attempt, JvmCompared, JvmDifference } from '../events/events.js';
+import { groupBy } from '../core/collections.js';
 import { describeAttempt } from './describe-attempt.js';
 
 export interface JvmGroup {
@@ -13,7 +13,7 @@ export interface JvmGroup {
 }
 
 /** Most tests first. */
-export function jvmGroups({ differences, causes = byVerdicts(differences) }: JvmCompared): JvmGroup[] {
+export function jvmGroups({ differences, causes }: JvmCompared): JvmGroup[] {
   return causes
     .map(({ kind, title, advice, differences: indexes }) => ({
       title: kind === 'unknown' ? `no known cause; ${title}` : title,
@@ -24,26 +24,14 @@ export function jvmGroups({ differences, causes = byVerdicts(differences) }: Jvm
     .sort((a, b) => b.members.length - a.members.length);
 }
 
-/** For a log that names no causes. */
-function byVerdicts(differences: JvmDifference[]): JvmCause[] {
-  const titles = differences.map(
-    ({ art, jvm }) => `${art?.verdict ?? 'absent'} on ART, ${jvm?.verdict ?? 'absent'} on the JVM`,
-  );
-  return [...groupBy([...titles.keys()], (index) => titles[index] ?? '')].map(([title, indexes]) => ({
-    kind: 'unknown',
-    title,
-    differences: indexes,
-  }));
-}
-
-/** Merged shards each have an event of their own. */
+/** Modules and shards are each compared by themselves. */
 export function joinComparisons(earlier: JvmCompared | undefined, later: JvmCompared): JvmCompared {
   if (!earlier) return later;
-  const shifted = (later.causes ?? byVerdicts(later.differences)).map((cause) => ({
+  const shifted = later.causes.map((cause) => ({
     ...cause,
     differences: cause.differences.map((index) => index + earlier.differences.length),
   }));
-  const byTitle = groupBy([...(earlier.causes ?? byVerdicts(earlier.differences)), ...shifted], ({ title }) => title);
+  const byTitle = groupBy([...earlier.causes, ...shifted], ({ title }) => title);
   return {
     type: 'jvm-compared',
     compared: earlier.compared + later.compared,
@@ -51,16 +39,13 @@ export function joinComparisons(earlier: JvmCompared | undefined, later: JvmComp
     causes: [...byTitle.values()].map((alike) =>
       alike.reduce((a, b) => ({ ...a, differences: a.differences.concat(b.differences) })),
     ),
-    failedOnBoth: (earlier.failedOnBoth ?? 0) + (later.failedOnBoth ?? 0),
+    failedOnBoth: earlier.failedOnBoth + later.failedOnBoth,
   };
 }
 
 export function jvmHeadline(event: JvmCompared): string {
   const { compared, differences, causes, failedOnBoth } = event;
-  const unexplained = (causes ?? []).reduce(
-    (sum, each) => sum + (each.kind === 'unknown' ? each.differences.length : 0),
-    0,
-  );
+  const unexplained = causes.reduce((sum, each) => sum + (each.kind === 'unknown' ? each.differences.length : 0), 0);
   return [
     `${grouped(differences.length)} of ${count(compared, 'verdict')} ${differences.length === 1 ? 'differs' : 'differ'}`,
     ' between ART and the JVM',

@@ -41,19 +41,23 @@ export class SourceLocator {
       return { className, name, line: Number(line), rank: Number(isOwnClass) + Number(isOwnMethod) };
     });
     for (const { className, name, line } of frames.sort((a, b) => b.rank - a.rank)) {
-      const file = line > 0 ? this.#find(className, name) : undefined;
+      const file = line > 0 ? this.#find(className, name, test.module) : undefined;
       if (file !== undefined) return { file, line };
     }
     const stem = simpleName(outermost(test.className));
     const names = sourceFile === undefined ? [`${stem}.java`, `${stem}.kt`] : [sourceFile];
-    const file = names.map((name) => this.#find(test.className, name)).find(Boolean);
+    const file = names.map((name) => this.#find(test.className, name, test.module)).find(Boolean);
     return file === undefined ? undefined : { file, line: declarationLine(this.#read(file), method, stem) };
   }
 
   /** Kotlin's folders need not follow its packages, so the file's own `package` line decides. */
-  #find(className: string, fileName: string): string | undefined {
+  #find(className: string, fileName: string, module = ''): string | undefined {
     const wanted = className.slice(0, Math.max(0, className.lastIndexOf('.')));
-    return this.#pathsByName.get(fileName)?.find((path) => {
+    // A module's id is its folder as a rule, with slashes or colons.
+    const folder = `/${module.replace(/@.*|^:/g, '').replaceAll(':', '/')}/`;
+    const rank = (path: string): number => Number(!`/${path}`.includes(folder));
+    const paths = this.#pathsByName.get(fileName)?.toSorted((a, b) => rank(a) - rank(b));
+    return paths?.find((path) => {
       const declared = /^[ \t]*package[ \t]+([^\s;]+)/m.exec(this.#read(path))?.[1] ?? '';
       return declared.replaceAll('`', '') === wanted;
     });

@@ -4,28 +4,19 @@ import { withZip } from '../core/zip.js';
 import type { InspectedArchive } from '../dex/archive.js';
 import { cachedJson } from '../dex/cached-json.js';
 import { selectingArguments } from '../plan/android/runner-arguments.js';
-import { buildChoicesIn, type BuildChoices } from './build-choices.js';
-import type { SelectionOptions } from './options.js';
+import type { TestModule } from './feature.js';
+import type { RunOptions } from './options.js';
 
 const CODE = /^(classes\d*\.dex|lib\/.*\.so)$/;
 
-export async function fingerprintOf(
-  archives: InspectedArchive[],
-  options: SelectionOptions & Partial<BuildChoices> & { runnerArg?: string[] },
-): Promise<string> {
-  const { suite, filter, exclude, tag, excludeTag } = options;
-  const code: string[] = [];
-  for (const archive of archives) if (archive.hasCode) code.push(await codeHashOf(archive));
-  const selection = [
-    suite,
-    options.class,
-    filter,
-    exclude,
-    tag,
-    excludeTag,
-    selectingArguments(options.runnerArg ?? []),
-  ];
-  return hashValue([code, ...selection, buildChoicesIn(options)]);
+export async function fingerprintOf(modules: TestModule[], options: RunOptions): Promise<string> {
+  const { suite, filter, exclude, tag, excludeTag, mavenProfile, buildSettings } = options;
+  const code: unknown[] = [];
+  for (const { id, archives, options: own } of modules) {
+    code.push(id, selectingArguments(own.runnerArg));
+    for (const archive of archives) if (archive.hasCode) code.push(await codeHashOf(archive));
+  }
+  return hashValue([code, suite, options.class, filter, exclude, tag, excludeTag, mavenProfile, buildSettings]);
 }
 
 /** Each shard's machine may build the APK itself, with a signature and time stamps of its own, so only code counts. */

@@ -3,10 +3,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileAtomically } from '../core/atomic-file.js';
 import { withFileLock } from '../core/file-lock.js';
-import { fullTestName, withoutCaseIndex, type TestId } from '../core/test-id.js';
-import { classNamesOf, countTests, isWholeUnit, type Unit } from '../plan/plan.js';
+import { fullTestName, withModule, withoutCaseIndex, type TestId } from '../core/test-id.js';
+import { classNamesOf, countTests, isWholeUnit, unitKey, type Unit } from '../plan/plan.js';
 import type { Emitted, Sink } from '../events/sink.js';
-import { buildChoicesIn, type BuildChoices } from './build-choices.js';
 import type { RunOptions } from './options.js';
 import type { TestResult } from '../events/events.js';
 import { isFailing } from '../events/totals.js';
@@ -15,6 +14,7 @@ const VERSION = 1;
 const MAX_DURATIONS = 200_000;
 const REMEMBERED_OPTIONS = [
   ...['apk', 'classpath', 'src', 'dependency', 'gradle', 'maven', 'variant', 'junitVersion', 'minApi'],
+  ...['module', 'mavenProfile', 'buildSettings', 'accept', 'runnerArg'],
   ...['suite', 'class', 'filter', 'exclude', 'tag', 'excludeTag', 'runner'],
   ...['stackSize', 'heap', 'define', 'env', 'vmArg', 'abi', 'launcher', 'push'],
 ] as (keyof RunOptions)[];
@@ -25,7 +25,7 @@ interface Saved {
   durations: [string, number][];
   /** An empty name stands for the whole class. */
   failed: TestId[];
-  lastRun?: Partial<RunOptions & BuildChoices>;
+  lastRun?: Partial<RunOptions>;
 }
 
 export class History implements Sink {
@@ -35,7 +35,7 @@ export class History implements Sink {
   readonly #durations: Map<string, number>;
   readonly #failedNow = new Map<string, TestId>();
   /** What has had a verdict in this run, so that an earlier failure of it is out of date. */
-  readonly #judged: { className: string; names: string[]; hasPassed: boolean }[] = [];
+  readonly #judged: { className: string; module?: string; names: string[]; hasPassed: boolean }[] = [];
   /** The classes with a test that was not run. */
   readonly #cutShort = new Set<string>();
   readonly #starts = new Map<string, number>();
@@ -55,22 +55,23 @@ export class History implements Sink {
     const size = (unit: Unit): number => Math.max(1, countTests(unit));
     let [knownMs, knownTests] = [0, 0];
     for (const unit of units) {
-      knownMs += this.#durations.get(unit.name) ?? 0;
-      knownTests += this.#durations.has(unit.name) ? size(unit) : 0;
+      knownMs += this.#durations.get(unitKey(unit)) ?? 0;
+      knownTests += this.#durations.has(unitKey(unit)) ? size(unit) : 0;
     }
     const perTest = knownMs > 0 ? knownMs / knownTests : 1;
-    return (unit) => this.#durations.get(unit.name) ?? size(unit) * perTest;
+    return (unit) => this.#durations.get(unitKey(unit)) ?? size(unit) * perTest;
   }
 
   write(events: readonly Emitted[]): void {
     for (const event of events) {
       if (event.type === 'passes')
-        this.#judged.push({ className: event.className, names: event.names, hasPassed: true });
+        this.#judged.push({ className: event.className, module: event.module, names: event.names, hasPassed: true });
       else if (event.type === 'test-finished') this.#noteResult(event.result);
       else if (event.type === 'class-started') this.#starts.set(`${event.lane} ${event.device}`, event.at);
       else if (event.type === 'class-finished') {
         const duration = event.at - (this.#starts.get(`${event.lane} ${event.device}`) ?? event.at);
-        this.#durationsNow.set(event.className, (this.#durationsNow.get(event.className) ?? 0) + duration);
+        const key = withModule(event.className, event);
+        this.#durationsNow.set(key, (this.#durationsNow.get(key) ?? 0) + duration);
       }
     }
   }
@@ -78,7 +79,7 @@ export class History implements Sink {
   close(): void {}
 
   /** Adds this run to the file as it is now, since another may have ended meanwhile. `finished` ran to their ends. */
-  async save(options: RunOptions & Partial<BuildChoices>, finished: Unit[]): Promise<void> {
+  async save(options: RunOptions, finished: Unit[]): Promise<void> {
     try {
       await withFileLock(this.file, () => {
         const saved = read(this.file);
@@ -88,11 +89,7 @@ export class History implements Sink {
           version: VERSION,
           durations: this.#mergeDurations(saved?.version === VERSION ? saved.durations : [], whole, options.repeat),
           failed: this.#mergeFailures(saved?.version === VERSION ? saved.failed : [], whole),
-          lastRun: {
-            ...Object.fromEntries(REMEMBERED_OPTIONS.map((key) => [key, options[key]])),
-            ...buildChoicesIn(options),
-            ...(options.runnerArg.length > 0 && { runnerArg: options.runnerArg }),
-          },
+          lastRun: Object.fromEntries(REMEMBERED_OPTIONS.map((key) => [key, options[key]])),
         };
         writeFileAtomically(this.file, JSON.stringify(merged));
       });
@@ -103,17 +100,17 @@ export class History implements Sink {
     }
   }
 
-  #noteResult({ verdict, className, name, scope, unit }: TestResult): void {
-    const test = { className: unit ?? className, name: scope ? '' : withoutCaseIndex(name) };
+  #noteResult({ verdict, className, name, scope, unit, module }: TestResult): void {
+    const test = { className: unit ?? className, name: scope ? '' : withoutCaseIndex(name), module };
     if (isFailing(verdict) && scope !== 'run') this.#failedNow.set(fullTestName(test), test);
-    if (verdict === 'not-run') this.#cutShort.add(test.className);
-    else this.#judged.push({ className: test.className, names: [test.name], hasPassed: verdict === 'passed' });
+    if (verdict === 'not-run') this.#cutShort.add(withModule(test.className, test));
+    else this.#judged.push({ className: test.className, module, names: [test.name], hasPassed: verdict === 'passed' });
   }
 
   /** Only a unit that ran whole says how long it takes. */
   #mergeDurations(earlier: Saved['durations'], whole: Unit[], repetitions: number): Saved['durations'] {
     const durations = new Map(earlier);
-    for (const { name } of whole) {
+    for (const name of whole.map(unitKey)) {
       const duration = this.#durationsNow.get(name);
       if (duration === undefined) continue;
       durations.delete(name);
@@ -124,13 +121,20 @@ export class History implements Sink {
 
   #mergeFailures(earlier: TestId[], whole: Unit[]): TestId[] {
     // A class that names its own tests may have had other names before, which no result of this run would clear.
-    const renamed = new Set(whole.filter(({ opaque }) => opaque).flatMap(classNamesOf));
-    const isCurrent = ({ className }: TestId): boolean => !renamed.has(className) || this.#cutShort.has(className);
+    const renamed = new Set(
+      whole.filter(({ opaque }) => opaque).flatMap((unit) => classNamesOf(unit).map((name) => withModule(name, unit))),
+    );
+    const isCurrent = (test: TestId): boolean =>
+      !renamed.has(withModule(test.className, test)) || this.#cutShort.has(withModule(test.className, test));
     const failed = new Map(earlier.filter(isCurrent).map((test) => [fullTestName(test), test]));
     const classes = new Set(earlier.map(({ className }) => className));
-    for (const { className, names, hasPassed } of this.#judged.filter(({ className }) => classes.has(className))) {
+    for (const { className, module, names, hasPassed } of this.#judged.filter(({ className }) =>
+      classes.has(className),
+    )) {
       for (const name of hasPassed ? [...names, ''] : names) {
-        failed.delete(fullTestName({ className, name: withoutCaseIndex(name) }));
+        const test = { className, name: withoutCaseIndex(name) };
+        failed.delete(fullTestName(test));
+        failed.delete(fullTestName({ ...test, module }));
       }
     }
     return [...new Map([...failed, ...this.#failedNow]).values()];

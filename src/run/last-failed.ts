@@ -1,20 +1,26 @@
 // Narrows or reorders a plan by the tests that failed before. An empty test name stands for a whole class.
-import { fullTestName, type TestId } from '../core/test-id.js';
+import { groupBy } from '../core/collections.js';
+import { mayBeSameModule, type TestId } from '../core/test-id.js';
 import { classNamesOf, type Unit } from '../plan/plan.js';
 
+/** The names that failed in a class of a unit. A failure that names no module counts in each. */
+function failedNames(failed: TestId[]): (unit: Unit, className: string) => Set<string> {
+  const byClass = groupBy(failed, ({ className }) => className);
+  return (unit, className) => {
+    const own = byClass.get(className)?.filter((test) => mayBeSameModule(test, unit));
+    return new Set(own?.map(({ name }) => name));
+  };
+}
+
 export function onlyFailed(units: Unit[], failed: TestId[], replay: boolean): Unit[] {
-  const failures = new Set(failed.map(fullTestName));
-  const failedClasses = new Set(failed.map(({ className }) => className));
-  const planned = new Set(units.flatMap(classNamesOf));
-  const hasStrays = failed.some(({ className }) => !planned.has(className));
+  const namesIn = failedNames(failed);
   return units.flatMap((unit) => {
-    const names = classNamesOf(unit);
-    // Only its run can tell an opaque unit's names, and version 0.1 noted a suite()'s test under the test's own class.
-    if (unit.opaque) return hasStrays || names.some((name) => failedClasses.has(name)) ? [unit] : [];
-    if (names.some((className) => failures.has(fullTestName({ className, name: '' })))) return [unit];
+    const failures = new Map(classNamesOf(unit).map((className) => [className, namesIn(unit, className)]));
+    // Only its run can tell an opaque unit's names.
+    if ([...failures.values()].some((names) => (unit.opaque ? names.size > 0 : names.has('')))) return [unit];
     const classes = unit.classes.map((each) => ({
       ...each,
-      tests: each.tests.filter((name) => failures.has(fullTestName({ className: each.className, name }))),
+      tests: each.tests.filter((name) => failures.get(each.className)?.has(name)),
       allTests: replay && unit.state !== 'independent' ? (each.allTests ?? each.tests) : undefined,
     }));
     return classes.some(({ tests }) => tests.length > 0) ? [{ ...unit, classes, partial: true }] : [];
@@ -22,7 +28,7 @@ export function onlyFailed(units: Unit[], failed: TestId[], replay: boolean): Un
 }
 
 export function failedFirst(units: Unit[], failed: TestId[]): Unit[] {
-  const failedClasses = new Set(failed.map(({ className }) => className));
-  const hasFailed = (unit: Unit): boolean => classNamesOf(unit).some((className) => failedClasses.has(className));
+  const namesIn = failedNames(failed);
+  const hasFailed = (unit: Unit): boolean => classNamesOf(unit).some((className) => namesIn(unit, className).size > 0);
   return [...units.filter(hasFailed), ...units.filter((unit) => !hasFailed(unit))];
 }

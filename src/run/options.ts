@@ -2,25 +2,11 @@
 import type { RunnerName } from '../events/events.js';
 import type { InstrumentationOptions } from '../execute/instrumentation/options.js';
 import type { LaunchOptions } from '../execute/options.js';
+import type { ModuleOptions } from '../inputs/options.js';
 
 export type { LaunchOptions };
 
-/** Beside the config, or else in the working folder. */
-export const KNOWN_FILE = 'artrun.known.json';
-
 export const MAX_SEED = 999_999_999;
-
-export interface InputOptions {
-  apk: string[];
-  classpath: string[];
-  src: string[];
-  dependency: string[];
-  gradle: string[];
-  maven: string[];
-  variant: string;
-  junitVersion?: string;
-  minApi?: number;
-}
 
 export interface SelectionOptions {
   suite: string[];
@@ -51,25 +37,8 @@ export interface ScheduleOptions extends InstrumentationOptions {
   jobs: number;
   shuffle: boolean;
   seed?: number;
-  known: boolean;
-  knownFile?: string;
-  updateKnown: boolean;
   showOutput: boolean;
-  compareJvm: boolean;
   consoleArg: string[];
 }
 
-export interface MeasureOptions {
-  /** The folder for the reports. */
-  coverage?: string;
-  /** `N`, `line=N` or `branch=N`. */
-  coverageMin: string[];
-  coverageInclude: string[];
-  coverageExclude: string[];
-  coverageClasses: string[];
-  coverageSources: string[];
-  profile: boolean;
-  heapDump: boolean;
-}
-
-export type RunOptions = InputOptions & SelectionOptions & LaunchOptions & ScheduleOptions & MeasureOptions;
+export type RunOptions = ModuleOptions & SelectionOptions & LaunchOptions & ScheduleOptions;

@@ -2,21 +2,20 @@
 import type { Readable, Writable } from 'node:stream';
 import { DeviceLostError } from '../adb/device.js';
 import type { Shell } from '../adb/shell.js';
-import { ExitStatus, UserError } from '../core/errors.js';
+import { ExitStatus } from '../core/errors.js';
 import { unlessAborted } from '../core/time.js';
 import { AGENT_MISSING_STATUS } from '../device/jdwp.js';
 import { frameworkNeedOfProgram } from '../plan/android/program-natives.js';
 import { findMainClass } from '../plan/main-class.js';
-import { loadCode, needsBuild } from '../inputs/load-modules.js';
-import { dataFilesOf } from './data-files.js';
 import type { Debugger } from '../execute/art/debugger.js';
 import type { RunEnvironment } from '../session/environment.js';
 import type { Attempt } from '../events/events.js';
 import type { Measured } from '../events/measured.js';
-import { Fleet } from '../device/fleet.js';
-import type { InputOptions, LaunchOptions, MeasureOptions } from './options.js';
 import { DeviceTarget } from '../execute/art/device-target.js';
 import { agentMissing, NO_ROOM_FOR_HEAP, startFailure } from '../execute/runner/start-failure.js';
+import type { Collector } from '../execute/collector.js';
+import { Session, type SessionOptions } from '../session/session.js';
+import { Steps } from './steps/steps.js';
 
 const SIGNAL_STATUSES = 128;
 const BROKEN_PIPE_STATUS = SIGNAL_STATUSES + 13;
@@ -29,6 +28,7 @@ export interface Program {
   stdout: Writable;
   stderr: Writable;
   debugger?: Debugger;
+  profiler?: { collector: Collector; conclude(): Measured };
   /** Called when artrun has nothing more to say before the program's own output. */
   onStart(): void;
 }
@@ -39,46 +39,32 @@ export interface ProgramResult extends Pick<Attempt, 'crash' | 'crashReport'>, M
 }
 
 export async function runProgram(
-  options: InputOptions & LaunchOptions & Pick<MeasureOptions, 'profile'>,
+  options: SessionOptions,
   program: Program,
   environment: RunEnvironment,
 ): Promise<ProgramResult> {
-  const { signal, emit, saveCrashReport } = environment;
-  const fleet = new Fleet(options, environment);
+  const { signal } = environment;
+  const { profiler } = program;
+  const steps = new Steps();
   try {
-    const { pushes, pulls } = await dataFilesOf(options);
-    const apiLevel = needsBuild(options) ? await unlessAborted(signal, fleet.lowestApiLevel()) : undefined;
-    const payload = await loadCode(options, 'main', environment, apiLevel);
-    const mainClass = await findMainClass(payload.archives, program.main);
-    const [member, another] = await unlessAborted(signal, fleet.suitedTo(payload));
-    if (!member || another) throw new UserError('a program runs on one device', 'choose it with --serial');
-    const context = { payload, options, pushes, emit, saveCrashReport, debugger: program.debugger };
-    const profiler = options.profile
-      ? (await import('../features/profile/profile.js')).profiler(environment)
-      : undefined;
-    const preparing = DeviceTarget.prepare(member.session, member.abi, {
-      ...context,
-      lanes: 1,
-      collectors: profiler ? [profiler] : [],
-      preparesNextRun: true,
-      usesConsole: false,
-    });
-    const target = await unlessAborted(signal, preparing);
-    try {
-      const need = target.mayChangeLauncher && (await frameworkNeedOfProgram(payload.archives, mainClass));
-      if (need) target.useAppProcess(need, mainClass);
-      const result = await supervise(target, mainClass, program, signal);
-      if (pulls.length > 0) {
-        const { pullData } = await import('../device/transfer.js');
-        for (const message of await pullData(target.session, pulls)) emit({ type: 'notice', message });
-      }
-      await target.collect();
-      return { ...result, ...(await profiler?.conclude()) };
-    } finally {
-      await target.close();
-    }
+    const session = steps.add(new Session(options, environment));
+    const [module] = await session.load('main');
+    const mainClass = await findMainClass(module.archives, program.main);
+    const device = await session.onlyDevice('a program runs on one device');
+    const context = {
+      ...session.contextFor(module),
+      debugger: program.debugger,
+      collectors: profiler && [profiler.collector],
+    };
+    const target = steps.add(await unlessAborted(signal, DeviceTarget.prepare(device.session, context)));
+    const need = target.mayChangeLauncher && (await frameworkNeedOfProgram(module.archives, mainClass));
+    if (need) target.useAppProcess(need, mainClass);
+    const result = await supervise(target, mainClass, program, signal);
+    await session.pull(device);
+    await target.collect();
+    return { ...result, ...profiler?.conclude() };
   } finally {
-    await fleet.close();
+    await steps.tearDown();
   }
 }
 

@@ -5,7 +5,7 @@ import { count } from '../core/words.js';
 import { classesInCopiedPackages, copiedPackageOf } from '../dex/namesakes.js';
 import type { MaybeReadArchive } from '../dex/read-archive.js';
 import type { DeviceSummary } from '../events/events.js';
-import { groupBy, unique } from '../plan/collections.js';
+import { groupBy, unique } from '../core/collections.js';
 
 /** Copies that are no public API, by some classes that are sure to be in them. */
 const HIDDEN_COPIES = [

@@ -1,5 +1,5 @@
 import { hashValue } from '../core/hash.js';
-import { compareText } from '../plan/collections.js';
+import { compareText } from '../core/collections.js';
 import type { Unit } from '../plan/plan.js';
 import { MAX_SEED, type RunOptions } from './options.js';
 

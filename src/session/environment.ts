@@ -1,6 +1,3 @@
-import type { EditReach } from '../features/watch/edit-reach.js';
-import type { EditCompilation } from '../build/request.js';
-import type { WarmCompiler } from '../build/tools/warm-compiler.js';
 import type { RunEvent } from '../events/events.js';
 
 /** What surrounds a run. */
@@ -18,11 +15,4 @@ export interface RunEnvironment {
   saveCrashReport: (text: string) => string;
   /** The path for a file in the run's folder. */
   pathInRun: (name: string) => string;
-  /** Present in watch mode. */
-  watch?: {
-    compiler: WarmCompiler;
-    editCompilers: EditCompilation;
-    editReach: EditReach;
-    onPaths(paths: string[]): void;
-  };
 }

@@ -5,12 +5,12 @@ import { cachedFolder } from '../../core/cache.js';
 import { UserError } from '../../core/errors.js';
 import { hashValue } from '../../core/hash.js';
 import { withZip } from '../../core/zip.js';
-import type { ClassPathEntry, EditedClasses } from '../built-project.js';
 import { pathOfClass } from '../class-file.js';
 import { isFile, isFolder, isInside, labelOf } from '../files.js';
 import { packEntries, packFolder } from './folder-jars.js';
 import { cachedJar, checkUnchanged, jarAt, type Jar } from '../jar.js';
 import { factsOf } from '../jar-facts.js';
+import type { ClassPathEntry } from '../request.js';
 import type { ZipEntries } from '../zip-writer.js';
 
 /** Splits lists and expands `dir/*` as `java -cp` does. */
@@ -34,25 +34,26 @@ function jarsIn(folder: string): string[] {
   return names.sort().map((name) => join(folder, name));
 }
 
+/** The jars of each entry that has been opened, by its path and role. */
+export type OpenedEntries = Map<string, Jar[]>;
+
 export async function openEntries(
   entries: ClassPathEntry[],
   outputs?: string[],
-  edited?: EditedClasses,
+  opened: OpenedEntries = new Map(),
 ): Promise<Jar[]> {
-  const jars: Jar[] = [];
-  const opened = new Set<string>();
+  const jarsByPath = new Map<string, Jar[]>();
   for (const entry of entries) {
-    if (!opened.has(entry.path)) jars.push(...(await openEntry(entry, outputs, edited?.get(entry.path))));
-    opened.add(entry.path);
+    if (jarsByPath.has(entry.path)) continue;
+    const key = `${entry.holdsTests} ${entry.path}`;
+    const jars = opened.get(key) ?? (await openEntry(entry, outputs));
+    opened.set(key, jars);
+    jarsByPath.set(entry.path, jars);
   }
-  return jars;
+  return [...jarsByPath.values()].flat();
 }
 
-async function openEntry(
-  { path, holdsTests }: ClassPathEntry,
-  outputs?: string[],
-  edited?: ZipEntries,
-): Promise<Jar[]> {
+async function openEntry({ path, holdsTests, edited }: ClassPathEntry, outputs?: string[]): Promise<Jar[]> {
   if (isFolder(path)) return packFolder(path, holdsTests, outputs, edited);
   const role = { label: holdsTests || isInside(process.cwd(), path) ? labelOf(path) : basename(path), holdsTests };
   if (/\.(java|kt)$/.test(path)) throw new UserError(`${role.label} is a source file`, 'pass it with --src');

@@ -1,13 +1,12 @@
 // Adds the parts of JUnit that the code needs and lacks.
 import { UserError } from '../../core/errors.js';
-import { ENGINES, takesEngine } from '../../core/test-rule.js';
+import { ENGINES, takesEngine, type TestRule } from '../../core/test-rule.js';
 import { openEntries } from './entries.js';
 import type { Jar } from '../jar.js';
 import { factsOfAll } from '../jar-facts.js';
 import { JUNIT_PARTS, type JUnitPart } from './junit-parts.js';
 import { resolveDependencies } from './maven-resolver.js';
-import type { BuildRequest } from '../request.js';
-import type { TestSettings } from '../../inputs/test-settings.js';
+import type { Build } from '../request.js';
 
 const DEFAULT_VERSIONS = {
   jupiter: '5.14.1',
@@ -25,10 +24,10 @@ type Family = 'jupiter' | 'junit4';
 
 /** The class path with JUnit complete. `usedBySources` is what the sources that are yet to be compiled refer to. */
 export async function withJUnit(
-  request: BuildRequest,
+  request: Build,
   classPath: Jar[],
   usedBySources: JUnitPart[],
-  tests: TestSettings[] = [],
+  rule?: TestRule,
 ): Promise<Jar[]> {
   const override = request.junitVersion === undefined ? undefined : parseVersion(request.junitVersion);
   const all = await factsOfAll(classPath);
@@ -38,7 +37,7 @@ export async function withJUnit(
   const kept = all.filter((facts) => !replaced.includes(facts));
   const held = new Set(kept.flatMap((facts) => facts.holds));
   const used = new Set([...usedBySources, ...all.flatMap((facts) => facts.uses)]);
-  const runsTestNg = tests.length === 0 || tests.some(({ rule }) => takesEngine(rule, ENGINES.testng));
+  const runsTestNg = rule === undefined || takesEngine(rule, ENGINES.testng);
   const needed = neededParts(used, new Set(all.flatMap((facts) => facts.holds)), request.purpose, runsTestNg);
   const artifacts = new Set([
     ...needed.filter((part) => !held.has(part)).map((part) => JUNIT_PARTS[part].artifact),
@@ -73,7 +72,7 @@ export async function withJUnit(
 function neededParts(
   used: Set<JUnitPart>,
   held: Set<JUnitPart>,
-  purpose: BuildRequest['purpose'],
+  purpose: Build['purpose'],
   runsTestNg: boolean,
 ): JUnitPart[] {
   const needed = new Set(used);

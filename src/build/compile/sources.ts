@@ -7,7 +7,7 @@ import { finishHash, startHash } from '../../core/hash.js';
 import { isFile, isFolder, labelOf, listFiles } from '../files.js';
 import { packResources } from '../class-path/folder-jars.js';
 import type { Jar } from '../jar.js';
-import type { BuildRequest } from '../request.js';
+import type { Build } from '../request.js';
 
 export interface Source {
   path: string;
@@ -28,7 +28,7 @@ const SOURCE = /\.(java|kt)$/;
 /** Hidden files, editors' backups, and what a javac run by hand has left. */
 const CLUTTER = /^\.|^#.*#$|~$|___jb_(tmp|old)___$|^node_modules$|\.class$/;
 
-export async function readSourceTree(request: BuildRequest): Promise<SourceTree> {
+export async function readSourceTree(request: Build): Promise<SourceTree> {
   const { src, outputs = [] } = request;
   const written = new Set([...outputs, cacheRoot()]);
   const isLooseByPath = new Map<string, boolean>();

@@ -2,7 +2,7 @@
 import { UserError } from '../../core/errors.js';
 import { hashFile } from '../../core/hash.js';
 import { resolveDependencies } from '../class-path/maven-resolver.js';
-import type { BuildRequest, ToolRequest } from '../request.js';
+import type { Build, ToolRequest } from '../request.js';
 import { findJdk } from './jdk.js';
 import { findSdk } from './sdk.js';
 
@@ -28,7 +28,7 @@ export async function findR8Jar(request: ToolRequest): Promise<string> {
   return jar;
 }
 
-export async function findD8(request: BuildRequest): Promise<D8> {
+export async function findD8(request: Build): Promise<D8> {
   const { buildTools } = findSdk();
   if (buildTools !== undefined) {
     const { version, d8, d8Jar } = buildTools;

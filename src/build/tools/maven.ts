@@ -7,8 +7,14 @@ import { runTool, type ToolResult } from './run-tool.js';
 
 export const BUILD_CLASSPATH = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath';
 
-export async function runMaven(request: ToolRequest, mvn: string, args: string[], cwd: string): Promise<ToolResult> {
-  const env = javaEnvironment(await findJdk());
+export async function runMaven(
+  request: ToolRequest,
+  mvn: string,
+  args: string[],
+  cwd: string,
+  variables: Record<string, string> = {},
+): Promise<ToolResult> {
+  const env = { ...javaEnvironment(await findJdk()), ...variables };
   return runTool(request, mvn, ['--batch-mode', '-DoutputEncoding=UTF-8', ...args], { cwd, env });
 }
 

@@ -1,6 +1,7 @@
 import { hostCommand } from '../../core/shell-quote.js';
 import { shortPath } from '../../report/terminal/problem.js';
-import { hasInputs } from '../../inputs/load-modules.js';
+import { withFolderBuild } from '../../inputs/folder-build.js';
+import { hasInputs } from '../../inputs/options.js';
 import { Debugger } from '../../execute/art/debugger.js';
 import { History } from '../../run/history.js';
 import { interruptSignal } from '../interrupt.js';
@@ -48,13 +49,17 @@ export async function debugCommand(argv: Arguments): Promise<number> {
       ? runOnConsole({ ...settings, options }, signal, attached)
       : testOnConsole({ ...settings, options }, console, { signal, debugger: attached });
   try {
-    return await withDevice({ ...settings.options, ...ONE_PATIENT_VM }, start, signal);
+    return await withDevice(
+      { ...withFolderBuild(settings.options, settings.projectFolder), ...ONE_PATIENT_VM },
+      start,
+      signal,
+    );
   } finally {
     attached.close();
   }
 }
 
-/** Without inputs on the command line, the config's are used, else the last run's. */
+/** Without inputs on the command line, the config's are used, else the last run's, else the folder's build. */
 function withInputs(settings: Settings): Settings {
   const { options, flags, configFile, projectFolder } = settings;
   if (hasInputs(withDefaults(flags))) return settings;

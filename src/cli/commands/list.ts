@@ -1,3 +1,4 @@
+import { withModule } from '../../core/test-id.js';
 import { count } from '../../core/words.js';
 import { describeCause } from '../../plan/android/instrumented.js';
 import { mayInstrument } from '../../plan/android/test-apk.js';
@@ -6,17 +7,17 @@ import { openConsole } from '../../report/terminal/console.js';
 import { oneLine } from '../../report/terminal/problem.js';
 import { History } from '../../run/history.js';
 import { selectTests } from '../../run/select.js';
-import { codeOnConsole } from '../code-on-console.js';
+import { modulesOnConsole } from '../code-on-console.js';
 import { printMessage } from '../output.js';
-import { withFolderProject } from '../folder-project.js';
+import { withFolderBuild } from '../../inputs/folder-build.js';
 import { readSettings, type Arguments } from '../settings.js';
 
 export async function listCommand(argv: Arguments): Promise<number> {
   const { options: given, projectFolder } = await readSettings(argv);
   const console = await openConsole();
-  const options = await withFolderProject(given, process.cwd(), (note) => console.error(`note: ${oneLine(note)}`));
-  const code = await codeOnConsole(options, options.runner === 'console' ? 'console' : 'test', console, []);
-  const { units, notices } = await selectTests(code.archives, code.options, new History(projectFolder));
+  const options = withFolderBuild(given, projectFolder);
+  const modules = await modulesOnConsole(options, options.runner === 'console' ? 'console' : 'test', console, []);
+  const { units, notices, sharedClasses } = await selectTests(modules, new History(projectFolder));
   for (const notice of notices) printMessage(`note: ${notice}`);
   const tests = units.reduce((sum, unit) => sum + countTests(unit), 0);
   const classes = units.flatMap((unit) => listedClasses(unit, mayInstrument(options)));
@@ -24,11 +25,12 @@ export async function listCommand(argv: Arguments): Promise<number> {
     process.stdout.write(`${JSON.stringify({ tests, classes }, null, 2)}\n`);
     return 0;
   }
+  const shared = new Set(sharedClasses);
   const { bold, dim } = console.colors;
   const lines = classes.flatMap((listed) => {
     const how = howOf(listed);
     return [
-      `${bold(oneLine(listed.className))}  ${dim(oneLine(how))}`,
+      `${bold(oneLine(shared.has(listed.className) ? withModule(listed.className, listed) : listed.className))}  ${dim(oneLine(how))}`,
       ...listed.tests.map((name) => `  ${oneLine(name)}`),
     ];
   });
@@ -38,6 +40,7 @@ export async function listCommand(argv: Arguments): Promise<number> {
 
 interface ListedClass {
   className: string;
+  module?: string;
   /** The class or suite that it runs with. */
   unit: string;
   framework: Unit['framework'];
@@ -50,14 +53,14 @@ interface ListedClass {
 }
 
 function listedClasses(
-  { name: unit, classes, framework, runner, reason, instrumentation }: Unit,
+  { name: unit, module, classes, framework, runner, reason, instrumentation }: Unit,
   instruments: boolean,
 ): ListedClass[] {
   const why = instrumentation && describeCause(instrumentation.cause);
   const need = instruments ? { instrumented: why } : { skipped: why };
   const withTests = classes.filter(({ tests }) => tests.length > 0);
   const shown = withTests.length > 0 ? withTests : [{ className: unit, tests: [] }];
-  return shown.map(({ className, tests }) => ({ className, unit, framework, runner, reason, ...need, tests }));
+  return shown.map(({ className, tests }) => ({ className, module, unit, framework, runner, reason, ...need, tests }));
 }
 
 function howOf({ runner, reason, skipped, instrumented }: ListedClass): string {

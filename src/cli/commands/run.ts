@@ -1,6 +1,7 @@
 import { basename, extname, resolve } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { simpleName } from '../../core/test-id.js';
+import { withFolderBuild } from '../../inputs/folder-build.js';
 import { claimReportFile } from '../../report/report-file.js';
 import { LazyRunFolder } from '../../report/saved/lazy-run-folder.js';
 import { openConsole } from '../../report/terminal/console.js';
@@ -29,7 +30,11 @@ const INPUT_BY_EXTENSION = new Map<string, 'src' | 'apk' | 'classpath'>([
 export async function runCommand(argv: Arguments): Promise<number> {
   const settings = await withProgramFile(await readSettings(argv), argv.file);
   const signal = interruptSignal();
-  return withDevice(settings.options, (options) => runOnConsole({ ...settings, options }, signal), signal);
+  return withDevice(
+    withFolderBuild(settings.options, settings.projectFolder),
+    (options) => runOnConsole({ ...settings, options }, signal),
+    signal,
+  );
 }
 
 /** `Hello.java` is short for `--src Hello.java`, and takes the place of the config's own code. */
@@ -48,6 +53,7 @@ export async function withProgramFile(settings: Settings, file: unknown): Promis
     apk: flags.apk ?? [],
     gradle: flags.gradle ?? [],
     maven: flags.maven ?? [],
+    module: flags.module ?? [],
   };
   const changed = { ...options, ...own, main: flags.main };
   changed[key] = [resolve(file), ...changed[key]];
@@ -93,9 +99,10 @@ export async function runOnConsole(
     saveCrashReport: folder.saveCrashReport,
     pathInRun: folder.pathInRun,
   };
-  const running = runProgram({ ...options, profile: flags.profile ?? false }, program, environment).finally(
-    () => (onStart(), folder.close()),
-  );
+  const profiler = flags.profile
+    ? (await import('../../features/profile/profile.js')).profiler(environment)
+    : undefined;
+  const running = runProgram(options, { ...program, profiler }, environment).finally(() => (onStart(), folder.close()));
   const { mainClass, status, crash, crashReport, profile } = await running;
   if (profile) console.error(profileLines(profile, console.colors).join('\n'));
   if (page !== undefined) {

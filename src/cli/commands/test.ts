@@ -1,5 +1,4 @@
-import { visibleMessage } from '../../report/visible-text.js';
-import { withFolderProject } from '../folder-project.js';
+import { withFolderBuild } from '../../inputs/folder-build.js';
 import { interruptSignal } from '../interrupt.js';
 import { readSettings, type Arguments } from '../settings.js';
 import { consoleFor, testOnConsole } from '../test-on-console.js';
@@ -15,9 +14,8 @@ export async function testCommand(argv: Arguments): Promise<number> {
     );
   }
   const signal = interruptSignal();
-  const note = (text: string): void => void process.stderr.write(`note: ${visibleMessage(text)}\n`);
   return withDevice(
-    await withFolderProject(settings.options, process.cwd(), note),
+    withFolderBuild(settings.options, settings.projectFolder),
     async (options) => {
       const console = await consoleFor(options);
       if (options.watch)

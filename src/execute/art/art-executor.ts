@@ -1,9 +1,9 @@
 import type { DeviceTraits } from '../../core/device-traits.js';
 import { sleep, unlessAborted, within } from '../../core/time.js';
-import { ownArchives, type Payload } from '../../device/payload.js';
+import type { Device } from '../../device/fleet.js';
+import { chooseAbi, ownArchives, type Payload } from '../../device/payload.js';
 import type { DeviceSession } from '../../device/session.js';
 import { traitsOf } from '../../device/traits.js';
-import type { Transfer } from '../../device/transfer.js';
 import type { DeviceSummary } from '../../events/events.js';
 import type { Need } from '../../plan/plan.js';
 import type { Executor, Worker } from '../executor.js';
@@ -16,32 +16,23 @@ const REJOIN_POLL_MS = 500;
 /** How long a run that is over waits for a device that is still being made ready, so as to tidy it. */
 const MAX_WAIT_FOR_OPENING_MS = 250;
 
-export interface ArtDevice {
-  session: DeviceSession;
-  abi: string;
-  model: string;
-}
-
 export interface ArtContext extends TargetContext {
   settings: RunnerSettings;
-  pulls: Transfer[];
-  /** Each of several devices has a folder of its own for what is pulled. */
-  isOneOfMany: boolean;
   /** A new session with a device that was lost, if it is back. */
   reconnect(serial: string): Promise<DeviceSession | undefined>;
 }
 
-/** Runs tests on one device's ART. */
+/** Runs one module's tests on one device's ART. */
 export class ArtExecutor implements Executor {
   readonly place: string;
   readonly offers = new Set<Need>();
   readonly #context: ArtContext;
-  #device: ArtDevice;
+  readonly #device: Device;
   #target: Promise<DeviceTarget> | undefined;
   /** The first lane's first worker, if it started before anyone asked. */
   #spare: Promise<RunnerWorker | undefined> | undefined;
 
-  constructor(device: ArtDevice, context: ArtContext) {
+  constructor(device: Device, context: ArtContext) {
     this.place = device.session.device.serial;
     this.#device = device;
     this.#context = context;
@@ -62,7 +53,8 @@ export class ArtExecutor implements Executor {
   }
 
   get device(): DeviceSummary {
-    const { session, abi, model } = this.#device;
+    const { session, model } = this.#device;
+    const abi = chooseAbi(this.#context.payload, this.place, session.facts, this.#context.options.abi);
     return { serial: this.place, model, apiLevel: session.facts.apiLevel, abi };
   }
 
@@ -88,16 +80,15 @@ export class ArtExecutor implements Executor {
     const target = await this.#wrapUp();
     try {
       await target?.collect();
-      if (target?.session.isOpen && this.#context.pulls.length > 0) await this.#pull(target.session);
     } finally {
       await target?.close();
     }
   }
 
-  /** Gives up an executor that has run nothing, and leaves its session open for another. */
+  /** Gives up an executor that has run nothing. */
   async discard({ isPatient }: { isPatient: boolean }): Promise<void> {
     if (isPatient) await this.#spare;
-    await (await this.#wrapUp())?.discard();
+    await (await this.#wrapUp())?.close({ hasRun: false });
   }
 
   async awaitReturn(signal: AbortSignal): Promise<boolean> {
@@ -107,14 +98,14 @@ export class ArtExecutor implements Executor {
       );
       session = await unlessAborted(signal, looking).catch(() => undefined);
       if (session === undefined) continue;
-      this.#device = { ...this.#device, session };
+      this.#device.session = session;
       return true;
     }
     return false;
   }
 
   #prepare(): Promise<DeviceTarget> {
-    return (this.#target ??= DeviceTarget.prepare(this.#device.session, this.#device.abi, this.#context));
+    return (this.#target ??= DeviceTarget.prepare(this.#device.session, this.#context));
   }
 
   async #startWorker(lane: number, signal: AbortSignal): Promise<RunnerWorker> {
@@ -134,12 +125,5 @@ export class ArtExecutor implements Executor {
     const ready = target && (await within(MAX_WAIT_FOR_OPENING_MS, target));
     if (ready) await (await spare)?.discard();
     return ready;
-  }
-
-  async #pull(session: DeviceSession): Promise<void> {
-    const { inFolderOf, pullData } = await import('../../device/transfer.js');
-    const { pulls, isOneOfMany } = this.#context;
-    const own = isOneOfMany ? pulls.map((pull) => inFolderOf(this.place, pull)) : pulls;
-    for (const message of await pullData(session, own)) this.#context.emit({ type: 'notice', message });
   }
 }

@@ -7,9 +7,18 @@ import type { DeviceSession } from '../../device/session.js';
 import type { Collector } from '../collector.js';
 
 const SAFE_NAME = /^[\w.-]+\.(\w+)$/;
+const latestBySession = new WeakMap<DeviceSession, Promise<string[]>>();
 
 /** Returns a notice for each thing that was lost. */
-export async function collect(session: DeviceSession, folder: string, collectors: Collector[]): Promise<string[]> {
+export function collect(session: DeviceSession, folder: string, collectors: Collector[]): Promise<string[]> {
+  // A run's modules close at the same time, and share the folder.
+  const take = (): Promise<string[]> => takeAll(session, folder, collectors);
+  const taking = (latestBySession.get(session) ?? Promise.resolve([])).then(take);
+  latestBySession.set(session, taking);
+  return taking;
+}
+
+async function takeAll(session: DeviceSession, folder: string, collectors: Collector[]): Promise<string[]> {
   const { device } = session;
   const notices = new Set<string>();
   const noteProblem = async (content: Readable): Promise<void> =>

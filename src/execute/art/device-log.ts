@@ -11,6 +11,15 @@ const CRASH_TAGS = /^(DEBUG|libc|tombstoned|\/system\/bin\/tombstoned|AndroidRun
 const MAX_CRASH_ENTRIES = 20_000;
 const MAX_UNCLAIMED_ENTRIES = 2000;
 
+const logsBySession = new WeakMap<DeviceSession, DeviceLog>();
+
+/** The one that all modules share. It ends with its session. */
+export function logOf(session: DeviceSession): DeviceLog {
+  const log = logsBySession.get(session) ?? new DeviceLog(session);
+  logsBySession.set(session, log);
+  return log;
+}
+
 /** Follows a device's log from the start of a session, and hands each VM its own lines. */
 export class DeviceLog {
   /** What any process's crash has left. The dumper logs under its own pid. */

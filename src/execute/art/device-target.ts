@@ -9,7 +9,7 @@ import type { Death } from '../../crash/diagnose/death.js';
 import { appProcessNotices } from '../../device/app-process-limits.js';
 import type { Filter } from '../../device/compile.js';
 import { deploy, type Deployment } from '../../device/deploy.js';
-import { abisOf, type Payload } from '../../device/payload.js';
+import { abisOf, chooseAbi, type Payload } from '../../device/payload.js';
 import { bitsOf } from '../../device/probe.js';
 import type { DeviceSession } from '../../device/session.js';
 import type { Transfer } from '../../device/transfer.js';
@@ -21,7 +21,7 @@ import type { LaunchOptions } from '../options.js';
 import { FULL_DISK } from '../runner/evidence.js';
 import { fullDisk } from '../runner/start-failure.js';
 import { androidProperties, regionProperties } from './android-properties.js';
-import { DeviceLog } from './device-log.js';
+import { logOf, type DeviceLog } from './device-log.js';
 import { VmLog } from '../runner/vm-log.js';
 import type { Vm, VmHost } from '../runner/vm.js';
 import { EscapedNames } from '../runner/wire/escaped-names.js';
@@ -33,7 +33,7 @@ export interface TargetContext {
   /** Whether to have the code verified after this run, for the next. */
   preparesNextRun: boolean;
   usesConsole: boolean;
-  debugger: VmDebugger | undefined;
+  debugger?: VmDebugger;
   pushes: Transfer[];
   collectors?: Collector[];
   emit(event: RunEvent): void;
@@ -66,20 +66,18 @@ export class DeviceTarget implements VmHost {
   #launcher: LaunchOptions['launcher'];
   #overridesTold: Promise<void> | undefined;
 
-  static async prepare(session: DeviceSession, abi: string, context: TargetContext): Promise<DeviceTarget> {
-    const { payload, lanes, pushes } = context;
-    const log = new DeviceLog(session);
-    try {
-      const folders = Array.from({ length: lanes }, (_, lane) => laneFolder(session, lane));
-      if (context.collectors?.length) folders.push(measuredFolder(session));
-      const onProgress = (message: string): void => context.emit({ type: 'progress', message });
-      const deployment = await deploy(session, { payload, abi, folders, compile: filterFor(context), onProgress });
-      if (pushes.length > 0) await (await import('../../device/transfer.js')).pushData(session, pushes);
-      return new DeviceTarget(session, abi, context, deployment, log);
-    } catch (error) {
-      await log.close();
-      throw error;
+  static async prepare(session: DeviceSession, context: TargetContext): Promise<DeviceTarget> {
+    const { payload, options, lanes, pushes } = context;
+    const abi = chooseAbi(payload, session.device.serial, session.facts, options.abi);
+    const log = logOf(session);
+    const folders = Array.from({ length: lanes }, (_, lane) => laneFolder(session, lane));
+    if (context.collectors?.length) folders.push(measuredFolder(session));
+    const onProgress = (message: string): void => context.emit({ type: 'progress', message });
+    const deployment = await deploy(session, { payload, abi, folders, compile: filterFor(context), onProgress });
+    if (pushes.length > 0) {
+      await (await import('../../device/transfer.js')).pushData(session, pushes, deployment.workFolder);
     }
+    return new DeviceTarget(session, abi, context, deployment, log);
   }
 
   private constructor(
@@ -144,15 +142,9 @@ export class DeviceTarget implements VmHost {
     for (const message of notices) this.#context.emit({ type: 'notice', message });
   }
 
-  /** Gives up a target that has run nothing, and leaves its session open. */
-  async discard(): Promise<void> {
-    await Promise.all([this.#log.close(), this.#deployment.finish(false)]);
-  }
-
-  /** Leaves the device as it was found, but for its cache. */
-  async close(): Promise<void> {
-    await this.#deployment.finish(this.#context.preparesNextRun).catch(() => {}); // Only the next run's speed is at stake.
-    await Promise.all([this.#log.close(), this.session.close()]);
+  /** Leaves the session open. Only the next run's speed is at stake. */
+  async close({ hasRun } = { hasRun: true }): Promise<void> {
+    await this.#deployment.finish(hasRun && this.#context.preparesNextRun).catch(() => {});
   }
 
   async #start(lane: number, main: string, mainArguments: string[], listener: ShellListener): Promise<VmProcess> {
@@ -222,6 +214,7 @@ export class DeviceTarget implements VmHost {
 
   async #withHints(failures: Failure[], log: LogEntry[], launcher: LaunchOptions['launcher']): Promise<Failure[]> {
     const { hintForFailure } = await import('../../crash/diagnose/failure-hint.js');
+    const { withheldHint } = await import('../../crash/diagnose/withheld-hint.js');
     const { payload, options } = this.#context;
     const { stackSize, heap } = options;
     const archives = { archiveAbis: abisOf(payload), archiveCount: payload.archives.length };
@@ -235,10 +228,10 @@ export class DeviceTarget implements VmHost {
       log,
       ...archives,
       hasApk: payload.archives.some(({ path }) => /\.apk$/i.test(path)),
-      hasProjectFiles: payload.projectFiles !== undefined,
+      hasProjectFiles: payload.files !== undefined,
     };
     return failures.map((failure) => {
-      const hint = hintForFailure(failure, context);
+      const hint = (payload.files && withheldHint(failure, payload.files)) ?? hintForFailure(failure, context);
       return hint === undefined ? failure : { ...failure, hint };
     });
   }

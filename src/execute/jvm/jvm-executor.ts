@@ -1,57 +1,53 @@
 // The host's JVM as a place to run the same jobs, for --compare-jvm.
-import { copyFileSync, createReadStream, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createReadStream, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join, relative } from 'node:path';
 import { execa } from 'execa';
-import { javaEnvironment, type Jdk } from '../../build/tools/jdk.js';
+import { findJdk, javaEnvironment, type Jdk } from '../../build/tools/jdk.js';
 import { makeScratchFolder } from '../../core/cache.js';
-import type { ProjectFiles } from '../../core/project-files.js';
 import { crashFromExit } from '../../crash/diagnose/death.js';
 import type { VmOptions } from '../../device/options.js';
 import { runnerArchive } from '../../device/payload.js';
-import { pushedFiles, type Transfer } from '../../device/transfer.js';
+import { copyPushes, type Transfer } from '../../device/transfer.js';
 import { heapFlag, parseSize, propertyFlags } from '../../device/vm-command.js';
-import { withWorkFolder, workFolderSettings } from '../../device/work-folder.js';
+import type { HostJvm } from '../../inputs/module.js';
 import type { Need } from '../../plan/plan.js';
 import type { Executor, Worker } from '../executor.js';
 import { RunnerWorker } from '../runner/runner-worker.js';
 import type { RunnerSettings } from '../runner/settings.js';
 import type { Vm, VmHost } from '../runner/vm.js';
 import { writeClassPathJar } from './class-path-jar.js';
-import { copyProject } from './project-copy.js';
 
-export interface JvmContext {
-  jdk: Jdk;
-  classPath: string[];
-  options: VmOptions & { jvmArguments?: string[]; projectFiles?: ProjectFiles };
+export interface JvmContext extends HostJvm {
+  /** In the place of the build's own. */
+  arguments: string[];
+  /** The user's, without the build's settings. */
+  options: VmOptions;
   pushes: Transfer[];
   settings: RunnerSettings;
 }
 
-const CLASS_PATH_JAR = 'class-path.jar';
-
-/** It has one lane. */
+/** It has one lane. A build's tests run in the build's own folder, as they do under it. */
 export class JvmExecutor implements Executor {
   readonly place = 'JVM';
   readonly offers = new Set<Need>();
   readonly #context: JvmContext;
   readonly #folder = makeScratchFolder();
-  readonly #workFolder = join(this.#folder, 'work');
+  readonly #classPathJar = join(this.#folder, 'class-path.jar');
+  readonly #workFolder: string;
+  #jdk!: Jdk;
+  #pushed: string[] = [];
 
   constructor(context: JvmContext) {
     this.#context = context;
+    this.#workFolder = context.ofBuild?.workingFolder ?? join(this.#folder, 'work');
   }
 
   async open(): Promise<undefined> {
-    const { classPath: given, pushes, options } = this.#context;
-    mkdirSync(this.#workFolder);
-    const classPath = options.projectFiles ? copyProject(options.projectFiles, this.#workFolder, given) : given;
-    for (const { source, target, stats } of pushedFiles(pushes)) {
-      const path = join(this.#workFolder, target);
-      mkdirSync(stats.isDirectory() ? path : dirname(path), { recursive: true });
-      if (!stats.isDirectory()) copyFileSync(source, path);
-    }
-    await writeClassPathJar(join(this.#folder, CLASS_PATH_JAR), [runnerArchive().path, ...classPath, this.#folder]);
+    const { classPath, pushes } = this.#context;
+    this.#jdk = await findJdk();
+    this.#pushed = copyPushes(pushes, this.#workFolder);
+    await writeClassPathJar(this.#classPathJar, [runnerArchive().path, ...classPath, this.#folder]);
   }
 
   start(lane: number, signal: AbortSignal): Promise<Worker> {
@@ -61,7 +57,8 @@ export class JvmExecutor implements Executor {
   }
 
   close(): Promise<void> {
-    return Promise.resolve(rmSync(this.#folder, { recursive: true, force: true }));
+    for (const path of [...this.#pushed, this.#folder]) rmSync(path, { recursive: true, force: true });
+    return Promise.resolve();
   }
 
   awaitReturn(): Promise<boolean> {
@@ -69,29 +66,29 @@ export class JvmExecutor implements Executor {
   }
 
   #startVm(onData: (data: Buffer) => void): Vm {
-    const [folder, { jdk, options }] = [this.#folder, this.#context];
-    const { properties, environment } = workFolderSettings(this.#workFolder);
+    const { ofBuild, options } = this.#context;
+    const folder = this.#folder;
+    const work = this.#workFolder;
     for (const name of ['journal', 'stdout', 'stderr']) writeFileSync(join(folder, name), '');
     // Not in an @file, which Java reads in the system's code page. And -cp is relative, since it splits at any colon.
     const words = [
-      heapFlag(options),
-      '-ea',
-      ...(options.jvmArguments ?? []),
+      ...(ofBuild ? [] : [heapFlag(options), ...propertyFlags([`java.io.tmpdir=${work}`, `user.home=${work}`])]),
+      ...this.#context.arguments,
       // Standard output carries the events.
       '-XX:+DisplayVMOutputToStderr',
       '-XX:+SuppressFatalErrorMessage',
-      ...propertyFlags(['file.encoding=UTF-8', ...properties, ...withWorkFolder(options.define, this.#workFolder)]),
-      ...['-cp', join('..', CLASS_PATH_JAR), 'dev.artrun.runner.Main', folder, String(parseSize(options.stackSize))],
+      ...propertyFlags(options.define),
+      ...['-cp', relative(work, this.#classPathJar)],
+      ...['dev.artrun.runner.Main', folder, String(parseSize(options.stackSize))],
     ];
-    const env = Object.fromEntries(
-      [...environment, ...withWorkFolder(options.env, this.#workFolder)].map(
-        (pair) => pair.split(/=(.*)/s, 2) as [string, string],
-      ),
-    );
-    mkdirSync(this.#workFolder, { recursive: true }); // A test may have removed it.
-    const java = execa(jdk.java, words, {
-      cwd: this.#workFolder,
-      env: { ...javaEnvironment(jdk), ...env },
+    const variables = [
+      ...(ofBuild?.environment ?? Object.entries({ HOME: work, TMPDIR: work })),
+      ...options.env.map((pair) => pair.split(/=(.*)/s, 2) as [string, string]),
+    ];
+    mkdirSync(work, { recursive: true }); // A test may have removed it.
+    const java = execa(ofBuild?.java ?? this.#jdk.java, words, {
+      cwd: work,
+      env: { ...javaEnvironment(this.#jdk), ...Object.fromEntries(variables) },
       stderr: { file: join(folder, 'stderr'), append: true },
       encoding: 'buffer',
       buffer: false,

@@ -1,3 +1,5 @@
+import type { Collector } from '../collector.js';
+
 /** What all of a run's workers share. It is known before the plan is. */
 export interface RunnerSettings {
   /** For each test; 0 for none. */
@@ -23,16 +25,15 @@ export function runnerSettings(
     failFast: boolean;
     showOutput: boolean;
     consoleArg: string[];
-    coverage?: string;
-    profile?: boolean;
   },
   isDebugged: boolean,
   now: () => number,
+  collectors: Collector[] = [],
 ): RunnerSettings {
   return {
     timeoutMs: options.timeout * 1000,
     failFast: options.failFast,
-    isMeasuring: options.coverage !== undefined || options.profile,
+    isMeasuring: collectors.some(({ savesAtEnd }) => savesAtEnd),
     showsOutput: options.showOutput,
     consoleArguments: options.consoleArg,
     // A crash must have one owner, so tests never run in parallel; and a breakpoint must not be a time-out.

@@ -1,64 +1,96 @@
 // --compare-jvm: the same selection on the host's JVM, with ledgers of their own, and the tests whose verdicts differ.
-import { findJdk } from '../../build/tools/jdk.js';
+import { groupBy } from '../../core/collections.js';
+import { UserError } from '../../core/errors.js';
 import { Stop } from '../../core/stop.js';
 import { fullTestName } from '../../core/test-id.js';
-import type { DeviceSummary, JvmCompared, TestResult } from '../../events/events.js';
+import type { JvmCompared, TestResult } from '../../events/events.js';
 import { asItRan } from '../../events/known.js';
 import { resultsIn } from '../../events/passes.js';
-import type { Emitted } from '../../events/sink.js';
+import type { Sink } from '../../events/sink.js';
 import { JvmExecutor } from '../../execute/jvm/jvm-executor.js';
 import { runnerSettings } from '../../execute/runner/settings.js';
-import type { Unit } from '../../plan/plan.js';
+import type { HostJvm } from '../../inputs/module.js';
+import { unitKey, type Unit } from '../../plan/plan.js';
+import { joinComparisons } from '../../report/jvm-groups.js';
+import type { Feature, FinishedTests, TestModule } from '../../run/feature.js';
+import { History } from '../../run/history.js';
+import { parseShard, selectTests } from '../../run/select.js';
+import type { RunContext } from '../../run/steps/context.js';
+import { execute } from '../../run/steps/execute.js';
 import { choosesLocaleData } from './causes/locale-data.js';
 import { OLDEST_VARIANTS } from './causes/multi-release.js';
 import { circumstancesOf, compareVerdicts } from './compare-verdicts.js';
-import { History } from '../../run/history.js';
-import { parseShard, selectTests } from '../../run/select.js';
-import type { Built } from '../../run/steps/build.js';
-import type { RunContext } from '../../run/steps/context.js';
-import { execute } from '../../run/steps/execute.js';
 
-export async function compareWithJvm(
-  units: Unit[],
-  built: Built,
-  onArt: TestResult[],
-  devices: DeviceSummary[],
-  context: RunContext,
-): Promise<void> {
-  context.emit({ type: 'progress', message: "running the same tests on this machine's JVM" });
-  const forJvm = await unitsForJvm(units, built, context);
-  const onJvm = await runOnJvm(forJvm, built, context);
-  const { jvmArguments = [] } = built.options;
-  const failuresWith = async (words: string[], tests: TestResult[]): Promise<TestResult[]> => {
-    const names = new Set(tests.flatMap(({ unit, className }) => unit ?? [className, className.replace(/\$.*/, '')]));
-    const theirs = forJvm.filter(({ name }) => names.has(name));
-    if (theirs.length === 0 || context.signal.aborted) return [];
-    const options = { ...built.options, jvmArguments: words };
-    return (await runOnJvm(theirs, { ...built, options }, context)).filter(hasFailed);
+/** Runs some of a module's units on its JVM, with these changes to the JVM's arguments. */
+type RunOnJvm = (units: Unit[], change?: (words: string[]) => string[]) => Promise<TestResult[]>;
+
+export function compareWithJvm(context: RunContext): Feature {
+  const onArt: TestResult[] = [];
+  return {
+    onBuilt(modules) {
+      if (modules.some(({ hostJvm }) => hostJvm)) return;
+      throw new UserError(
+        '--compare-jvm needs class files, and an input has only DEX',
+        'use --src, --classpath, --maven, or --gradle on a JVM module',
+      );
+    },
+    sink: { ...collectingInto(onArt), close: () => {} },
+    async conclude(tests) {
+      if (context.signal.aborted) return;
+      context.emit({ type: 'progress', message: "running the same tests on this machine's JVM" });
+      const resultsByModule = groupBy(onArt, ({ module }) => module);
+      const unitsByModule = groupBy(await unitsForJvm(tests, context), ({ module }) => module);
+      let all: JvmCompared | undefined;
+      for (const module of tests.session.modules) {
+        const { id, hostJvm } = module;
+        if (!hostJvm)
+          context.emit({ type: 'notice', message: `${id} has only DEX, so it is not compared with the JVM` });
+        if (!hostJvm || context.signal.aborted) continue;
+        const run = jvmOf(module, hostJvm, tests, context);
+        const compared = await compare(module, unitsByModule.get(id) ?? [], resultsByModule.get(id) ?? [], run, tests);
+        const differences = compared.differences.map((it) => ({ ...it, test: { ...it.test, module: id } }));
+        all = joinComparisons(all, id === undefined ? compared : { ...compared, differences });
+      }
+      if (all && !context.signal.aborted) context.emit(all);
+    },
   };
-  const withCldr = jvmArguments.some(choosesLocaleData)
-    ? await failuresWith(
-        jvmArguments.filter((word) => !choosesLocaleData(word)),
-        onArt.filter(hasFailed),
-      )
+}
+
+function collectingInto(results: TestResult[]): Pick<Sink, 'write'> {
+  return { write: (events) => events.flatMap(resultsIn).forEach((result) => results.push(result)) };
+}
+
+async function compare(
+  { archives, hostJvm }: TestModule,
+  units: Unit[],
+  reported: TestResult[],
+  run: RunOnJvm,
+  { devices }: FinishedTests,
+): Promise<JvmCompared> {
+  const onArt = reported.map(withoutModule);
+  const onJvm = await run(units);
+  const failuresWith = async (change: (words: string[]) => string[], tests: TestResult[]): Promise<TestResult[]> => {
+    const names = new Set(tests.flatMap(({ unit, className }) => unit ?? [className, className.replace(/\$.*/, '')]));
+    const theirs = units.filter(({ name }) => names.has(name));
+    return (await run(theirs, change)).filter(hasFailed);
+  };
+  const withCldr = hostJvm?.ofBuild?.arguments.some(choosesLocaleData)
+    ? await failuresWith((words) => words.filter((word) => !choosesLocaleData(word)), onArt.filter(hasFailed))
     : [];
-  if (context.signal.aborted) return;
   const circumstances = {
-    ...(await circumstancesOf(built.code.archives, devices)),
+    ...(await circumstancesOf(archives, devices)),
     failWithCldr: new Set(withCldr.map(fullTestName)),
   };
   const unexplained = unexplainedIn(compareVerdicts(onArt, onJvm, circumstances));
-  const again = await failuresWith(
-    [...jvmArguments, OLDEST_VARIANTS],
-    onArt.filter((result) => unexplained.has(fullTestName(result))),
-  );
-  if (context.signal.aborted) return;
-  const withOldestVariants = new Map(
-    again
-      .filter((result) => unexplained.has(fullTestName(result)))
-      .map((result) => [fullTestName(result), result.failures?.[0]]),
-  );
-  context.emit(compareVerdicts(onArt, onJvm, { ...circumstances, withOldestVariants }));
+  const isUnexplained = (result: TestResult): boolean => unexplained.has(fullTestName(result));
+  const again = await failuresWith((words) => [...words, OLDEST_VARIANTS], onArt.filter(isUnexplained));
+  const withOldestVariants = new Map(again.filter(isUnexplained).map((it) => [fullTestName(it), it.failures?.[0]]));
+  return compareVerdicts(onArt, onJvm, { ...circumstances, withOldestVariants });
+}
+
+/** Within one module, names alone tell tests apart. */
+function withoutModule(result: TestResult): TestResult {
+  return result.module === undefined ? result : { ...result, module: undefined };
 }
 
 function hasFailed(result: TestResult): boolean {
@@ -66,7 +98,7 @@ function hasFailed(result: TestResult): boolean {
 }
 
 /** The full names of the tests that failed on ART alone, for no known cause. */
-function unexplainedIn({ causes = [], differences }: JvmCompared): Set<string> {
+function unexplainedIn({ causes, differences }: JvmCompared): Set<string> {
   const indexes = causes.flatMap((cause) => (cause.kind === 'unknown' ? cause.differences : []));
   const unnamed = indexes.flatMap((index) => differences[index] ?? []);
   return new Set(
@@ -76,36 +108,41 @@ function unexplainedIn({ causes = [], differences }: JvmCompared): Set<string> {
   );
 }
 
-async function runOnJvm(units: Unit[], built: Built, context: RunContext): Promise<TestResult[]> {
-  const { now } = context;
-  const options = { ...built.options, jobs: 1, repeat: 1, failFast: false, eachDevice: false };
-  const executor = new JvmExecutor({
-    jdk: await findJdk(),
-    classPath: built.code.jvmClassPath ?? [],
-    options,
-    pushes: built.pushes,
-    settings: runnerSettings(options, false, now),
-  });
-  const onJvm: TestResult[] = [];
-  const write = (events: readonly Emitted[]): void => events.flatMap(resultsIn).forEach((result) => onJvm.push(result));
-  // Running out of restarts on the JVM only leaves its tests not run, which the comparison shows.
-  const own = new AbortController();
-  const stop = (reason: unknown): void => (reason instanceof Stop ? own.abort(reason) : context.stop(reason));
-  await execute(units, [executor], options, {
-    sink: { write },
-    signal: AbortSignal.any([context.signal, own.signal]),
-    stop,
-    now,
-  });
-  return onJvm;
+function jvmOf(module: TestModule, jvm: HostJvm, { session }: FinishedTests, context: RunContext): RunOnJvm {
+  return async (units, change = (words) => words) => {
+    if (units.length === 0 || context.signal.aborted) return [];
+    const { now } = context;
+    const options = { ...session.options, jobs: 1, repeat: 1, failFast: false, eachDevice: false };
+    const executor = new JvmExecutor({
+      ...jvm,
+      arguments: change(jvm.ofBuild?.arguments ?? ['-ea', '-Dfile.encoding=UTF-8']),
+      options,
+      pushes: session.pushes,
+      settings: runnerSettings(options, false, now),
+    });
+    const results: TestResult[] = [];
+    // Running out of restarts on the JVM only leaves its tests not run, which the comparison shows.
+    const own = new AbortController();
+    const stop = (reason: unknown): void => (reason instanceof Stop ? own.abort(reason) : context.stop(reason));
+    const signal = AbortSignal.any([context.signal, own.signal]);
+    await execute(
+      units,
+      [executor],
+      options,
+      { sink: collectingInto(results), signal, stop, now },
+      { modules: [module] },
+    );
+    return results.map(withoutModule);
+  };
 }
 
 /** JUnit itself looks at every class there, so that a test which artrun's reading of the DEX misses shows up. */
-async function unitsForJvm(onArt: Unit[], { code, options }: Built, context: RunContext): Promise<Unit[]> {
-  const runner = options.runner === 'console' ? 'console' : 'junit';
-  const own = { ...options, runner, shard: undefined, asksEveryClass: !options.lastFailed } as const;
-  const { units } = await selectTests(code.archives, own, new History(context.projectFolder));
-  if (options.shard === undefined) return units;
-  const [names, isFirstShard] = [new Set(onArt.map(({ name }) => name)), parseShard(options.shard).index === 1];
-  return units.filter(({ name, tentative }) => names.has(name) || (tentative && isFirstShard));
+async function unitsForJvm({ session, units: onArt }: FinishedTests, context: RunContext): Promise<Unit[]> {
+  const { shard, lastFailed, runner } = session.options;
+  const changes = { runner: runner === 'console' ? runner : 'junit', shard: undefined } as const;
+  const modules = session.modules.map((module) => ({ ...module, options: { ...module.options, ...changes } }));
+  const { units } = await selectTests(modules, new History(context.projectFolder), { asksEveryClass: !lastFailed });
+  if (shard === undefined) return units;
+  const keys = new Set(onArt.map(unitKey));
+  return units.filter((unit) => keys.has(unitKey(unit)) || (unit.tentative && parseShard(shard).index === 1));
 }

@@ -6,7 +6,7 @@ import type { MaybeReadArchive } from '../../dex/read-archive.js';
 import type { DeviceSummary, JvmCompared, JvmDifference, TestResult } from '../../events/events.js';
 import { asItRan } from '../../events/known.js';
 import { isFailing } from '../../events/totals.js';
-import { groupBy } from '../../plan/collections.js';
+import { groupBy } from '../../core/collections.js';
 import { explain, type Circumstances } from './causes/explain.js';
 import type { Evidence } from './causes/rule.js';
 import { replacedClasses } from '../../run/replaced-classes.js';

@@ -4,9 +4,9 @@ import { withZip } from '../../core/zip.js';
 import { topLevelClass } from '../../build/class-file.js';
 import { isInside } from '../../build/files.js';
 import { looksLikeTest, partsUsedBy } from '../../build/class-path/junit-parts.js';
-import type { TestSettings } from '../../inputs/test-settings.js';
+import type { Origins as JarOrigins } from '../../build/build-archives.js';
 import { readJar, type Jar } from '../../build/jar.js';
-import type { CoverageRequest } from '../../build/request.js';
+import type { ClassPatterns } from './options.js';
 import type { ZipEntries } from '../../build/zip-writer.js';
 import { classFilter } from './class-filter.js';
 import { isInPackageFolder, SourceIndex } from './source-index.js';
@@ -16,17 +16,15 @@ const TEST_PLACE = /^(tests?|test-classes|test[A-Z][^.]*|.*[-_](tests?|test-fixt
 const LANGUAGE = /^(java|kotlin|groovy)$/;
 const SOURCE_SET = /(?:^|[\\/])src[\\/]([^\\/]+)[\\/](?:java|kotlin|groovy)[\\/]/;
 
-export interface Origins {
-  /** What `--src` names, and what it compiled to. */
+export interface Origins extends JarOrigins {
+  /** What `--src` names. */
   sources: string[];
-  compiled: Jar[];
-  /** The entries of `--classpath`. */
-  given: string[];
-  tests: TestSettings[];
+  /** The build folders of the modules that were asked for. */
+  ownFolders: string[];
 }
 
 /** By path, as they were before any probe. The first on the class path wins. */
-export async function chooseClasses(jars: Jar[], origins: Origins, request: CoverageRequest): Promise<ZipEntries> {
+export async function chooseClasses(jars: Jar[], origins: Origins, request: ClassPatterns): Promise<ZipEntries> {
   const [isWanted, hasIncludes] = [classFilter(request), request.include.length > 0];
   const index = new SourceIndex(origins.sources);
   const chosen: ZipEntries = new Map();
@@ -62,13 +60,13 @@ export function namesIn({ path, label }: Jar): Promise<string[]> {
  * Not what a module gives that was built only because the named one needs it. With `java-test-fixtures`, Gradle has a
  * module's own classes on the class path only as its jar.
  */
-function isOwn({ folder, path }: Jar, { given, tests }: Origins): boolean {
+function isOwn({ folder, path }: Jar, { given, ownFolders }: Origins): boolean {
   if (folder === undefined) {
-    return (
-      tests.some(({ buildFolder }) => dirname(path) === join(buildFolder, 'libs')) && !TEST_PLACE.test(basename(path))
-    );
+    return ownFolders.some((own) => dirname(path) === join(own, 'libs')) && !TEST_PLACE.test(basename(path));
   }
-  return given.includes(folder) || tests.length === 0 || tests.some((it) => it.classFolders.includes(folder));
+  return (
+    given.includes(folder) || ownFolders.some((own) => isInside(own, folder) && !TEST_PLACE.test(basename(folder)))
+  );
 }
 
 /** Only the input's own name tells, as in `tests` or `src/test/java`. Those above it are more often a project's. */

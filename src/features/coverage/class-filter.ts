@@ -1,11 +1,11 @@
 // --coverage-include and --coverage-exclude.
 import { literalPattern } from '../../core/literal-pattern.js';
 import { topLevelClass } from '../../build/class-file.js';
-import type { CoverageRequest } from '../../build/request.js';
+import type { ClassPatterns } from './options.js';
 import { dottedName } from './jacoco.js';
 
 /** Takes the path of a class file. A class's pattern covers its nested classes. */
-export function classFilter({ include, exclude }: CoverageRequest): (path: string) => boolean {
+export function classFilter({ include, exclude }: ClassPatterns): (path: string) => boolean {
   const [isIncluded, isExcluded] = [matcherOf(include), matcherOf(exclude)];
   return (path) => (include.length === 0 || isIncluded(path)) && !isExcluded(path);
 }

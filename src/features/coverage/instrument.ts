@@ -1,7 +1,8 @@
 // Puts JaCoCo's probes into the measured classes, before any other change to them, so that they match the build's own.
 import { hashValue } from '../../core/hash.js';
 import { cachedJar, readJar, type Jar } from '../../build/jar.js';
-import type { Build, CoverageRequest } from '../../build/request.js';
+import type { Build } from '../../build/request.js';
+import type { ClassPatterns } from './options.js';
 import type { ZipEntries } from '../../build/zip-writer.js';
 import { chooseClasses, namesIn, type Origins } from './choose-classes.js';
 import { jacocoAgent, jacocoKey, runJacoco } from './jacoco.js';
@@ -11,7 +12,7 @@ export async function instrument(
   build: Build,
   given: Jar[],
   origins: Origins,
-  request: CoverageRequest,
+  request: ClassPatterns,
 ): Promise<{ jars: Jar[]; classes: ZipEntries }> {
   const classes = await chooseClasses(given, origins, request);
   if (classes.size === 0) return { jars: given, classes };

@@ -3,39 +3,51 @@ import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { androidOutputOf, classFoldersOf, readClasses } from './apk-classes.js';
 import { classFilter } from './class-filter.js';
-import { sourcesOf, type Kit } from './coverage-data.js';
+import { sourcesOf, type CoverageData } from './coverage-data.js';
 import { SourceIndex } from './source-index.js';
 import { isFile, isFolder, labelOf } from '../../build/files.js';
 import { UserError } from '../../core/errors.js';
 import type { InspectedArchive } from '../../dex/archive.js';
 import { readArchive } from '../../dex/read-archive.js';
-import { coverageRequestOf, type Code } from '../../inputs/load-modules.js';
-import type { RunOptions } from '../../run/options.js';
+import type { TestModule } from '../../run/feature.js';
+import type { FeatureOptions } from '../options.js';
+import { patternsOf } from './options.js';
+
+type Code = Pick<TestModule, 'archives' | 'prebuilt' | 'sources'>;
 
 /** Of an Android module, for the source set's name. */
 const SOURCE_SET = /[\\/]src[\\/]([^\\/]+)/;
 
-export async function measuredCode(code: Code, options: RunOptions, projectFolder: string): Promise<Omit<Kit, 'data'>> {
-  const built = [...(code.instrumented ?? [])];
+export async function measuredCode(
+  modules: TestModule[],
+  built: CoverageData['classes'],
+  options: FeatureOptions,
+  projectFolder: string,
+): Promise<Omit<CoverageData, 'data'>> {
+  const code: Code = {
+    archives: modules.flatMap(({ archives }) => archives),
+    prebuilt: modules.flatMap(({ prebuilt }) => prebuilt),
+    sources: modules[0]?.sources ?? [],
+  };
   const apks = await instrumentedAmong(code.archives.filter(({ path }) => code.prebuilt.includes(path)));
   if (apks.length > 0 && built.length > 0) {
     throw new UserError(
       `${apks[0]?.label} has JaCoCo's probes already, and the other inputs would get them too`,
-      'measure one of the two at a time',
+      'measure one of the two at a time; --module picks modules',
     );
   }
   const outputs = apks.flatMap(({ path }) => androidOutputOf(path) ?? []);
   const classFolders = options.coverageClasses.length > 0 ? options.coverageClasses : outputs.flatMap(classFoldersOf);
-  const isWanted = classFilter(coverageRequestOf(options));
+  const isWanted = classFilter(patternsOf(options));
   const classes = apks.length > 0 ? (await readClasses(classFolders)).filter(([path]) => isWanted(path)) : built;
   if (classes.length === 0) throw nothingToMeasure(code, options, apks, classFolders);
 
   const missing = options.coverageSources.find((path) => !isFolder(path) && !isFile(path));
   if (missing) throw new UserError(`no file or folder ${labelOf(missing)} for --coverage-sources`, 'check the path');
-  const hasOwnSources = options.apk.length + options.classpath.length === 0 && code.sourcePaths.length > 0;
+  const hasOwnSources = options.apk.length + options.classpath.length === 0 && code.sources.length > 0;
   const searched = hasOwnSources ? [] : [...new Set([process.cwd(), projectFolder])];
   const likely = [
-    ...code.sourcePaths,
+    ...code.sources,
     ...outputs.map(({ buildFolder }) => join(dirname(buildFolder), 'src')).filter(isFolder),
     ...searched.flatMap((folder) => foldersIn(folder, '**/src')),
   ];
@@ -69,7 +81,7 @@ function sourceSetsOf(variant: string, roots: string[]): string[] {
   return folders.filter(isOfVariant);
 }
 
-function nothingToMeasure(code: Code, options: RunOptions, apks: InspectedArchive[], folders: string[]): UserError {
+function nothingToMeasure(code: Code, options: FeatureOptions, apks: InspectedArchive[], folders: string[]): UserError {
   const [apk] = apks;
   if (apk && folders.length === 0) {
     return new UserError(

@@ -6,7 +6,7 @@ import type { Coverage, CoverageCounts } from '../../events/measured.js';
 import { labelOf } from '../../build/files.js';
 import type { JavaRequest } from '../../build/request.js';
 import { dottedName, firstLines, runJacoco } from './jacoco.js';
-import type { Kit } from './coverage-data.js';
+import type { CoverageData } from './coverage-data.js';
 
 export const EXEC_FILE = 'jacoco.exec';
 const FILES = [EXEC_FILE, 'jacoco.xml', 'lcov.info'];
@@ -31,14 +31,14 @@ export function claimCoverageFolder(folder: string): void {
 
 export async function writeReports(
   request: JavaRequest,
-  kit: Kit,
+  measured: CoverageData,
   { folder, title }: { folder: string; title: string },
 ): Promise<Omit<Coverage, 'shortfalls'>> {
   const reply = await runJacoco(request, 'Report', [
     [folder, title],
-    ...kit.data.map((bytes) => ['exec', bytes]),
-    ...kit.classes.map((entry) => ['class', ...entry]),
-    ...kit.sources.map((entry) => ['source', ...entry]),
+    ...measured.data.map((bytes) => ['exec', bytes]),
+    ...measured.classes.map((entry) => ['class', ...entry]),
+    ...measured.sources.map((entry) => ['source', ...entry]),
   ]);
   const rowsOf = (kind: string): (CoverageCounts & { name: string })[] =>
     reply.filter((row) => String(row[0]) === kind).map(countsOf);

@@ -4,19 +4,33 @@ import { basename } from 'node:path';
 import { writeFileAtomically } from '../../core/atomic-file.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import { withFileLock } from '../../core/file-lock.js';
-import type { TestId } from '../../core/test-id.js';
+import { mayBeSameModule, withModule, type TestId } from '../../core/test-id.js';
 import { count } from '../../core/words.js';
 import { headlineOf, RootCauses } from '../../crash/diagnose/root-cause.js';
 import type { TestResult } from '../../events/events.js';
 import { resultsIn } from '../../events/passes.js';
 import type { Emitted, Sink } from '../../events/sink.js';
-import { firstFew, groupBy, unique } from '../../plan/collections.js';
+import { firstFew, groupBy, unique } from '../../core/collections.js';
 import { isWholeUnit, type Unit } from '../../plan/plan.js';
 import { isExcusable } from '../../run/ledger/attempts.js';
 import { holdsOn, namesFor, type KnownEntry } from './entry.js';
 import { parseKnownFile, readKnownFile, rewritten } from './known-file.js';
-import { Observations } from './observations.js';
+import { Observations, spellings } from './observations.js';
+import type { Feature } from '../../run/feature.js';
+import type { RunEnvironment } from '../../session/environment.js';
+import type { KnownOptions } from './options.js';
 import { updateFor } from './update.js';
+
+export function knownFailures(path: string, options: KnownOptions, { signal, emit }: RunEnvironment): Feature {
+  const known = new KnownFailures(path, options.updateKnown);
+  return {
+    sink: known,
+    excuse: options.known ? known.reasonFor : undefined,
+    async conclude({ units }) {
+      for (const message of await known.conclude(signal.aborted ? [] : units)) emit({ type: 'notice', message });
+    },
+  };
+}
 
 export class KnownFailures implements Sink {
   readonly #path: string;
@@ -40,7 +54,7 @@ export class KnownFailures implements Sink {
   readonly reasonFor = (test: TestId, serial: string | undefined): string | undefined => {
     const platform = this.#bySerial.get(serial ?? '')?.platform;
     const listed = namesFor(test).flatMap((name) => this.#byTest.get(name) ?? []);
-    return platform && listed.find((entry) => holdsOn(entry, platform))?.reason;
+    return platform && listed.find((entry) => holdsOn(entry, platform) && mayBeSameModule(entry, test))?.reason;
   };
 
   write(events: readonly Emitted[]): void {
@@ -61,11 +75,17 @@ export class KnownFailures implements Sink {
 
   /** Updates the file if asked to, and returns the notices. `finished` ran to their ends. */
   async conclude(finished: Unit[]): Promise<string[]> {
-    const classes = finished.flatMap((unit) => (isWholeUnit(unit) ? unit.classes : []));
-    const whole = new Set(classes.map(({ className }) => className));
+    const namesOf = (unit: Unit): string[] =>
+      spellings(
+        unit.classes.map(({ className }) => className),
+        unit,
+      );
+    const whole = new Set(finished.filter(isWholeUnit).flatMap(namesOf));
     if (this.#updates) return [await this.#update(whole)];
     return this.#seen.flatMap((seen) => {
-      const names = this.#entries.filter((entry) => seen.verdictOn(entry, whole) === 'passes').map(({ test }) => test);
+      const names = this.#entries
+        .filter((entry) => seen.verdictOn(entry, whole) === 'passes')
+        .map((entry) => withModule(entry.test, entry));
       if (names.length === 0) return [];
       const what = count(names.length, 'known failure now passes', 'known failures now pass');
       const where = `on API ${seen.platform.apiLevel}, ${seen.platform.abi}`;

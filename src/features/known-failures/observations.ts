@@ -1,5 +1,5 @@
 // What a run shows about each name that a known failure can have, on each kind of device.
-import { CLASS_RESULTS, fullTestName, withoutCaseIndex, type TestId } from '../../core/test-id.js';
+import { CLASS_RESULTS, fullTestName, withModule, withoutCaseIndex, type TestId } from '../../core/test-id.js';
 import type { TestResult } from '../../events/events.js';
 import { asItRan } from '../../events/known.js';
 import { isExcusable } from '../../run/ledger/attempts.js';
@@ -10,6 +10,7 @@ export class Observations {
   readonly platform: Platform;
   /** By full name. One failure among repetitions counts. */
   readonly failures = new Map<string, TestResult>();
+  /** Both have each name with its module, and without. */
   readonly #failing = new Set<string>();
   readonly #passing = new Set<string>();
 
@@ -21,8 +22,10 @@ export class Observations {
     const result = asItRan(reported);
     if (isExcusable(result)) {
       this.failures.set(fullTestName(result), result);
-      for (const name of namesFor(result)) this.#failing.add(name);
-    } else if (result.verdict === 'passed') for (const name of namesFor(result)) this.#passing.add(name);
+      for (const name of spellings(namesFor(result), result)) this.#failing.add(name);
+    } else if (result.verdict === 'passed') {
+      for (const name of spellings(namesFor(result), result)) this.#passing.add(name);
+    }
     if (!result.scope && result.verdict !== 'not-run' && result.verdict !== 'skipped') this.#noteSurroundings(result);
   }
 
@@ -33,13 +36,16 @@ export class Observations {
   /** Undefined if the run does not tell. What stands for several tests has passed only if its class ran whole. */
   verdictOn(entry: KnownEntry, wholeClasses: ReadonlySet<string>): 'fails' | 'passes' | undefined {
     if (!holdsOn(entry, this.platform)) return undefined;
-    if (this.#failing.has(entry.test)) return 'fails';
+    const name = withModule(entry.test, entry);
+    if (this.#failing.has(name)) return 'fails';
     const isForSeveral = /(?:#\*|\[\*\])$/.test(entry.test) || entry.test.endsWith(`#${CLASS_RESULTS.tearDown}`);
-    return this.#passing.has(entry.test) && (!isForSeveral || wholeClasses.has(classOf(entry))) ? 'passes' : undefined;
+    return this.#passing.has(name) && (!isForSeveral || wholeClasses.has(withModule(classOf(entry), entry)))
+      ? 'passes'
+      : undefined;
   }
 
   /** A class's set-up, its tear-down and a source of cases have a result only when they fail. */
-  #noteSurroundings({ className, name }: TestId): void {
+  #noteSurroundings({ className, name, module }: TestId): void {
     const method = withoutCaseIndex(name);
     const around = [
       CLASS_RESULTS.setUp,
@@ -47,6 +53,11 @@ export class Observations {
       CLASS_RESULTS.rest,
       ...(method === name ? [] : [method]),
     ];
-    for (const each of around) this.#passing.add(`${className}#${each}`);
+    const names = around.map((each) => `${className}#${each}`);
+    for (const each of spellings(names, { module })) this.#passing.add(each);
   }
+}
+
+export function spellings(names: string[], owner: Pick<TestId, 'module'>): string[] {
+  return owner.module === undefined ? names : [...names, ...names.map((name) => withModule(name, owner))];
 }

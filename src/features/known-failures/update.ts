@@ -1,6 +1,7 @@
 // --update-known: the entries that a run's results call for.
+import { mayBeSameModule } from '../../core/test-id.js';
 import type { TestResult } from '../../events/events.js';
-import { groupBy } from '../../plan/collections.js';
+import { groupBy } from '../../core/collections.js';
 import { EVERY_LEVEL, hasLevel, withoutLevel, type ApiRange } from './api-ranges.js';
 import { holdsOn, namesFor, type KnownEntry } from './entry.js';
 import type { Observations } from './observations.js';
@@ -21,10 +22,17 @@ export function updateFor(
   const added = new Map<string, KnownEntry & { api: ApiRange[] }>();
   for (const { platform, failures } of seen) {
     const level = platform.apiLevel;
-    for (const [test, result] of failures) {
-      if (namesFor(result).some((name) => byTest.get(name)?.some((entry) => holdsOn(entry, platform)))) continue;
-      const dependsOnAbi = seen.some((other) => other.platform.apiLevel === level && other.hasPassed(test));
-      const fresh = { test, reason: reasonFor(result), ...(dependsOnAbi && { abi: platform.abi }) };
+    for (const [fullName, result] of failures) {
+      const { className, name, module } = result;
+      const isListed = (entry: KnownEntry): boolean => holdsOn(entry, platform) && mayBeSameModule(entry, result);
+      if (namesFor(result).some((each) => byTest.get(each)?.some(isListed))) continue;
+      const dependsOnAbi = seen.some((other) => other.platform.apiLevel === level && other.hasPassed(fullName));
+      const fresh = {
+        test: `${className}#${name}`,
+        module,
+        reason: reasonFor(result),
+        ...(dependsOnAbi && { abi: platform.abi }),
+      };
       const key = JSON.stringify(fresh);
       const api = added.get(key)?.api ?? [];
       added.set(key, { ...fresh, api: hasLevel(api, level) ? api : [...api, [level, level]] });

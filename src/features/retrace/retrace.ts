@@ -4,17 +4,22 @@ import { readMappingId } from '../../core/mapping-file.js';
 import type { Retrace } from '../../crash/retrace/r8.js';
 import type { Attempt } from '../../events/events.js';
 import type { DeviceExecutor, Fact, Worker } from '../../execute/executor.js';
+import type { Feature } from '../../run/feature.js';
 import type { RunContext } from '../../run/steps/context.js';
 
 type Restore = (facts: readonly Fact[]) => Promise<readonly Fact[]>;
 
 /** Throws if a mapping cannot be read. R8 is not looked for until a test fails. */
-export async function retracing(
-  mappings: string[],
-  context: RunContext,
-): Promise<(plain: DeviceExecutor) => DeviceExecutor> {
-  await Promise.all(mappings.map(readMappingId));
-  const restoreFacts = restorer(mappings, context);
+export function retracing(context: RunContext): Feature {
+  return {
+    async wrapExecutor({ options: { mapping } }) {
+      await Promise.all(mapping.map(readMappingId));
+      return mapping.length > 0 ? restoringWith(restorer(mapping, context)) : undefined;
+    },
+  };
+}
+
+function restoringWith(restoreFacts: Restore): (plain: DeviceExecutor) => DeviceExecutor {
   return (plain) => ({
     place: plain.place,
     offers: plain.offers,
@@ -23,7 +28,7 @@ export async function retracing(
     },
     open: (signal) => plain.open(signal),
     traits: () => plain.traits(),
-    start: async (lane, signal, need) => restoring(await plain.start(lane, signal, need), restoreFacts),
+    start: async (...terms) => restoring(await plain.start(...terms), restoreFacts),
     close: () => plain.close(),
     awaitReturn: (signal) => plain.awaitReturn(signal),
   });

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { relative } from 'node:path';
-import { isInside } from '../../build/files.js';
+import { basename, relative } from 'node:path';
+import { foldersUpFrom, isInside, labelOf } from '../../build/files.js';
 import { codeOf, messageOf } from '../../core/errors.js';
+import type { ProjectFiles } from '../../core/project-files.js';
 import { sleep } from '../../core/time.js';
 import { withZip } from '../../core/zip.js';
 import { RootWatcher } from './root-watcher.js';
@@ -12,7 +13,10 @@ const ARCHIVE_POLL_MS = 100;
 /** After this long unchanged, an archive that still does not open is damaged rather than half-written. */
 const ARCHIVE_PATIENCE_MS = 10_000;
 const ARCHIVE = /\.(apk|jar|aar|zip|dex)$/i;
-const HIDDEN_OR_BACKUP = /(^|[\\/])(\.|#[^\\/]*#$|node_modules($|[\\/]))|(~|___jb_\w+___)$/;
+const HIDDEN = /(^|[\\/])(\.|node_modules($|[\\/]))/;
+const BACKUP = /(^|[\\/])(\.#[^\\/]*|#[^\\/]*#|\.DS_Store)$|(~|___jb_\w+___|\.sw[a-p])$/;
+/** A file that changes during so many runs in a row, or this soon after, is written by them, as their log is. */
+const ECHO = { runs: 2, lagMs: 300 };
 const DEX_SIZE_OFFSET = 32;
 const ADVICE = new Map([
   ['ENOSPC', 'raise the limit with: sudo sysctl fs.inotify.max_user_watches=524288'],
@@ -23,27 +27,53 @@ const warnOnStderr = (message: string): void => void process.stderr.write(`warni
 
 /** Watches a run's inputs. */
 export class Changes {
+  /** For whoever builds, who clears it. */
+  readonly sinceBuild = new Set<string>();
   readonly #outputs: string[];
   readonly #onChange: () => void;
   readonly #roots = new Map<string, RootWatcher>();
   readonly #changed = new Set<string>();
   readonly #onProblem: (message: string) => void;
   readonly #problems = new Set<string>();
+  /** The project's files that changed during this run, and during how many before it. */
+  readonly #touched = new Set<string>();
+  readonly #echoes = new Map<string, number>();
+  #unwatched = new Set<string>();
+  #startedAt = Date.now();
+  #endedAt = Infinity;
   #lastChangeAt = 0;
 
   constructor(outputs: string[], onChange: () => void, onProblem = warnOnStderr) {
     [this.#outputs, this.#onChange, this.#onProblem] = [outputs, onChange, onProblem];
   }
 
-  /** `since` is the time at which the run that reads them began. */
-  add(roots: string[], since: number): void {
+  /** What changes from now on may be missed by the run, and is told even if it is watched only later. */
+  startRun(): void {
+    this.#startedAt = Date.now();
+    this.#endedAt = Infinity;
+    for (const path of this.#echoes.keys()) if (!this.#touched.has(path)) this.#echoes.delete(path);
+    for (const path of this.#touched) this.#echoes.set(path, (this.#echoes.get(path) ?? 0) + 1);
+    this.#touched.clear();
+  }
+
+  endRun(): void {
+    this.#endedAt = Date.now();
+  }
+
+  add(roots: string[]): void {
     for (const root of roots) {
-      const isIgnored = (path: string): boolean =>
-        HIDDEN_OR_BACKUP.test(relative(root, path)) ||
-        this.#outputs.some((output) => isInside(output, path) && !isInside(output, root));
-      const listener = { isIgnored, onChange: this.#note, onError: this.#warn };
-      if (!this.#roots.has(root)) this.#roots.set(root, new RootWatcher(root, since, listener));
+      this.#watch(root, root, (path) => HIDDEN.test(relative(root, path)), this.#note);
     }
+  }
+
+  /** All that the tests are sent. */
+  addProject({ roots, unwatched }: ProjectFiles): void {
+    this.#unwatched = new Set(unwatched);
+    const isUnsent = (path: string): boolean =>
+      foldersUpFrom(path).some(
+        (each) => this.#unwatched.has(each) || this.#roots.has(each) || basename(each) === '.artrun',
+      );
+    for (const { path } of roots) this.#watch(`files of ${path}`, path, isUnsent, this.#noteData);
   }
 
   /** Waits until the changes so far are complete, and forgets them. */
@@ -78,7 +108,27 @@ export class Changes {
     this.#onProblem(`some files cannot be watched (${code}), so edits may go unnoticed${advice ? `; ${advice}` : ''}`);
   };
 
+  #watch(key: string, root: string, skips: (path: string) => boolean, onChange: (path: string) => void): void {
+    const isIgnored = (path: string): boolean =>
+      skips(path) ||
+      BACKUP.test(path) ||
+      this.#outputs.some((output) => isInside(output, path) && !isInside(output, root));
+    const listener = { isIgnored, onChange, onError: this.#warn };
+    if (!this.#roots.has(key)) this.#roots.set(key, new RootWatcher(root, this.#startedAt, listener));
+  }
+
+  readonly #noteData = (path: string): void => {
+    const isDuringRun = Date.now() < this.#endedAt + ECHO.lagMs;
+    const isFirstInRun = !this.#touched.has(path);
+    const runs = this.#echoes.get(path) ?? 0;
+    if (isDuringRun) this.#touched.add(path);
+    if (!isDuringRun || runs < ECHO.runs) return this.#note(path);
+    if (runs === ECHO.runs && isFirstInRun)
+      this.#onProblem(`${labelOf(path)} changes during every run, so that starts no other`);
+  };
+
   readonly #note = (path: string): void => {
+    this.sinceBuild.add(path);
     this.#changed.add(path);
     this.#lastChangeAt = performance.now();
     this.#onChange();

@@ -1,17 +1,14 @@
-// Watch mode: compiles edits of a Maven or Gradle project in the resident javac. It first compiles the unedited sources,
+// Watch mode: compiles edits of a Maven project in the resident javac. It first compiles the unedited sources,
 // and takes over only if that gives the build's own classes, byte for byte.
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { finishHash, startHash } from '../../core/hash.js';
 import { count } from '../../core/words.js';
 import { withZip } from '../../core/zip.js';
-import type { EditedClasses } from '../../build/built-project.js';
 import { isFile, isFolder, listFiles } from '../../build/files.js';
 import type { Source } from '../../build/compile/sources.js';
-import type { Build, EditCompilation } from '../../build/request.js';
-import type { BuildRecord } from '../../build/reuse/build-record.js';
-import type { Compilation } from '../../build/reuse/footprint.js';
-import { stampAll } from '../../build/reuse/stamps.js';
+import type { Build, ClassPathEntry } from '../../build/request.js';
+import type { BuildAnswer, Compilation } from '../../inputs/build-answer.js';
 import { findJdk } from '../../build/tools/jdk.js';
 import { filesOf, isUpToDate, recompile, type Compile } from '../../build/compile/incremental-javac.js';
 import { runJavac, type Units } from '../../build/compile/javac.js';
@@ -32,49 +29,31 @@ interface Step {
   units: Units;
 }
 
-/** One for each project of a watch, for as long as its last build stands. */
-export class EditCompilers implements EditCompilation {
-  readonly #byProject = new Map<string, EditCompiler>();
-
-  of(key: string, record: BuildRecord): EditCompiler {
-    const known = this.#byProject.get(key);
-    const compiler = known && known.builtAt === record.finishedAt ? known : new EditCompiler(record);
-    this.#byProject.set(key, compiler);
-    return compiler;
-  }
-
-  forget(key: string): void {
-    this.#byProject.delete(key);
-  }
-
-  /** Starts the trials, so that the first edit need not wait for them. */
-  prepare(build: Build): void {
-    for (const compiler of this.#byProject.values()) void compiler.trial(build);
-  }
-}
-
-class EditCompiler {
-  readonly builtAt: number | undefined;
-  /** As the build saw them. */
+/** It serves for as long as the builds' answers stand. */
+export class EditCompiler {
+  readonly #answers: BuildAnswer[];
+  /** As they were when the builds ended. */
   readonly #unedited: Step[] | undefined;
-  readonly #entries: string[];
   #trial: Promise<Step[] | undefined> | undefined;
   #latest: Step[] | undefined;
 
-  constructor(record: BuildRecord) {
-    this.builtAt = record.finishedAt;
-    this.#unedited = readSteps(record);
-    this.#entries = record.project?.entries.map(({ path }) => path) ?? [];
+  constructor(answers: BuildAnswer[]) {
+    this.#answers = answers;
+    const isPlainJavac = answers.every(({ compilations }) => compilations.length > 0);
+    this.#unedited = isPlainJavac ? readSteps(answers.flatMap(({ compilations }) => compilations)) : undefined;
   }
 
   /** Whatever goes wrong in it, the build itself remains. */
   trial(build: Build): Promise<Step[] | undefined> {
     const quiet = { ...build, onProgress: () => {}, onCommand: undefined, signal: undefined };
-    return (this.#trial ??= reproduce(quiet, this.#unedited ?? [], this.#entries).catch(() => undefined));
+    const entries = this.#answers.flatMap(({ modules }) =>
+      modules.flatMap((module) => module.entries.map(({ path }) => path)),
+    );
+    return (this.#trial ??= reproduce(quiet, this.#unedited ?? [], entries).catch(() => undefined));
   }
 
   /** `changed` is every file that differs from the build's. Undefined if only the build can deal with them. */
-  async compile(build: Build, changed: string[]): Promise<EditedClasses | undefined> {
+  async compile(build: Build, changed: string[]): Promise<BuildAnswer[] | undefined> {
     const edits = new Map<string, Source | undefined>();
     for (const { compilation, sources } of this.#unedited ?? []) {
       for (const { path } of sources.filter((it) => changed.includes(it.path) && !INFO.test(basename(it.path)))) {
@@ -89,21 +68,24 @@ class EditCompiler {
       return { ...step, sources: sources.map((source) => edits.get(source.path) ?? source) };
     });
     this.#latest = await compileSteps(build, steps);
-    return new Map(this.#latest.map(({ compilation, units }) => [compilation.output, filesOf(units.values())]));
+    const edited = new Map(this.#latest.map(({ compilation, units }) => [compilation.output, filesOf(units.values())]));
+    const withEdits = (entry: ClassPathEntry): ClassPathEntry => ({ ...entry, edited: edited.get(entry.path) });
+    return this.#answers.map((answer) => ({
+      ...answer,
+      modules: answer.modules.map((module) => ({ ...module, entries: module.entries.map(withEdits) })),
+    }));
   }
 }
 
-/** Undefined unless every source is still what the build read. */
-function readSteps({ footprint, inputs }: BuildRecord): Step[] | undefined {
+function readSteps(compilations: Compilation[]): Step[] | undefined {
   const steps: Step[] = [];
   let room = MAX_SOURCES;
-  for (const compilation of footprint.compilations) {
+  for (const compilation of compilations) {
     const files = compilation.sourceFolders.filter(isFolder).flatMap((folder) => [...listFiles(folder).values()]);
     const paths = [...new Set(files)].filter((path) => path.endsWith('.java') && basename(path) !== 'module-info.java');
     if ((room -= paths.length) < 0) return undefined;
     const sources = paths.map((path) => readAs(path, compilation.encoding));
-    const isAsBuilt = [...stampAll(paths)].every(([path, stamp]) => inputs.get(path) === stamp);
-    if (!isAsBuilt || !sources.every((source) => source !== undefined)) return undefined;
+    if (!sources.every((source) => source !== undefined)) return undefined;
     if (sources.length > 0) steps.push({ compilation, sources, units: new Map() });
   }
   return steps;

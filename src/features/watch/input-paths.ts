@@ -3,10 +3,9 @@ import { basename, delimiter, dirname, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { isFolder } from '../../build/files.js';
 import { parseTransfer } from '../../device/transfer.js';
-import type { Options } from '../../cli/option-table.js';
-import { outputsOf } from '../../cli/saved-test-run.js';
+import type { RunOptions } from '../../run/options.js';
 
-export function givenPaths({ apk, src, classpath, push }: Options): string[] {
+export function givenPaths({ apk, src, classpath, push }: RunOptions): string[] {
   const entries = classpath.flatMap((list) => list.split(delimiter));
   return [
     ...apk,
@@ -17,7 +16,7 @@ export function givenPaths({ apk, src, classpath, push }: Options): string[] {
 }
 
 /** For a Maven or Gradle build that fails before it can say where its sources are. */
-export function likelyProjectPaths({ maven, gradle }: Options): string[] {
+export function likelyProjectPaths({ maven, gradle }: RunOptions): string[] {
   const search = { absolute: true, onlyFiles: false, expandDirectories: false, deep: 4 };
   const ignore = ['**/{build,target,node_modules}/**', '**/src/*/**'];
   return [...maven, ...gradle]
@@ -26,6 +25,6 @@ export function likelyProjectPaths({ maven, gradle }: Options): string[] {
     .map((path) => resolve(path));
 }
 
-export function writtenPaths(options: Options): string[] {
-  return [...outputsOf(options), ...options.pull.map((value) => parseTransfer('pull', value).host)];
+export function pulledPaths(options: RunOptions): string[] {
+  return options.pull.map((value) => parseTransfer('pull', value).host);
 }

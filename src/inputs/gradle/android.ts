@@ -2,15 +2,15 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../core/errors.js';
-import type { BuiltProject } from '../../build/built-project.js';
 import { isFile, labelOf } from '../../build/files.js';
-import type { BuildRequest } from '../../build/request.js';
-import { sourcesToWatch, type GradleSources } from './sources.js';
-import type { DeviceTestSettings } from '../test-settings.js';
+import type { BuildModule, BuildQuestion } from '../build-answer.js';
+import type { GradleSources } from './sources.js';
+import type { DeviceTestSettings } from '../module.js';
 
 const METADATA = 'output-metadata.json';
 
-export interface AndroidInputs extends GradleSources, DeviceTestSettings {
+export interface AndroidInputs extends GradleSources, Pick<DeviceTestSettings, 'runnerArguments'> {
+  unapplied: string[];
   /** Those that have what the build was asked for: device tests, or an APK with a `main`. */
   variants: string[];
   /** The one that was built, if any. */
@@ -23,7 +23,11 @@ interface OutputMetadata {
   elements: { outputFile: string; filters?: unknown[] }[];
 }
 
-export function androidProject(request: BuildRequest, module: string, inputs: AndroidInputs): BuiltProject {
+export function androidProject(
+  request: BuildQuestion,
+  module: string,
+  inputs: AndroidInputs,
+): Pick<BuildModule, 'entries' | 'deviceTests' | 'unapplied'> {
   const { variant, apkFolders, runnerArguments, unapplied } = inputs;
   if (variant === null) throw noVariant(request, labelOf(module), inputs.variants);
   if (variant.toLowerCase() !== request.variant.toLowerCase()) {
@@ -32,16 +36,25 @@ export function androidProject(request: BuildRequest, module: string, inputs: An
   const takesSettings = request.purpose !== 'main' && request.buildSettings !== false;
   return {
     entries: apkFolders.flatMap((folder, index) => apksIn(folder).map((path) => ({ path, holdsTests: index === 0 }))),
-    deviceTests: takesSettings ? [{ runnerArguments, unapplied }] : [],
-    watchPaths: sourcesToWatch([inputs]),
+    deviceTests: takesSettings
+      ? {
+          runnerArguments,
+          usesOrchestrator: false,
+          animationsDisabled: false,
+          installOptions: [],
+          utilityApks: [],
+          additionalOutput: false,
+        }
+      : undefined,
+    unapplied,
   };
 }
 
-function needOf({ purpose }: BuildRequest): string {
+function needOf({ purpose }: BuildQuestion): string {
   return purpose === 'main' ? 'an APK' : 'device tests';
 }
 
-function noVariant(request: BuildRequest, module: string, variants: string[]): UserError {
+function noVariant(request: BuildQuestion, module: string, variants: string[]): UserError {
   if (variants.length > 0) {
     return new UserError(
       `${module} has no variant ${request.variant} with ${needOf(request)}`,

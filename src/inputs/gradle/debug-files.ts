@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readMappingId } from '../../core/mapping-file.js';
 import { withZip } from '../../core/zip.js';
-import type { DebugFiles } from '../../build/built-project.js';
+import type { DebugFiles } from '../module.js';
 import { isFile, isFolder, isInside, labelOf } from '../../build/files.js';
 
 /** The app's first, and then its tests'. */

@@ -1,10 +1,8 @@
 // --gradle: builds a module, which gives APKs if it is an Android one and else a class path.
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { UserError } from '../../core/errors.js';
-import { hashFile } from '../../core/hash.js';
 import { packageFile } from '../../core/package-root.js';
-import type { BuiltProject } from '../../build/built-project.js';
 import { foldersUpFrom, isFile, isFolder, labelOf, withScratchFolder } from '../../build/files.js';
 import { androidProject, type AndroidInputs } from './android.js';
 import { debugFilesOf } from './debug-files.js';
@@ -12,9 +10,8 @@ import { handoverFor } from './handover.js';
 import { testTaskSettings, type GradleModule, type TestTask } from './test-task.js';
 import { sourcesToWatch, type GradleSources } from './sources.js';
 import { findJdk, javaEnvironment } from '../../build/tools/jdk.js';
-import type { Build, BuildRequest, ToolRequest } from '../../build/request.js';
-import { buildIfChanged } from '../../build/reuse/build-if-changed.js';
-import { gradleFootprint, type GradleFacts } from '../../build/reuse/gradle-footprint.js';
+import type { ToolRequest } from '../../build/request.js';
+import type { BuildAnswer, BuildModule, BuildQuestion, BuildTool } from '../build-answer.js';
 import { runTool } from '../../build/tools/run-tool.js';
 import { findProgram } from '../../build/tools/tools.js';
 import { wrapperCommand } from '../wrapper.js';
@@ -22,7 +19,6 @@ import { wrapperCommand } from '../wrapper.js';
 const SETTINGS = ['settings.gradle', 'settings.gradle.kts'];
 const ROOT_FILES = [...SETTINGS, 'build.gradle', 'build.gradle.kts', 'gradle.properties', 'gradle/libs.versions.toml'];
 const ANDROID_ANSWER = 'android';
-const FOOTPRINT_ANSWER = 'footprint';
 
 /** What templates/gradle/inputs.gradle writes for each JVM project. */
 interface ProjectInputs extends GradleModule, GradleSources {
@@ -30,43 +26,56 @@ interface ProjectInputs extends GradleModule, GradleSources {
   test: TestTask | null;
 }
 
-export async function buildGradle(request: Build, given: string): Promise<BuiltProject> {
-  const module = moduleFolder(given);
-  const root = foldersUpFrom(module).find((folder) => SETTINGS.some((name) => isFile(join(folder, name)))) ?? module;
-  const handed = handoverFor<ProjectInputs>(module);
-  if (handed?.android) return withDebugFiles(request, module, handed.android);
-  if (handed?.jvm) {
-    const takesSettings = request.buildSettings !== false;
-    return jvmProject([{ ...handed.jvm, ...(!takesSettings && { test: null }) }], { root, module });
-  }
-  const command = gradleFor(module);
-  const program = realpathSync(command.at(-1) ?? '');
-  return buildIfChanged(request, {
-    title: `building ${labelOf(module)} with Gradle`,
-    root,
-    identity: [program, module, questionFor(request, ''), initScripts().map(hashFile)],
-    async run() {
-      const { [FOOTPRINT_ANSWER]: facts, ...answers } = await ask(request, command, module, root);
-      const built =
-        ANDROID_ANSWER in answers
-          ? await withDebugFiles(request, module, answers[ANDROID_ANSWER] as AndroidInputs)
-          : jvmProject(Object.values(answers) as ProjectInputs[], { root, module });
-      const rootFiles = ROOT_FILES.map((name) => join(root, name)).filter(isFile);
-      const project = { ...built, watchPaths: [...built.watchPaths, ...rootFiles] };
-      return { project, footprint: gradleFootprint(root, program, facts as GradleFacts, project) };
-    },
-  });
-}
+export const gradle: BuildTool = {
+  topOf(given) {
+    const module = moduleFolder(given);
+    return foldersUpFrom(module).find((folder) => SETTINGS.some((name) => isFile(join(folder, name)))) ?? module;
+  },
+  async ask(question): Promise<BuildAnswer> {
+    const root = question.top;
+    const modules: BuildModule[] = [];
+    const sources: GradleSources[] = [];
+    for (const folder of question.folders.map(moduleFolder)) {
+      const handed = handoverFor<ProjectInputs>(folder);
+      if (!handed) question.onProgress(`building ${labelOf(folder)} with Gradle`);
+      const answers = handed
+        ? { [handed.android ? ANDROID_ANSWER : 'jvm']: handed.android ?? handed.jvm }
+        : await ask(question, gradleFor(folder), folder, root);
+      const android = answers[ANDROID_ANSWER] as AndroidInputs | undefined;
+      const projects = android ? [] : (Object.values(answers) as ProjectInputs[]);
+      sources.push(...(android ? [android] : projects));
+      modules.push(...projects.map((project) => jvmModule(project, root)));
+      if (!android) continue;
+      const built = androidProject(question, folder, android);
+      const debugFiles = await debugFilesOf(
+        built.entries.map(({ path }) => path),
+        android.buildFolders,
+        android.variant ?? '',
+      );
+      modules.push({ ...built, id: idOf(root, folder), folder, buildFolder: join(folder, 'build'), debugFiles });
+    }
+    const buildFolders = [
+      ...new Set([...sources.flatMap((it) => it.buildFolders), ...modules.map((it) => it.buildFolder)]),
+    ];
+    const rootFiles = ROOT_FILES.map((name) => join(root, name)).filter(isFile);
+    return {
+      root,
+      modules,
+      leftOut: [],
+      buildFolders,
+      sources: [...sourcesToWatch(sources), ...rootFiles],
+      compilations: [],
+    };
+  },
+};
 
-async function withDebugFiles(request: BuildRequest, module: string, inputs: AndroidInputs): Promise<BuiltProject> {
-  const project = androidProject(request, module, inputs);
-  const apks = project.entries.map(({ path }) => path);
-  return { ...project, debugFiles: await debugFilesOf(apks, inputs.buildFolders, inputs.variant ?? '') };
+function idOf(root: string, folder: string): string {
+  return `:${relative(root, folder).replace(/[\\/]/g, ':')}`;
 }
 
 /** Returns the init scripts' answers by name. */
 function ask(
-  request: BuildRequest,
+  request: BuildQuestion,
   [gradle = '', ...before]: string[],
   module: string,
   root: string,
@@ -85,7 +94,7 @@ function ask(
 }
 
 function initScripts(): string[] {
-  return ['android', 'inputs', 'footprint'].map((name) => packageFile('templates', 'gradle', `${name}.gradle`));
+  return ['android', 'inputs'].map((name) => packageFile('templates', 'gradle', `${name}.gradle`));
 }
 
 /** Without building, which would replace the mapping of the build that crashed. */
@@ -101,7 +110,10 @@ export async function findBuildFolder(request: ToolRequest, given: string, mayAs
 }
 
 /** The init scripts say what kind of module it is, and write their answers into the folder `output`. */
-function questionFor({ purpose, variant, buildSettings = true, probes }: BuildRequest, output: string): string[] {
+function questionFor(
+  { purpose, variant, buildSettings = true, wantsProbes: probes }: BuildQuestion,
+  output: string,
+): string[] {
   if (!/^[\p{L}\p{N}_-]+$/u.test(variant)) {
     throw new UserError(`--variant ${variant} is not a name`, 'write it like freeDebug');
   }
@@ -142,21 +154,16 @@ function gradleFor(module: string): string[] {
   );
 }
 
-function jvmProject(projects: ProjectInputs[], { root, module }: { root: string; module: string }): BuiltProject {
-  if (projects.length === 0) {
-    throw new UserError(
-      `${labelOf(module)} is neither an Android module nor one with Gradle's java plugin`,
-      'name the module that holds the tests, such as --gradle app',
-    );
-  }
+function jvmModule(project: ProjectInputs, root: string): BuildModule {
+  const { folder, buildFolder, own, classPath, test } = project;
   const entries = [
-    ...projects.flatMap(({ own }) => own.map((path) => ({ path, holdsTests: true }))),
-    ...projects.flatMap(({ test }) => (test?.testFolders ?? []).map((path) => ({ path, holdsTests: true }))),
-    ...projects.flatMap(({ classPath }) => classPath.map((path) => ({ path, holdsTests: false }))),
+    ...[...own, ...(test?.testFolders ?? [])].map((path) => ({ path, holdsTests: true })),
+    ...classPath.map((path) => ({ path, holdsTests: false })),
   ];
   return {
+    ...{ id: idOf(root, folder), folder, buildFolder },
     entries: entries.filter(({ path }) => isFile(path) || isFolder(path)),
-    tests: projects.flatMap((project) => (project.test ? testTaskSettings(project.test, project, root) : [])),
-    watchPaths: sourcesToWatch(projects),
+    tests: test ? testTaskSettings(test, project) : undefined,
+    unapplied: test?.unapplied ?? [],
   };
 }

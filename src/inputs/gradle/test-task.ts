@@ -2,15 +2,16 @@
 import { basename } from 'node:path';
 import { literalPattern } from '../../core/literal-pattern.js';
 import { ENGINES, type TestRule } from '../../core/test-rule.js';
-import { isFolder, isInside, labelOf } from '../../build/files.js';
-import { ruleFor, splitJvmArguments, type TestSettings } from '../test-settings.js';
+import { labelOf } from '../../build/files.js';
+import { ruleFor, type TestSettings } from '../build-answer.js';
 
-type Copied = 'workingFolder' | 'environment' | 'jvmArguments' | 'assertions' | 'forksEachClass' | 'retries';
+type Copied = 'workingFolder' | 'environment' | 'jvmArguments' | 'forksEachClass' | 'retries';
 
-export interface TestTask
-  extends Pick<TestSettings, Copied | 'unapplied'>, Omit<TestRule, 'folders' | 'includes' | 'excludes'> {
+export interface TestTask extends Pick<TestSettings, Copied>, Omit<TestRule, 'folders' | 'includes' | 'excludes'> {
   framework: 'JUnitPlatform' | 'TestNG' | 'JUnit';
   isEnabled: boolean;
+  assertions: boolean;
+  unapplied: string[];
   testFolders: string[];
   /** What its includes and excludes leave out. */
   excludedClassFiles: string[];
@@ -22,8 +23,8 @@ export interface GradleModule {
   classPath: string[];
 }
 
-export function testTaskSettings(task: TestTask, module: GradleModule, root: string): TestSettings {
-  const { workingFolder, environment, assertions, forksEachClass, retries, unapplied } = task;
+export function testTaskSettings(task: TestTask, module: GradleModule): TestSettings {
+  const { workingFolder, environment, assertions, forksEachClass, retries } = task;
   const { filters, excludeFilters, tags, excludeTags } = task;
   const excluded = task.excludedClassFiles.map(literalPattern);
   const rule = {
@@ -31,16 +32,11 @@ export function testTaskSettings(task: TestTask, module: GradleModule, root: str
     ...{ filters, excludeFilters, tags, excludeTags },
     ...enginesOf(task, module.classPath),
   };
-  const isOwn = (path: string): boolean => isInside(module.buildFolder, path) || isInside(module.folder, path);
   return {
-    root,
-    module: module.folder,
-    buildFolder: module.buildFolder,
-    classFolders: module.classPath.filter((path) => isOwn(path) && isFolder(path)),
-    runsTests: task.isEnabled && task.testFolders.some(isFolder),
+    isSkipped: !task.isEnabled,
     rule: ruleFor(task.testFolders.map(labelOf), task.isEnabled ? rule : { excludes: [{}] }),
-    ...splitJvmArguments(task.jvmArguments),
-    ...{ workingFolder, environment, assertions, forksEachClass, retries, unapplied },
+    jvmArguments: [...task.jvmArguments, assertions ? '-ea' : '-da'],
+    ...{ java: 'java', properties: [], workingFolder, environment, forksEachClass, retries },
   };
 }
 

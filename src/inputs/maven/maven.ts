@@ -1,159 +1,136 @@
-// --maven: compiles a project's tests with Maven, and asks it for their class path and for Surefire's settings.
-import { realpathSync, rmSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
-import { UserError } from '../../core/errors.js';
-import type { BuiltProject, ClassPathEntry } from '../../build/built-project.js';
-import { isFile, isFolder, isInside, labelOf, listFiles, withScratchFolder } from '../../build/files.js';
+// --maven: runs `mvn test` with an extension that keeps Surefire from running, and tells what it would have done.
+import { readFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { isFile, isFolder, isInside, labelOf, withScratchFolder } from '../../build/files.js';
 import { BUILD_CLASSPATH, mavenErrors, runMaven, splitClassPath } from '../../build/tools/maven.js';
-import { resolveDependencies } from '../../build/class-path/maven-resolver.js';
-import { outermostAggregator, reactorOf, readModels, writtenModel, type Model } from './top-pom.js';
-import type { Build, BuildRequest } from '../../build/request.js';
-import { buildIfChanged } from '../../build/reuse/build-if-changed.js';
-import { mavenFootprint } from '../../build/reuse/maven-footprint.js';
-import { surefireRuns, type MavenModule } from './surefire.js';
-import { userProperties } from './surefire-parameters.js';
 import { findMaven } from '../../build/tools/tools.js';
+import { UserError } from '../../core/errors.js';
+import { packageFile } from '../../core/package-root.js';
+import type { BuildAnswer, BuildModule, BuildQuestion, BuildTool } from '../build-answer.js';
 import { wrapperCommand } from '../wrapper.js';
+import type { Project } from './answer.js';
+import { compilationsOf } from './compilations.js';
+import { OWN_PROPERTIES, surefireModule } from './surefire.js';
+import { pomOf, topPomOf } from './top-pom.js';
 
-const EFFECTIVE_POM = 'org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom';
-/** A file for each module would need a placeholder in its name, which some releases of Maven 4 choke on. */
-const CLASS_PATH_PROPERTY = 'artrun.classPath';
+const EXTENSION = packageFile('src', 'java', 'maven-extension', 'artrun-maven-extension.jar');
+const EXECUTION = /@[^@/\\]*$/;
 
-interface Call {
-  given: string;
-  root: string;
-  command: string[];
-  /** The flags that choose the POM, its profiles and its modules. */
-  choice: string[];
-}
+export const maven: BuildTool = { topOf: (folder) => topPomOf(pomOf(folder)), ask };
 
-export async function buildMaven(request: Build, given: string): Promise<BuiltProject> {
-  const givenPom = isFolder(given) ? join(given, 'pom.xml') : given;
-  if (!isFile(givenPom)) throw new UserError(`no pom.xml in ${labelOf(given)}`, 'name the folder of a Maven project');
-  const pom = realpathSync(givenPom);
-  const profiles = (request.mavenProfile ?? []).flatMap((list) => list.split(','));
-  const rootPom = outermostAggregator(pom, profiles);
-  const root = dirname(rootPom);
-  const selected = reactorOf(pom, profiles);
-  const choice = [
-    ...['-f', rootPom, ...(profiles.length > 0 ? ['--activate-profiles', profiles.join(',')] : [])],
-    ...(rootPom === pom ? [] : ['--projects', selected.map((it) => relative(root, it)).join(','), '--also-make']),
-  ];
-  const command = wrapperCommand(root, 'mvnw', '.cmd') ?? [findMaven('for --maven')];
-  const call = { given, root, command, choice };
-  return buildIfChanged(request, {
-    title: `building ${labelOf(given)} with Maven`,
+async function ask(question: BuildQuestion): Promise<BuildAnswer> {
+  const { top, folders, modules: picked, purpose, buildSettings } = question;
+  const root = dirname(top);
+  const usesSurefire = buildSettings && (purpose === 'test' || purpose === 'console');
+  const selectors = picked.length > 0 ? picked.flatMap((list) => list.split(',')) : folders.map(pomOf);
+  question.onProgress(`building ${folders.map(labelOf).join(', ')} with Maven`);
+  const projects = await runBuild(
+    question,
+    picked.length > 0 ? selectors.map(withoutExecution) : selectors,
+    usesSurefire,
+  );
+  if (typeof projects === 'string') {
+    const alone = picked.length === 0 && folders.length === 1;
+    if (!alone) throw new UserError(projects, "name a module's folder, or its :artifactId; -P activates a profile");
+    question.onNotice?.(`no active profile of ${labelOf(top)} lists this module, so it is built alone`);
+    return ask({ ...question, top: selectors[0] ?? top });
+  }
+
+  const idOf = ({ folder }: Project): string => relative(root, folder).replaceAll(sep, '/') || '.';
+  const all: BuildModule[] = [];
+  for (const project of projects.filter(({ isChosen }) => isChosen)) {
+    if (!usesSurefire) all.push(compiledModule(project, idOf(project), purpose === 'main'));
+    for (const { id, surefire } of project.goals) {
+      const suffix = id === 'default-test' ? '' : `@${id}`;
+      if (surefire) all.push(await surefireModule(question, project, idOf(project) + suffix, surefire));
+    }
+  }
+  const existing = all.map((module) => ({
+    ...module,
+    entries: module.entries.filter(({ path }) => isFolder(path) || isFile(path)),
+  }));
+  const { modules, others } = byExecution(existing, picked.length > 0 ? selectors : []);
+  const untested = projects.filter(
+    (project) => project.testSources.some(isFolder) && !all.some(({ folder }) => folder === project.folder),
+  );
+  const reasonOf = ({ isChosen }: Project): string => (isChosen ? 'mvn test runs no Surefire there' : 'not asked for');
+  const buildFolders = projects.map(({ buildFolder }) => buildFolder);
+  const isSource = (path: string): boolean =>
+    isFolder(path) && !buildFolders.some((folder) => isInside(folder, path) || isInside(path, folder));
+  return {
     root,
-    identity: [realpathSync(command.at(-1) ?? ''), choice],
-    async run(misleading) {
-      const { models, output } = await compile(request, call, misleading);
-      const poms = reactorOf(rootPom, 'all');
-      const built = modulesOf(models, root, poms);
-      const modules = built.filter(({ folder }) => rootPom === pom || selected.some((it) => dirname(it) === folder));
-      return {
-        project: await projectOf(request, modules, [...poms, ...models.flatMap(sourceFolders)]),
-        footprint: mavenFootprint({ root, program: command.at(-1) ?? '', modules: built, output }),
-      };
-    },
-  });
-}
-
-function modulesOf(models: Model[], root: string, poms: string[]): MavenModule[] {
-  const folderOf = folderFinder(poms);
-  const fromUser = userProperties(root);
-  return models.map((model) => {
-    const libraries = splitClassPath(model.properties?.[CLASS_PATH_PROPERTY] ?? '');
-    return { model, root, folder: folderOf(model), libraries, userProperties: fromUser };
-  });
-}
-
-async function projectOf(request: BuildRequest, modules: MavenModule[], watchPaths: string[]): Promise<BuiltProject> {
-  const usesSurefire = request.purpose !== 'main' && request.buildSettings !== false;
-  const { entries, tests } = usesSurefire ? await asSurefireRuns(request, modules) : asCompiled(request, modules);
-  return { entries: entries.filter(({ path }) => isFolder(path) || isFile(path)), tests, watchPaths };
-}
-
-/** Maven goes by modification times. Without its list of the last sources, it compiles them all. */
-function forgetSources(buildFolder: string): void {
-  const status = join(buildFolder, 'maven-status');
-  for (const [name, path] of isFolder(status) ? listFiles(status) : [])
-    if (name.endsWith('/inputFiles.lst')) rmSync(path);
-}
-
-/** Returns the effective POMs, as they are after the plugins have set their properties. */
-function compile(
-  request: BuildRequest,
-  { given, root, command, choice }: Call,
-  misleading: string[],
-): Promise<{ models: Model[]; output: string }> {
-  misleading.forEach(forgetSources);
-  const forTests = request.purpose !== 'main';
-  return withScratchFolder(async (scratch) => {
-    const modelFile = join(scratch, 'effective.xml');
-    const args = [
-      ...[...choice, forTests ? 'test-compile' : 'compile', BUILD_CLASSPATH, EFFECTIVE_POM],
-      `-DincludeScope=${forTests ? 'test' : 'runtime'}`,
-      `-Dmdep.outputProperty=${CLASS_PATH_PROPERTY}`,
-      `-Doutput=${modelFile}`,
-      // Apache's licence check would fail on the files that an earlier run left in `.artrun`.
-      '-Drat.skip',
-      ...(misleading.length > 0 ? ['-Dmaven.resources.overwrite'] : []),
-    ];
-    const [mvn = '', ...before] = command;
-    const { ok, output } = await runMaven(request, mvn, [...before, ...args], root);
-    if (!ok) throw new UserError(`Maven could not build ${labelOf(given)}:\n${mavenErrors(output)}`);
-    // Maven 3 only warns, and other tests would run than the user asked for.
-    const unknown = [...output.matchAll(/The requested profile "(.*?)" could not be activated/g)].find(([, id = '']) =>
-      request.mavenProfile?.some((list) => list.split(',').includes(id)),
-    );
-    if (unknown) throw new UserError(`${labelOf(given)} has no profile ${unknown[1]}`, 'see: mvn help:all-profiles');
-    return { models: readModels(modelFile), output };
-  });
-}
-
-type Inputs = Pick<BuiltProject, 'entries' | 'tests'>;
-
-function asCompiled({ purpose }: BuildRequest, modules: MavenModule[]): Inputs {
-  const testFolders = purpose === 'main' ? [] : modules.map(({ model }) => model.build.testOutputDirectory);
-  const entries = [
-    ...testFolders.map((path) => ({ path, holdsTests: true })),
-    ...modules.map(({ model }) => ({ path: model.build.outputDirectory, holdsTests: purpose === 'main' })),
-    ...modules.flatMap(({ libraries }) => libraries.map(asLibrary)),
-  ];
-  return { entries };
-}
-
-async function asSurefireRuns(request: BuildRequest, modules: MavenModule[]): Promise<Inputs> {
-  const runs = modules.flatMap(surefireRuns);
-  const engines = await resolveDependencies(request, [...new Set(runs.flatMap(({ engines }) => engines))]);
-  const entries = [
-    ...runs.map(({ testFolder }) => ({ path: testFolder, holdsTests: true })),
-    ...runs.flatMap(({ classPath }) => classPath.slice(0, 1).map(asLibrary)),
-    ...[...runs.flatMap(({ classPath }) => classPath.slice(1)), ...engines].map(asLibrary),
-  ];
-  return { entries, tests: runs.map(({ settings }) => settings) };
-}
-
-function asLibrary(path: string): ClassPathEntry {
-  return { path, holdsTests: false };
-}
-
-/** An effective POM does not say where it came from. */
-function folderFinder(poms: string[]): (model: Model) => string {
-  const written = poms.map((pom) => ({ folder: dirname(pom), artifactId: writtenModel(pom)?.artifactId }));
-  written.sort((a, b) => b.folder.length - a.folder.length);
-  return ({ artifactId, build }) => {
-    const namesakes = written.filter((it) => it.artifactId === artifactId);
-    const around = (namesakes.length > 0 ? namesakes : written).find(({ folder }) => isInside(folder, build.directory));
-    return (around ?? namesakes[0])?.folder ?? dirname(build.directory);
+    modules: modules.filter(({ entries }) => entries.length > 0),
+    leftOut: [
+      ...untested.map((project) => ({ id: idOf(project), reason: reasonOf(project) })),
+      ...others.map(({ id }) => ({ id, reason: 'not asked for' })),
+    ],
+    buildFolders,
+    sources: projects.flatMap(({ pom, folder, sources, testSources }) => [
+      pom,
+      ...[join(folder, 'src'), join(folder, '.mvn'), ...sources, ...testSources].filter(isSource),
+    ]),
+    compilations: compilationsOf(projects),
   };
 }
 
-function sourceFolders({ build }: Model): string[] {
-  const resources = [...(build.resources?.resource ?? []), ...(build.testResources?.testResource ?? [])];
-  const declared = [build.sourceDirectory, build.testSourceDirectory, ...resources.map(({ directory }) => directory)];
-  // Plugins add folders that the model does not show, such as src/test/kotlin.
-  return [join(dirname(build.directory), 'src'), ...declared].filter(
-    (folder) => isFolder(folder) && !isInside(build.directory, folder) && !isInside(folder, build.directory),
-  );
+/** Returns Maven's complaint if a selector names no module. */
+function runBuild(question: BuildQuestion, selectors: string[], usesSurefire: boolean): Promise<Project[] | string> {
+  const { top, purpose, rebuild } = question;
+  const profiles = question.mavenProfile.flatMap((list) => list.split(','));
+  const [mvn = '', ...before] = wrapperCommand(dirname(top), 'mvnw', '.cmd') ?? [findMaven('for --maven')];
+  const forClassPath = [
+    purpose === 'main' ? 'compile' : 'test-compile',
+    BUILD_CLASSPATH,
+    `-DincludeScope=${purpose === 'main' ? 'runtime' : 'test'}`,
+    '-Dmdep.outputProperty=artrun.classPath',
+  ];
+  const words = [
+    ...before,
+    ...['-f', top, `-Dmaven.ext.class.path=${EXTENSION}`],
+    ...Object.entries(OWN_PROPERTIES).map(([name, value]) => `-D${name}=${value}`),
+    ...(profiles.length > 0 ? ['--activate-profiles', profiles.join(',')] : []),
+    ...(usesSurefire ? ['test'] : forClassPath),
+  ];
+  return withScratchFolder(async (scratch) => {
+    const answer = join(scratch, 'answer.json');
+    const variables = {
+      ARTRUN_ANSWER: answer,
+      ARTRUN_MODULES: selectors.join('\n'),
+      ...(rebuild && { ARTRUN_REBUILD: 'yes' }),
+    };
+    const { ok, output } = await runMaven(question, mvn, words, dirname(top), variables);
+    const unlisted = ok ? undefined : /the build has no module .*?(?= -> |$)/m.exec(output)?.[0];
+    if (unlisted !== undefined) return unlisted;
+    if (!ok) throw new UserError(`Maven could not build ${labelOf(dirname(top))}:\n${mavenErrors(output)}`);
+    // Maven 3 only warns, and other tests would run than the user asked for.
+    const unknown = profiles.find((id) => output.includes(`The requested profile "${id}" could not be activated`));
+    if (unknown) throw new UserError(`${labelOf(top)} has no profile ${unknown}`, 'see: mvn help:all-profiles');
+    if (isFile(answer)) return JSON.parse(readFileSync(answer, 'utf8')) as Project[];
+    throw new UserError("Maven did not load artrun's extension", 'use Maven 3.2.1 or later');
+  });
+}
+
+function withoutExecution(selector: string): string {
+  return selector.replace(EXECUTION, '');
+}
+
+/** `core` stands for all its executions, and `core@safe` or `core@default-test` for one. */
+function byExecution(all: BuildModule[], selectors: string[]): Record<'modules' | 'others', BuildModule[]> {
+  const exact = selectors.filter((selector) => EXECUTION.test(selector));
+  const idOf = (selector: string): string => selector.replace(/@default-test$/, '');
+  const unknown = exact.find((selector) => !all.some(({ id }) => id === idOf(selector)));
+  if (unknown)
+    throw new UserError(`the build has no module ${unknown}`, `it has ${all.map(({ id }) => id).join(', ')}`);
+  const isLeftOut = ({ id }: BuildModule): boolean =>
+    exact.map(withoutExecution).includes(withoutExecution(id)) &&
+    !exact.map(idOf).includes(id) &&
+    !selectors.includes(withoutExecution(id));
+  return { modules: all.filter((module) => !isLeftOut(module)), others: all.filter(isLeftOut) };
+}
+
+function compiledModule(project: Project, id: string, isMain: boolean): BuildModule {
+  const { folder, buildFolder, classes, testClasses, libraries = '' } = project;
+  const own = [...(isMain ? [] : [{ path: testClasses, holdsTests: true }]), { path: classes, holdsTests: isMain }];
+  const entries = [...own, ...splitClassPath(libraries).map((path) => ({ path, holdsTests: false }))];
+  return { id, folder, buildFolder, entries: own.some(({ path }) => isFolder(path)) ? entries : [], unapplied: [] };
 }

@@ -3,39 +3,33 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { literalPattern } from '../../core/literal-pattern.js';
 import { ENGINES, type NamePattern, type TestRule } from '../../core/test-rule.js';
-import { splitList, type SurefireParameters } from './surefire-parameters.js';
+import { listOf, splitList, textOf, type Parameters, type Surefire } from './answer.js';
 
 const DEFAULT_INCLUDES = ['**/Test*.java', '**/*Test.java', '**/*Tests.java', '**/*TestCase.java'];
 const DEFAULT_EXCLUDES = ['**/*$*'];
 
-/** What Surefire chooses its provider by. */
-export interface Frameworks {
-  version: string;
-  /** The artifact ids of the test class path, and of the plugin's own dependencies. */
-  artifacts: Set<string>;
-}
-
-export function surefireRule(parameters: SurefireParameters, module: string, found: Frameworks): Partial<TestRule> {
-  const provided = providerEngines(found);
-  const named = parameters.list('includeJUnit5Engines');
+export function surefireRule(surefire: Surefire, module: string): Partial<TestRule> {
+  const { parameters } = surefire;
+  const provided = providerEngines(surefire);
+  const named = listOf(parameters, 'includeJUnit5Engines');
   return {
     ...namePatterns(parameters, module),
-    tags: tagExpressions(parameters.text('groups')),
-    excludeTags: tagExpressions(parameters.text('excludedGroups')),
+    tags: tagExpressions(textOf(parameters, 'groups')),
+    excludeTags: tagExpressions(textOf(parameters, 'excludedGroups')),
     engines: named.length > 0 ? named : provided.engines,
-    excludeEngines: [...parameters.list('excludeJUnit5Engines'), ...provided.excludeEngines],
+    excludeEngines: [...listOf(parameters, 'excludeJUnit5Engines'), ...provided.excludeEngines],
   };
 }
 
-function namePatterns(parameters: SurefireParameters, module: string): Pick<TestRule, 'includes' | 'excludes'> {
+function namePatterns(parameters: Parameters, module: string): Pick<TestRule, 'includes' | 'excludes'> {
   const listed = (name: string, defaults: string[]): string[] => {
-    const file = parameters.text(`${name}File`);
+    const file = textOf(parameters, `${name}File`);
     const lines = file === undefined ? [] : readFileSync(resolve(module, file), 'utf8').split('\n');
-    const texts = [...parameters.list(name), ...lines.filter((line) => !/^\s*#/.test(line)).flatMap(splitList)];
+    const texts = [...listOf(parameters, name), ...lines.filter((line) => !/^\s*#/.test(line)).flatMap(splitList)];
     return texts.length > 0 ? texts : defaults;
   };
   const [includes, excludes] = [listed('includes', DEFAULT_INCLUDES), listed('excludes', DEFAULT_EXCLUDES)];
-  const chosen = parameters.list('test');
+  const chosen = listOf(parameters, 'test');
   const texts = chosen.length > 0 ? chosen : [...includes, ...excludes.map((text) => text.replace(/^!?/, '!'))];
   return {
     includes: texts.filter((text) => !text.startsWith('!')).map(namePattern),
@@ -88,8 +82,12 @@ function tagExpressions(groups: string | undefined): string[] {
  * Surefire takes one provider unless the plugin's dependencies name some, and so leaves out the tests of other
  * frameworks. Where that would leave out all of a project's Jupiter tests, as before 2.22, they run all the same.
  */
-function providerEngines({ version, artifacts }: Frameworks): Pick<TestRule, 'engines' | 'excludeEngines'> {
-  const [major = 0, minor = 0] = version.split(/\D/).map(Number);
+function providerEngines(surefire: Surefire): Pick<TestRule, 'engines' | 'excludeEngines'> {
+  const artifacts = new Set([
+    ...surefire.artifacts,
+    ...surefire.pluginDependencies.map((it) => it.split(':')[1] ?? ''),
+  ]);
+  const [major = 0, minor = 0] = surefire.version.split(/\D/).map(Number);
   const has = (artifact: string): boolean => artifacts.has(artifact);
   const runsAll = major > 3 || (major === 3 && minor >= 6);
   const namesProviders = [...artifacts].some((name) => /^surefire-(junit|testng)/.test(name));

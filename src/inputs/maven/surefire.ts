@@ -1,132 +1,111 @@
-// Surefire's settings for a module, from its effective POM.
-import { readFileSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
-import { literalPattern } from '../../core/literal-pattern.js';
+// One execution of Surefire as a module.
+import { resolve } from 'node:path';
+import { resolveDependencies } from '../../build/class-path/maven-resolver.js';
+import { labelOf } from '../../build/files.js';
+import type { ToolRequest } from '../../build/request.js';
 import { parseProperties } from '../../core/properties.js';
-import { isFile, isFolder, labelOf } from '../../build/files.js';
-import type { Artifact, Model, Plugin } from './top-pom.js';
-import { SurefireParameters } from './surefire-parameters.js';
+import { ruleFor, type BuildModule, type TestSettings } from '../build-answer.js';
+import type { Pair } from '../module.js';
+import { pairsOf, textOf, type Project, type Surefire } from './answer.js';
 import { surefireRule } from './surefire-rule.js';
-import { ruleFor, splitJvmArguments, type Pair, type TestSettings } from '../test-settings.js';
 
-/** These change reports, output, or how Surefire talks to its JVM, and no verdict. */
+/** For artrun's call of Maven. Surefire would hand them on to the tests. */
+export const OWN_PROPERTIES = {
+  // Apache's licence check would fail on the files that an earlier run left in `.artrun`.
+  'rat.skip': true,
+  // A cache would keep Surefire from being asked, or remember tests that never ran as passed.
+  'maven.build.cache.enabled': false,
+  'develocity.cache.local.enabled': false,
+  'develocity.cache.remote.enabled': false,
+};
+const OF_CALL = [...Object.keys(OWN_PROPERTIES), 'maven.ext.class.path', 'outputEncoding'];
+/** The JVM has its locale before Surefire sets these. */
+const SET_TOO_LATE = /^user\.(language|country|region|script|variant)$/;
+
+/** The parameters that the extension or this file applies. */
+const APPLIED =
+  /^(skip(Tests|Exec)?|test|(in|ex)cludes(File)?|(excludedG|g)roups|(in|ex)cludeJUnit5Engines|dependenciesToScan|additionalClasspath\w+|classpathDependency\w+|systemPropert\w+|promoteUserProperties\w+|properties|argLine|environmentVariables|workingDirectory|enableAssertions|reuseForks|forkMode|rerunFailingTestsCount|failOnFlakeCount|runOrder|jvm|jdkToolchain|useModulePath)$/;
+/** These change reports, speed, how Surefire talks to its JVM, or only make the build more lenient than artrun. */
 const HARMLESS =
-  /report|^(printSummary|useFile|redirectTestOutputToFile|trimStackTrace|enable\w+Elements?|encoding|failIfNo\w*Tests|forkCount|forkNode|useModulePath|useSystemClassLoader|useManifestOnlyJar|childDelegation|shutdown|tempDir|enableProcessChecker|forkedProcessExitTimeoutInSeconds|statelessTestset\w+|threadCount\w*|perCoreThreadCount|useUnlimitedThreads|parallelOptimized)$/i;
-/** These can be set by a property too, and so are asked for by name. */
-const UNAPPLIED = [
-  ...['parallel', 'runOrder', 'suiteXmlFiles', 'dependenciesToScan', 'skipAfterFailureCount', 'testFailureIgnore'],
-  ...['forkedProcessTimeoutInSeconds', 'excludedEnvironmentVariables'],
-];
-/** `mvn test` stops before these. */
-const LATER_PHASES = /^(none|prepare-package|package|(pre-|post-)?integration-test|verify|install|deploy|)$/;
+  /report|^(printSummary|useFile|redirectTestOutputToFile|\w*stackTrace\w*|enable\w+Elements?|failIfNo\w*Tests|fork\w+|useSystemClassLoader|useManifestOnlyJar|childDelegation|shutdown|tempDir|enableProcessChecker|debugForkedProcess|parallel\w*|threadCount\w*|perCoreThreadCount|useUnlimitedThreads|runOrder\w+|testFailureIgnore|skipAfterFailureCount|excludedEnvironmentVariables|\w+ArtifactName|testSourceDirectory|summaryFile|encoding)$/i;
+const CLASS_ORDERS = new Map<unknown, TestSettings['classOrder']>([
+  ['alphabetical', 'ascending'],
+  ['reversealphabetical', 'descending'],
+]);
 
-export interface MavenModule {
-  model: Model;
-  root: string;
-  folder: string;
-  libraries: string[];
-  userProperties: Pair[];
-}
-
-export interface SurefireRun {
-  settings: TestSettings;
-  /** The folder that it looks for tests in, and the rest of its class path. */
-  testFolder: string;
-  classPath: string[];
-  /** The Platform's engines among the plugin's own dependencies, as `G:A:V`. */
-  engines: string[];
-}
-
-/** One for each execution that `mvn test` has. If there is none, one that takes no test. */
-export function surefireRuns(module: MavenModule): SurefireRun[] {
-  const plugin = module.model.build.plugins?.plugin?.find(({ artifactId }) => artifactId === 'maven-surefire-plugin');
-  const properties = new Map([...Object.entries(module.model.properties ?? {}), ...module.userProperties]);
-  const runs = (plugin?.executions?.execution ?? [])
-    .filter(({ phase = 'test', goals }) => goals && !LATER_PHASES.test(phase))
-    .map(({ configuration }) => runOf(module, plugin, new SurefireParameters(configuration, properties)));
-  const skipped = (): SurefireParameters => new SurefireParameters({ skip: 'true' }, properties);
-  return runs.length > 0 ? runs : [runOf(module, plugin, skipped())];
-}
-
-function runOf(module: MavenModule, plugin: Plugin | undefined, parameters: SurefireParameters): SurefireRun {
-  const { model, root, folder, libraries } = module;
-  const pathOf = (name: string, fallback: string): string => resolve(folder, parameters.text(name) ?? fallback);
-  const testFolder = pathOf('testClassesDirectory', model.build.testOutputDirectory);
-  const mainFolder = pathOf('classesDirectory', model.build.outputDirectory);
-  const added = parameters.list('additionalClasspathElements').map((path) => resolve(folder, path));
-  const isSkipped = ['skip', 'skipTests', 'skipExec'].filter((name) => parameters.isTrue(name)).length > 0;
-  const ofPlugin = plugin?.dependencies?.dependency ?? [];
-  const artifacts = new Set([...libraries.map(artifactIdOf), ...ofPlugin.map(({ artifactId }) => artifactId)]);
-  const rule = surefireRule(parameters, folder, { version: plugin?.version ?? '', artifacts });
-  const argLine = splitJvmArguments(parameters.argLine().filter((word) => !/^[@$]\{[^}]*\}$/.test(word)));
-  const providerProperties = new Map(parameters.pairs('properties'));
-  const configuration = parseProperties(Buffer.from(providerProperties.get('configurationParameters') ?? ''), 'utf8');
-  providerProperties.delete('configurationParameters');
-  const workingFolder = pathOf('workingDirectory', folder);
-  const forkModes = [parameters.text('reuseForks'), parameters.text('forkMode')];
-  const settings: TestSettings = {
-    root,
-    module: folder,
-    workingFolder,
-    buildFolder: model.build.directory,
-    classFolders: [testFolder, mainFolder, ...added].filter(isFolder),
-    runsTests: !isSkipped && isFolder(testFolder),
-    rule: ruleFor([labelOf(testFolder)], isSkipped ? { excludes: [{}] } : rule),
-    // In Surefire's order. It sets its own properties once the JVM runs, so those of argLine lose.
-    properties: [
-      ...argLine.properties,
-      ...parameters.pairs('systemProperties'),
-      ...propertiesIn(pathOf('systemPropertiesFile', '')),
-      ...parameters.pairs('systemPropertyVariables'),
-      ...(parameters.text('promoteUserPropertiesToSystemProperties') === 'false' ? [] : module.userProperties),
-      ['basedir', folder],
-      ...configuration,
-    ].map(withForkNumber),
-    environment: parameters.pairs('environmentVariables').map(withForkNumber),
-    jvmArguments: argLine.jvmArguments,
-    assertions: parameters.text('enableAssertions')?.toLowerCase() !== 'false',
-    forksEachClass: forkModes.some((mode) => /^(false|always|pertest)$/i.test(mode ?? '')),
-    retries: Number(parameters.text('rerunFailingTestsCount')) || 0,
-    unapplied: [],
-  };
-  const isExcluded = matcherOfLibraries(parameters.list('classpathDependencyExcludes'));
-  settings.unapplied = [
-    ...UNAPPLIED.filter((name) => ![undefined, 'false', 'none', '0'].includes(parameters.element(name) as string)),
-    ...parameters.unread.filter((name) => !HARMLESS.test(name)),
-    ...[...providerProperties.keys()].map((name) => `the provider's property ${name}`),
+export async function surefireModule(
+  request: ToolRequest,
+  { folder, buildFolder }: Project,
+  id: string,
+  surefire: Surefire,
+): Promise<BuildModule> {
+  const { parameters, testFolder, classPath, scanned, java, module } = surefire;
+  const text = (name: string): string | undefined => textOf(parameters, name);
+  const isSkipped = ['skip', 'skipTests', 'skipExec'].some((name) => parameters[name] === true);
+  const { configurationParameters = '', ...ofProvider } = Object.fromEntries(pairsOf(parameters, 'properties'));
+  const engines = await resolveDependencies(request, surefire.pluginDependencies.filter(isOtherEngine));
+  const searched = [testFolder, ...scanned];
+  const properties = [
+    ...Object.entries(surefire.properties).filter(([name]) => !OF_CALL.includes(name) && !SET_TOO_LATE.test(name)),
+    ...parseProperties(Buffer.from(configurationParameters), 'utf8'),
   ];
+  const tests: TestSettings = {
+    isSkipped,
+    rule: ruleFor(searched.map(labelOf), isSkipped ? { excludes: [{}] } : surefireRule(surefire, folder)),
+    workingFolder: resolve(folder, withForkNumber(text('workingDirectory') ?? '')),
+    java,
+    jvmArguments: [
+      ...(parameters.enableAssertions === false ? [] : ['-ea']),
+      ...wordsOf(withForkNumber(surefire.argLine ?? '')),
+      ...moduleArguments(surefire),
+    ],
+    modulePath: module?.path,
+    properties: properties.map(([name, value]): Pair => [name, withForkNumber(value)]),
+    environment: pairsOf(parameters, 'environmentVariables').map(([name, value]) => [name, withForkNumber(value)]),
+    classOrder: CLASS_ORDERS.get(text('runOrder')?.toLowerCase()),
+    forksEachClass: parameters.reuseForks === false || /^(always|pertest)$/i.test(text('forkMode') ?? ''),
+    retries: Number(parameters.rerunFailingTestsCount ?? 0),
+    failsOnFlaky: parameters.failOnFlakeCount === 1,
+  };
   return {
-    settings,
-    testFolder,
-    classPath: [mainFolder, ...libraries.filter((path) => !isExcluded(path)), ...added],
-    engines: ofPlugin.filter(isOtherEngine).map((it) => `${it.groupId}:${it.artifactId}:${it.version}`),
+    id,
+    folder,
+    buildFolder,
+    entries: [...classPath, ...engines].map((path) => ({ path, holdsTests: searched.includes(path) })),
+    tests,
+    unapplied: [
+      ...Object.keys(parameters).filter((name) => !APPLIED.test(name) && !HARMLESS.test(name)),
+      ...(tests.retries > 0 && Number(parameters.failOnFlakeCount) > 1 ? ['failOnFlakeCount'] : []),
+      ...Object.keys(ofProvider).filter((name) => !/verbose|usedefaultlisteners|parallel|thread/i.test(name)),
+    ],
   };
 }
 
-/** Surefire warns of a missing file, and goes on. */
-function propertiesIn(file: string): Pair[] {
-  return isFile(file) ? parseProperties(readFileSync(file)) : [];
+/** As Surefire writes them. */
+function moduleArguments({ module, testFolder }: Surefire): string[] {
+  if (module === undefined) return [];
+  const { patched, packages = [] } = module;
+  const opened = patched
+    ? packages.map((name) => `${patched}/${name}`)
+    : ['util', 'logging'].map((name) => `org.junit.platform.commons/org.junit.platform.commons.${name}`);
+  return [
+    ...(patched ? [`--patch-module=${patched}=${testFolder}`, `--add-reads=${patched}=ALL-UNNAMED`] : []),
+    ...opened.map((name) => `--add-opens=${name}=ALL-UNNAMED`),
+    '--add-modules=ALL-MODULE-PATH',
+  ];
 }
 
-function withForkNumber([name = '', value = '']: string[]): Pair {
-  return [name, value.replace(/\$\{surefire\.(fork|thread)Number\}/g, '1')];
+function withForkNumber(text: string): string {
+  return text.replace(/\$\{surefire\.(fork|thread)Number\}/g, '1');
 }
 
-/** By its place in the local repository. */
-function artifactIdOf(library: string): string {
-  return basename(dirname(dirname(library)));
-}
-
-function matcherOfLibraries(groupsAndArtifacts: string[]): (library: string) => boolean {
-  const folders = groupsAndArtifacts.map((text) => {
-    const [group = '', artifact = '*'] = text.split(':');
-    const way = `${group.replaceAll('.', '/')}/${artifact}`.split('*').map(literalPattern).join('.*');
-    return new RegExp(`/${way}/[^/]+/[^/]+$`);
-  });
-  return (library) => folders.some((folder) => folder.test(library.replaceAll('\\', '/')));
+/** Quotes of either kind group words, and a backslash is an ordinary character. A bare placeholder has no value. */
+function wordsOf(line: string): string[] {
+  const words = (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).filter((word) => !/^[@$]\{[^}]*\}$/.test(word));
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }
 
 /** artrun adds JUnit's own by itself, in the version of the tests' JUnit. */
-function isOtherEngine({ groupId = '', artifactId }: Artifact): boolean {
-  return artifactId.endsWith('-engine') && !/^org\.junit\.(jupiter|vintage|platform)$/.test(groupId);
+function isOtherEngine(coordinate: string): boolean {
+  return /^(?!org\.junit\.(jupiter|vintage|platform):)[^:]+:[^:]+-engine:/.test(coordinate);
 }

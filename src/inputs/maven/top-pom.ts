@@ -1,107 +1,65 @@
-// Reads POMs, as they are written or as Maven's effective-pom goal gives them, and follows their modules.
+// Finds the top of a Maven build, since a module finds its siblings only when it is built from there.
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { decodeBuffer } from 'encoding-sniffer';
 import { XMLParser } from 'fast-xml-parser';
-import { foldersUpFrom, isFile, isFolder } from '../../build/files.js';
-
-/** A plugin's configuration, or a part of it. An element that is repeated is a list. */
-export type Element = string | Element[] | { [name: string]: Element | undefined };
-
-export interface Artifact {
-  groupId?: string;
-  artifactId: string;
-  version?: string;
-  scope?: string;
-}
-
-export interface Plugin extends Artifact {
-  executions?: { execution?: { id?: string; phase?: string; goals?: Element; configuration?: Element }[] };
-  dependencies?: { dependency?: Artifact[] };
-}
+import { foldersUpFrom, isFile, isFolder, labelOf } from '../../build/files.js';
+import { UserError } from '../../core/errors.js';
 
 interface ModuleLists {
   modules?: { module?: string[] };
   subprojects?: { subproject?: string[] };
 }
 
-export interface Model extends Artifact, ModuleLists {
+interface Model extends ModuleLists {
   modelVersion?: string;
   packaging?: string;
-  parent?: Artifact & { relativePath?: string };
-  properties?: Record<string, string>;
-  dependencies?: Element;
-  profiles?: { profile?: (ModuleLists & { id?: string; activation?: { file?: Element } })[] };
-  build: {
-    directory: string;
-    outputDirectory: string;
-    testOutputDirectory: string;
-    sourceDirectory: string;
-    testSourceDirectory: string;
-    resources?: { resource?: { directory: string }[] };
-    testResources?: { testResource?: { directory: string }[] };
-    filters?: Element;
-    extensions?: Element;
-    plugins?: { plugin?: Plugin[] };
-  };
+  profiles?: { profile?: ModuleLists[] };
 }
 
-/** The ids of the profiles whose modules count. */
-type Profiles = string[] | 'all';
-
-const LISTS =
-  /^(projects\.)?project(\.profiles\.profile)?(\.modules\.module|\.subprojects\.subproject|\.build\.(resources\.resource|testResources\.testResource|plugins\.plugin(\.executions\.execution|\.dependencies\.dependency)?))?$/;
-
-export function readModels(path: string): Model[] {
-  const parser = new XMLParser({
-    parseTagValue: false,
-    htmlEntities: true,
-    isArray: (_, way) => LISTS.test(String(way)),
-  });
-  const root = parser.parse(decodeBuffer(readFileSync(path), { defaultEncoding: 'utf-8' })) as {
-    project?: Model[];
-    projects?: { project: Model[] };
-  };
-  return root.projects?.project ?? root.project ?? [];
+export function pomOf(given: string): string {
+  const pom = isFolder(given) ? join(given, 'pom.xml') : given;
+  if (!isFile(pom)) throw new UserError(`no pom.xml in ${labelOf(given)}`, 'name the folder of a Maven project');
+  return realpathSync(pom);
 }
 
-/** Undefined for a broken one: Maven will say what is wrong with it, and where. */
-export function writtenModel(pom: string): Partial<Model> | undefined {
-  try {
-    return readModels(pom)[0];
-  } catch {
-    return undefined;
-  }
+/** It looks through every profile, and leaves it to Maven to say which are active. */
+export function topPomOf(pom: string): string {
+  const above = foldersUpFrom(dirname(dirname(pom))).map((folder) => join(folder, 'pom.xml'));
+  return above.findLast((candidate) => isFile(candidate) && reaches(candidate, pom)) ?? pom;
 }
 
-/** The POM, and those of its modules at any depth. */
-export function reactorOf(pom: string, profiles: Profiles): string[] {
-  const poms = new Set([pom]);
+function reaches(top: string, pom: string): boolean {
+  const poms = new Set([top]);
   for (const parent of poms) {
-    for (const module of modulesOf(parent, profiles)) {
+    for (const module of modulesOf(parent)) {
       const path = resolve(dirname(parent), module);
       const child = isFolder(path) ? join(path, 'pom.xml') : path;
       if (isFile(child)) poms.add(realpathSync(child));
     }
+    if (poms.has(pom)) return true;
   }
-  return [...poms];
+  return false;
 }
 
-/** A module finds its siblings only when it is built from the top. */
-export function outermostAggregator(pom: string, profiles: Profiles): string {
-  const above = foldersUpFrom(dirname(dirname(pom))).map((folder) => join(folder, 'pom.xml'));
-  return above.findLast((candidate) => isFile(candidate) && reactorOf(candidate, profiles).includes(pom)) ?? pom;
-}
-
-function modulesOf(pom: string, profiles: Profiles): string[] {
-  const model = writtenModel(pom);
-  if (model === undefined) return [];
+function modulesOf(pom: string): string[] {
+  const model = readModel(pom);
   // From model 4.1.0 on, an aggregator that has no list takes every folder below it that has a POM.
   const hasList = model.modules !== undefined || model.subprojects !== undefined;
   const findsItsOwn = !hasList && model.packaging === 'pom' && model.modelVersion !== '4.0.0';
-  const chosen = (model.profiles?.profile ?? []).filter(({ id = '' }) => profiles === 'all' || profiles.includes(id));
+  const lists = [model, ...(model.profiles?.profile ?? [])];
   return [
     ...(findsItsOwn ? readdirSync(dirname(pom)).filter((name) => isFolder(join(dirname(pom), name))) : []),
-    ...[model, ...chosen].flatMap((it) => [...(it.modules?.module ?? []), ...(it.subprojects?.subproject ?? [])]),
-  ];
+    ...lists.flatMap((it) => [...(it.modules?.module ?? []), ...(it.subprojects?.subproject ?? [])]),
+  ].filter((module) => typeof module === 'string');
+}
+
+function readModel(pom: string): Model {
+  const isArray = (name: string): boolean => ['module', 'subproject', 'profile'].includes(name);
+  try {
+    const text = decodeBuffer(readFileSync(pom), { defaultEncoding: 'utf-8' });
+    return (new XMLParser({ parseTagValue: false, isArray }).parse(text) as { project?: Model }).project ?? {};
+  } catch {
+    return {}; // Maven will say what is wrong with it, and where.
+  }
 }

@@ -1,139 +1,217 @@
-// Lists the files that a project's tests may open: those of their module, and the resources of its class folders.
-import { readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { join, posix, relative, sep } from 'node:path';
-import { hashFile } from '../../core/hash.js';
-import type { ProjectFile, ProjectFiles, ResourceRoot } from '../../core/project-files.js';
-import { grouped } from '../../core/words.js';
+// Lists the files that a project's tests may open: those of its repository, and the resources of its class folders.
+import { readdirSync, readFileSync, realpathSync, type Dirent } from 'node:fs';
+import { basename, dirname, join, posix, relative, sep } from 'node:path';
 import { isIgnoredClass, pathOfClass } from '../../build/class-file.js';
-import { isFolder, isInside, labelOf, statOf } from '../../build/files.js';
-import { activeIn, type TestSettings } from '../test-settings.js';
+import { foldersUpFrom, isFolder, isInside, labelOf, statOf } from '../../build/files.js';
+import type { Build } from '../../build/request.js';
+import { ifPossible } from '../../core/cache/disk.js';
+import { UserError } from '../../core/errors.js';
+import type { ModuleFiles, ProjectFile, ProjectFiles, ProjectPath, Withheld } from '../../core/project-files.js';
+import { grouped } from '../../core/words.js';
+import type { BuildAnswer, BuildModule } from '../build-answer.js';
+import { repositoryOf } from './git.js';
+import { TOOLS_FOLDER, Withholding } from './withholding.js';
 
 /** Every run unpacks them anew, and the device's cache must hold them beside the code. */
-export const FILE_LIMITS = { count: 50_000, bytes: 256 * 1024 ** 2 };
-
-const NEVER_SENT = /^(\.git|\.hg|\.svn|\.artrun|\.gradle|node_modules)$/;
-/** At the top of a module: settings of tools, which often hold secrets. */
-const PRIVATE = /^(\.|(local|gradle)\.properties$)/;
+const FILE_LIMITS = { count: 50_000, bytes: 256 * 1024 ** 2 };
+/** Past these, a folder that stays on the host is one placeholder, and not one for each of its files. */
+const MAX_PLACEHOLDERS = { inFolder: 1000, inAll: 10_000 };
 /** At the top of a build folder: what builds write for people and for themselves. */
-const BY_PRODUCTS =
-  /^(classes|test-classes|kotlin|tmp|libs|distributions|docs|(test)?apidocs|site|reports|test-results|jacoco.*|(surefire|failsafe)(-reports)?|maven-.*|generated(-test)?-sources|.*\.(jar|war))$/;
+const BY_PRODUCT =
+  /^(classes|test-classes|kotlin|tmp|libs|distributions|docs|(test)?apidocs|site|reports|test-results|intermediates|outputs|jacoco.*|(surefire|failsafe)(-reports)?|maven-.*|generated(-test)?-sources|.*\.(jar|war))$/;
 
-interface Limits {
-  count: number;
-  bytes: number;
+interface Project {
+  /** What names start from. */
+  base: string;
+  roots: string[];
+  buildFolders: Set<string>;
+  outputs: Set<string>;
+  withholding: Withholding;
+  limits: typeof FILE_LIMITS;
 }
 
-/** Past the limits it settles for less, since most tests need none of these files. */
-export function listProjectFiles(
-  tests: TestSettings[],
-  outputs: string[],
-  limits: Limits = FILE_LIMITS,
-): { files?: ProjectFiles; notices: string[] } {
-  const tooMuch = `the project has over ${grouped(limits.count)} files or ${limits.bytes / 1024 ** 2} MB`;
-  for (const isWhole of [true, false]) {
-    const listing = new Listing(tests, outputs, limits);
-    for (const settings of tests) listing.addResources(settings);
-    for (const settings of activeIn(tests)) listing.addModule(settings, isWhole);
+/** Gives each module that has the settings of a test JVM its view of the files. */
+export async function listProjectFiles(
+  answers: BuildAnswer[],
+  modules: BuildModule[],
+  { outputs = [], onNotice }: Pick<Build, 'outputs' | 'onNotice'>,
+  limits = FILE_LIMITS,
+): Promise<(module: BuildModule) => ModuleFiles | undefined> {
+  const tested = modules.filter(({ tests }) => tests);
+  if (tested.length === 0) return () => undefined;
+  const folders = tested.map(({ folder }) => folder);
+  const tops = answers.map(({ root }) => root);
+  const all = [...new Set([...(await Promise.all(tops.map(repositoryOf))), ...folders])];
+  const roots = all.filter((folder) => !all.some((other) => other !== folder && isInside(other, folder)));
+  const base = foldersUpFrom(roots[0] ?? '').find((above) => roots.every((root) => isInside(above, root))) ?? '';
+  const buildFolders = answers.flatMap((answer) => answer.buildFolders);
+  const project = {
+    base,
+    roots,
+    limits,
+    buildFolders: new Set(buildFolders),
+    outputs: new Set(outputs.filter((output) => !folders.some((folder) => isInside(output, folder)))),
+    withholding: new Withholding(roots, [...tops, ...folders], buildFolders),
+  };
+  const classFoldersOf = ({ entries }: BuildModule): string[] => entries.map(({ path }) => path).filter(isFolder);
+  const tooMuch = `over ${grouped(limits.count)} files or ${limits.bytes / 1024 ** 2} MB`;
+  const extents = {
+    '': roots,
+    'the folders of the tested modules': folders,
+    'their resources and src/test': folders.map((folder) => join(folder, 'src', 'test')),
+  };
+  for (const [title, wanted] of Object.entries(extents)) {
+    const listing = new Listing(project, wanted);
+    for (const folder of tested.flatMap(classFoldersOf)) listing.addClassFolder(folder);
+    for (const root of roots) await listing.addFolder(root);
     if (listing.isOverLimit) continue;
-    const notices = isWhole ? [] : [`${tooMuch}, so only its resources and src/test are sent; --push sends others`];
-    if (listing.clashes.length > 0) {
-      const names = listing.clashes.slice(0, 3).join(', ') + (listing.clashes.length > 3 ? ' and others' : '');
-      notices.push(`the modules share a working folder, which has the first one's ${names}; test one at a time`);
-    }
-    return { files: listing.result(), notices };
+    if (title) onNotice?.(`the project has ${tooMuch}, so the device gets only ${title}; --push sends others`);
+    const files = listing.result();
+    return (module) =>
+      module.tests && {
+        project: files,
+        workingFolder: listing.nameOf(module.tests.workingFolder) ?? listing.nameOf(module.folder) ?? '',
+        resourceRoots: new Map(classFoldersOf(module).map((path) => [labelOf(path), listing.addClassFolder(path)])),
+      };
   }
-  return { notices: [`${tooMuch} of resources and test files, so none is sent as a file; --push sends some`] };
+  throw new UserError(
+    `the tests have ${tooMuch} of resources and files`,
+    'test fewer modules at a time, or send files with --no-build-settings and --push',
+  );
 }
 
 class Listing {
-  /** The names that modules have different data under. */
-  readonly clashes: string[] = [];
+  readonly #project: Project;
+  readonly #wanted: string[];
   readonly #files = new Map<string, ProjectFile>();
   readonly #folders = new Set<string>();
-  readonly #roots = new Map<string, ResourceRoot>();
-  readonly #buildFolders: Set<string>;
-  readonly #outputs: string[];
-  readonly #limits: Limits;
+  readonly #withheld: Withheld[] = [];
+  readonly #withheldTops: string[] = [];
+  /** Their names, by path. */
+  readonly #classFolders = new Map<string, string>();
   #bytes = 0;
 
-  constructor(tests: TestSettings[], outputs: string[], limits: Limits) {
-    this.#buildFolders = new Set(tests.map(({ buildFolder }) => buildFolder));
-    this.#outputs = outputs;
-    this.#limits = limits;
+  /** What lies outside the `wanted` folders stays on the host. */
+  constructor(project: Project, wanted: string[]) {
+    this.#project = project;
+    this.#wanted = wanted;
   }
 
   get isOverLimit(): boolean {
-    return this.#files.size + this.#folders.size > this.#limits.count || this.#bytes > this.#limits.bytes;
+    return this.#files.size > this.#project.limits.count || this.#bytes > this.#project.limits.bytes;
   }
 
   result(): ProjectFiles {
-    return { files: [...this.#files.values()], folders: [...this.#folders], resourceRoots: [...this.#roots.values()] };
+    const roots = this.#project.roots.map((path) => ({ path, name: this.nameOf(path) ?? '' }));
+    const withheld = this.#withheld.filter(({ name }) => !this.#files.has(name) && !this.#folders.has(name));
+    return {
+      roots,
+      files: [...this.#files.values()],
+      folders: [...this.#folders],
+      withheld,
+      unwatched: [...this.#project.buildFolders, ...this.#withheldTops],
+    };
   }
 
-  addResources({ classFolders, workingFolder, runsTests }: TestSettings): void {
-    for (const path of classFolders.filter((folder) => !this.#roots.has(folder))) {
-      const own = runsTests && isInside(workingFolder, path) ? nameIn(workingFolder, path) : '';
-      const name = own !== '' && !this.#folders.has(own) ? own : `.resources/${this.#roots.size}`;
-      this.#roots.set(path, { name, path, label: labelOf(path) });
-      // On Android no class can be read as a resource.
-      this.#add(path, name, (child, childName) => isClass(child, childName.slice(name.length + 1)));
+  nameOf(path: string): string | undefined {
+    const { base, roots } = this.#project;
+    return roots.some((root) => isInside(root, path)) ? relative(base, path).replaceAll(sep, '/') : undefined;
+  }
+
+  /** All that is on the class path is sent, but on Android no class can be read as a resource. Returns its name. */
+  addClassFolder(folder: string): string {
+    const known = this.#classFolders.get(folder);
+    if (known !== undefined) return known;
+    const top = this.nameOf(folder) ?? `.resources/${this.#classFolders.size}`;
+    this.#classFolders.set(folder, top);
+    this.#addName(top);
+    for (const child of readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()) {
+      const [path, resource] = [join(folder, child), child.replaceAll(sep, '/')];
+      if (isFolder(path)) this.#addName(posix.join(top, resource));
+      else if (!isClass(path, resource)) this.#addFile({ path, name: posix.join(top, resource) });
     }
+    return top;
   }
 
-  addModule({ workingFolder, module, buildFolder }: TestSettings, isWhole: boolean): void {
-    const start = isWhole ? workingFolder : join(module, 'src', 'test');
-    if (isInside(workingFolder, buildFolder)) this.#addFolder(nameIn(workingFolder, buildFolder));
-    if (!isInside(workingFolder, start) || !isFolder(start)) return;
-    this.#add(start, nameIn(workingFolder, start), (path, name) => {
-      const [parent, base] = [join(path, '..'), posix.basename(name)];
-      if (this.#roots.has(path) || (this.#buildFolders.has(path) && path !== buildFolder)) return true;
-      if (parent === buildFolder) return BY_PRODUCTS.test(base);
-      return (parent === workingFolder || parent === module) && PRIVATE.test(base);
-    });
-  }
-
-  #add(folder: string, name: string, skips: (path: string, name: string) => boolean, above: string[] = []): void {
+  async addFolder(folder: string, above: string[] = []): Promise<void> {
+    const { withholding, outputs, buildFolders } = this.#project;
     const real = realpathSync.native(folder);
     if (above.includes(real)) return;
-    this.#addFolder(name);
-    for (const base of readdirSync(folder).sort()) {
+    await withholding.enter(real);
+    const folderName = this.nameOf(folder) ?? '';
+    this.#addName(folderName);
+    for (const child of childrenOf(folder)) {
+      const place = { path: join(folder, child.name), name: posix.join(folderName, child.name) };
+      const { path } = place;
+      const kind = child.isSymbolicLink() ? statOf(path) : child;
       if (this.isOverLimit) return;
-      const [path, childName] = [join(folder, base), posix.join(name, base)];
-      if (NEVER_SENT.test(base) || this.#outputs.includes(path) || skips(path, childName)) continue;
-      const stats = statOf(path);
-      if (stats?.isDirectory() && !this.#files.has(childName)) this.#add(path, childName, skips, [...above, real]);
-      else if (stats?.isFile())
-        this.#addFile({ name: childName, path, size: stats.size, isExecutable: (stats.mode & 0o100) > 0 });
+      if (!kind || child.name === '.artrun' || outputs.has(path) || this.#classFolders.has(path)) continue;
+      const isByProduct = buildFolders.has(folder) && BY_PRODUCT.test(child.name);
+      const reason =
+        (isByProduct ? 'the build made it for others than the tests' : undefined) ??
+        withholding.reasonFor(join(real, child.name)) ??
+        (child.isSymbolicLink() ? await withholding.reasonForLink(path) : undefined) ??
+        (this.#isWanted(path) ? undefined : 'the project is too large to send whole');
+      // Tests write into such folders, and read only what they wrote.
+      if (isByProduct && kind.isDirectory()) this.#addName(place.name);
+      else if (reason !== undefined) await this.#withhold(place, kind.isDirectory(), reason);
+      else if (kind.isDirectory()) await this.addFolder(path, [...above, real]);
+      else this.#addFile(place);
     }
   }
 
-  #addFile(file: ProjectFile): void {
-    const first = this.#files.get(file.name);
-    if (first === undefined && !this.#folders.has(file.name)) {
-      this.#files.set(file.name, file);
-      this.#bytes += file.size;
-    } else if (first && isTestData(file.name) && hashFile(first.path) !== hashFile(file.path)) {
-      this.clashes.push(file.name);
+  #isWanted(path: string): boolean {
+    const { roots } = this.#project;
+    return this.#wanted === roots || this.#wanted.some((folder) => isInside(folder, path) || isInside(path, folder));
+  }
+
+  /** Level by level, so that a test which asks whether a file is there hears that it is. */
+  async #withhold(top: ProjectPath, isTopFolder: boolean, reason: string): Promise<void> {
+    this.#withheldTops.push(top.path);
+    if (!isTopFolder) return void this.#withheld.push({ ...top, isFolder: false, reason });
+    const [waiting, start] = [[top], this.#withheld.length];
+    for (const { path, name } of waiting) {
+      // Git names only the outermost folder that it ignores, and that may hold a build's output.
+      if (this.#project.buildFolders.has(path) && this.#isWanted(path)) {
+        await this.addFolder(path);
+        continue;
+      }
+      const children = TOOLS_FOLDER.test(basename(dirname(path))) ? [] : childrenOf(path);
+      const end = this.#withheld.length + waiting.length + children.length;
+      if (end - start > MAX_PLACEHOLDERS.inFolder || end > MAX_PLACEHOLDERS.inAll) {
+        this.#withheld.push({ path, name, isFolder: true, reason });
+        continue;
+      }
+      this.#addName(name);
+      for (const child of children) {
+        const place = { path: join(path, child.name), name: posix.join(name, child.name) };
+        if (child.isDirectory()) waiting.push(place);
+        else this.#withheld.push({ ...place, isFolder: false, reason });
+      }
     }
   }
 
-  #addFolder(name: string): void {
-    if (name === '' || name === '.' || this.#folders.has(name)) return;
-    this.#addFolder(posix.dirname(name));
-    this.#folders.add(name);
+  #addFile({ path, name }: ProjectPath): void {
+    const stats = statOf(path);
+    if (!stats?.isFile() || this.#files.has(name)) return;
+    this.#files.set(name, { path, name, size: stats.size, isExecutable: (stats.mode & 0o100) > 0 });
+    this.#bytes += stats.size;
+  }
+
+  #addName(folder: string): void {
+    if (folder === '' || folder === '.' || this.#folders.has(folder)) return;
+    this.#addName(posix.dirname(folder));
+    this.#folders.add(folder);
   }
 }
 
-function nameIn(folder: string, path: string): string {
-  return relative(folder, path).replaceAll(sep, '/');
+/** A folder that this user cannot read is as empty for the build's own tests. */
+function childrenOf(folder: string): Dirent[] {
+  const children = ifPossible(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return children.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 function isClass(path: string, name: string): boolean {
-  if (!name.endsWith('.class') || isFolder(path)) return false;
+  if (!name.endsWith('.class')) return false;
   return isIgnoredClass(name) || pathOfClass(readFileSync(path))?.normalize() === name.normalize();
-}
-
-/** Every module has a build file and a README of its own, and no test minds. */
-function isTestData(name: string): boolean {
-  return name.includes('/') && !/\.(java|kt)$|\/META-INF\//.test(name);
 }

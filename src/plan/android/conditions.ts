@@ -1,7 +1,7 @@
 // Reads @Suppress, @SdkSuppress and @RequiresDevice, which only a device can turn into a decision.
 import type { Annotation } from '../../dex/annotation.js';
 import type { ClassPath } from '../../dex/class-path.js';
-import { unique } from '../collections.js';
+import { unique } from '../../core/collections.js';
 import type { Reach } from '../suites/reach.js';
 import type { Condition, ConditionalTest } from './filters.js';
 import { annotationsOf, markOf } from './marks.js';

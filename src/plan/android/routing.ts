@@ -1,7 +1,7 @@
 // Decides which of the selected tests go through Instrumentation.
 import { simpleName } from '../../core/test-id.js';
 import type { ClassPath } from '../../dex/class-path.js';
-import { groupBy } from '../collections.js';
+import { groupBy } from '../../core/collections.js';
 import { JUnit4, Jupiter } from '../junit-names.js';
 import { InstrumentationScan } from './scan.js';
 import { holdersOf, type Reach } from '../suites/reach.js';

@@ -4,7 +4,7 @@ import type { ClassPath } from '../../dex/class-path.js';
 import type { DexClass, DexMethod } from '../../dex/dex-class.js';
 import { referencesOf, stringsOf, type Reference } from '../../dex/references.js';
 import type { InstrumentationCause } from './instrumented.js';
-import { groupBy } from '../collections.js';
+import { groupBy } from '../../core/collections.js';
 import { isLibraryName } from '../discovery/libraries.js';
 import { memoize } from '../memoize.js';
 import type { Suite } from '../suites/suite.js';

@@ -3,7 +3,7 @@ import { Access, is } from '../../dex/access.js';
 import type { AnnotationSet } from '../../dex/annotation.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import type { DexClass, DexMethod } from '../../dex/dex-class.js';
-import { compareText, unique } from '../collections.js';
+import { compareText, unique } from '../../core/collections.js';
 import { Jupiter, TESTABLE } from '../junit-names.js';
 import { memoize } from '../memoize.js';
 import { planJupiterSpec } from '../runners/jupiter-spec.js';

@@ -2,7 +2,7 @@
 import { Access, is } from '../../dex/access.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import type { DexClass, DexMethod } from '../../dex/dex-class.js';
-import { groupBy, isSameList, unique } from '../collections.js';
+import { groupBy, isSameList, unique } from '../../core/collections.js';
 import { packageOf } from '../junit-names.js';
 import { memoize } from '../memoize.js';
 import { signatureOf } from '../test-tree.js';

@@ -1,6 +1,6 @@
 // The orders in which JUnit 4 and Jupiter alike sort the methods of one class.
 import type { DexMethod } from '../../dex/dex-class.js';
-import { compareText } from '../collections.js';
+import { compareText } from '../../core/collections.js';
 
 export function sortedByName(methods: DexMethod[]): DexMethod[] {
   return methods.toSorted(compareNames);

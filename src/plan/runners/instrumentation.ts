@@ -3,7 +3,7 @@ import { simpleName } from '../../core/test-id.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import type { DexClass, DexMethod } from '../../dex/dex-class.js';
 import { referencesOf, type Reference } from '../../dex/references.js';
-import { groupBy } from '../collections.js';
+import { groupBy } from '../../core/collections.js';
 import { isLibraryName } from '../discovery/libraries.js';
 import { memoize } from '../memoize.js';
 import type { Suite } from '../suites/suite.js';

@@ -8,7 +8,7 @@ import { copyClasses } from '../../dex/write/copy-classes.js';
 import type { Redirects } from '../../dex/write/copy.js';
 import { NotCopyable } from '../../dex/write/not-copyable.js';
 import type { MethodSymbol } from '../../dex/write/symbols.js';
-import { unique } from '../collections.js';
+import { unique } from '../../core/collections.js';
 
 interface Shortcut {
   className: string;

@@ -2,7 +2,7 @@
 import { Access, is } from '../../dex/access.js';
 import { annotationOf, type Annotation } from '../../dex/annotation.js';
 import type { DexClass, DexMethod } from '../../dex/dex-class.js';
-import { isSameList } from '../collections.js';
+import { isSameList } from '../../core/collections.js';
 import type { DiscoveryContext } from '../discovery/context.js';
 import { junit4VersionOf, scanMethods, sorterOf } from '../discovery/junit4-methods.js';
 import { innermostName, JUnit4 } from '../junit-names.js';

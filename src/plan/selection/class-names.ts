@@ -4,10 +4,11 @@ import { nearest } from '../../core/nearest.js';
 import { simpleName } from '../../core/test-id.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import type { DexClass } from '../../dex/dex-class.js';
-import { compareText, firstFew, groupBy } from '../collections.js';
+import { compareText, firstFew, groupBy } from '../../core/collections.js';
 import { isUserClass } from '../discovery/libraries.js';
 import { innermostName } from '../junit-names.js';
 import { memoize } from '../memoize.js';
+import { NoMatch } from './misses.js';
 
 export class ClassNames {
   readonly #classPath: ClassPath;
@@ -28,7 +29,7 @@ export class ClassNames {
       nearest(name, candidates, (candidate) =>
         /[.$]/.test(name) ? simpleName(candidate) : innermostName(candidate),
       ) ?? nearest(simpleName(name), candidates, simpleName);
-    throw new UserError(
+    throw new NoMatch(
       `no class named ${name} in ${this.#classPath.label}`,
       suggestion ? `did you mean ${suggestion}?` : `check the name${listing(candidates)}`,
     );

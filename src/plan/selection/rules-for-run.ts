@@ -8,20 +8,18 @@ import { tagExpression } from './tag-expression.js';
 
 const KNOWN_ENGINES: string[] = Object.values(ENGINES);
 
-export function withRulesForRun(reaches: Reach[], all: TestRule[], { classPath, notices }: DiscoveryContext): Reach[] {
+export function withRulesForRun(reaches: Reach[], rule: TestRule, { classPath, notices }: DiscoveryContext): Reach[] {
   return reaches.map((reach) => {
     if (!reach.tree.hidesNames) return reach;
     const label = classPath.find(reach.suites[0]?.name ?? reach.tree.name)?.origin.label ?? '';
-    const rules = all.filter(({ folders }) => folders.includes(label));
-    if (engineOf(reach.tree) === undefined && rules.some(choosesOtherEngines)) {
+    if (!rule.folders.includes(label)) return reach;
+    if (engineOf(reach.tree) === undefined && choosesOtherEngines(rule)) {
       notices.add(
         "the build's choice of engines applies only to those that artrun knows, so the tests of the others all run",
       );
     }
-    // A test runs if any rule takes it.
-    const expressions = hasOwnTags(reach.tree) ? rules.map((rule) => tagExpression(rule.tags, rule.excludeTags)) : [];
-    const tags = expressions.includes(undefined) ? undefined : tagExpression(expressions as string[], []);
-    const { filters = [], excludeFilters = [] } = rules.length === 1 ? (rules[0] ?? {}) : {};
+    const tags = hasOwnTags(reach.tree) ? tagExpression(rule.tags, rule.excludeTags) : undefined;
+    const { filters, excludeFilters } = rule;
     if (tags === undefined && filters.length + excludeFilters.length === 0) return reach;
     const { excludes = [], ...own } = withTagsForEngine(reach, tags).unseenSelection ?? {};
     const unseenSelection = {

@@ -1,10 +1,9 @@
 // Applies the selection flags: --suite and --class add tests, and the others narrow them down.
-import { UserError } from '../../core/errors.js';
 import { nearest } from '../../core/nearest.js';
 import { CLASS_RESULTS, methodName, simpleName, withoutCaseIndex } from '../../core/test-id.js';
 import type { DexClass } from '../../dex/dex-class.js';
 import { selectByArguments } from '../android/select-by-arguments.js';
-import { firstFew, groupBy, unique } from '../collections.js';
+import { firstFew, groupBy, unique } from '../../core/collections.js';
 import type { Catalog } from '../discovery/catalog.js';
 import { isConcrete, isInner } from '../discovery/class-kinds.js';
 import { isTestCase } from '../discovery/junit4-style.js';
@@ -16,6 +15,7 @@ import { UNSEEN, type Test } from '../test-tree.js';
 import { ClassNames } from './class-names.js';
 import { makersOf } from './makers.js';
 import { methodMatcher } from './method-names.js';
+import { NoMatch, type Misses } from './misses.js';
 import { narrow } from './narrow.js';
 import { nothingMatched, withoutTests } from './selection-errors.js';
 
@@ -23,8 +23,10 @@ export class Selector {
   readonly #catalog: Catalog;
   readonly #expansion: Expansion;
   readonly #names: ClassNames;
+  readonly #misses: Misses;
 
-  constructor(catalog: Catalog, expansion: Expansion) {
+  constructor(catalog: Catalog, expansion: Expansion, misses: Misses) {
+    this.#misses = misses;
     this.#catalog = catalog;
     this.#expansion = expansion;
     this.#names = new ClassNames(catalog.context.classPath, this.#isSelectable);
@@ -39,11 +41,19 @@ export class Selector {
 
   #candidates({ suites, classes }: Selection): Reach[] {
     if (suites.length + classes.length === 0) return this.#everything();
-    const byClass = groupBy(unique(classes), (name) => name.replace(/#.*/s, '').trim());
+    const misses = this.#misses;
+    const isHere = (name: string, className: string): boolean =>
+      misses.orNothing(name, () => [
+        name.includes('#') ? this.#byMethods(className, [methodIn(name)]) : this.#byName(className),
+      ]).length > 0;
+    const own = misses.isAmongModules ? classes.filter((name) => isHere(name, classIn(name))) : classes;
+    const byClass = groupBy(unique(own), classIn);
     return [
-      ...unique(suites.map((name) => name.trim())).flatMap((name) => this.#bySuiteName(name)),
+      ...unique(suites.map((name) => name.trim())).flatMap((name) =>
+        misses.orNothing(name, () => this.#bySuiteName(name)),
+      ),
       ...[...byClass].flatMap(([className, names]) => {
-        const methods = names.filter((name) => name.includes('#')).map((name) => name.slice(name.indexOf('#') + 1));
+        const methods = names.filter((name) => name.includes('#')).map(methodIn);
         const picked = methods.length === 0 ? [] : this.#byMethods(className, methods);
         return methods.length < names.length ? this.#byName(className) : picked;
       }),
@@ -70,7 +80,7 @@ export class Selector {
   }
 
   #byName(name: string): Reach[] {
-    const type = this.#names.resolve(name);
+    const type = this.#resolve(name);
     if (!this.#isSelectable(type)) {
       const makers =
         isTestCase(this.#catalog.context.classPath.lineage(type)) && isConcrete(type) && makersOf(this.#catalog, type);
@@ -83,7 +93,7 @@ export class Selector {
   }
 
   #byMethods(className: string, methods: string[]): Reach[] {
-    const type = this.#names.resolve(className);
+    const type = this.#resolve(className);
     const reaches = this.#isSelectable(type) ? this.#reachesOf(type) : [];
     const all = reaches.flatMap((reach) => reach.tests);
     const byName = groupBy(all, (test) => test.method?.name);
@@ -103,6 +113,13 @@ export class Selector {
       unseen.push(...found);
     }
     return [...pickOut(reaches, (test) => picked.has(test)), ...unseen];
+  }
+
+  /** A library's class would run once for each module that has the library. */
+  #resolve(name: string): DexClass {
+    const type = this.#names.resolve(name);
+    if (type.origin.holdsTests || !this.#misses.isAmongModules) return type;
+    throw new NoMatch(`${type.name} is not among any module's tests`, 'to run it all the same, choose a --module');
   }
 
   /** Where the DEX does not show a class's tests, the user's word for one is all there is. */
@@ -126,10 +143,18 @@ export class Selector {
     isInner(type) ? this.#reachesOf(type).length > 0 : this.#catalog.isRunnable(type);
 }
 
-function unknownMethod(type: DexClass, text: string, tests: Test[]): UserError {
+function classIn(name: string): string {
+  return name.replace(/#.*/s, '').trim();
+}
+
+function methodIn(name: string): string {
+  return name.slice(name.indexOf('#') + 1);
+}
+
+function unknownMethod(type: DexClass, text: string, tests: Test[]): NoMatch {
   const names = unique(tests.map((test) => test.name)).filter((name) => name !== UNSEEN);
   const suggestion = nearest(text, names) ?? nearest(methodName(text), names, methodName);
-  return new UserError(
+  return new NoMatch(
     `no test named ${text} in ${type.name}`,
     suggestion
       ? `did you mean ${simpleName(type.name)}#${suggestion}?`

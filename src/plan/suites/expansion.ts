@@ -1,7 +1,7 @@
 // Expands a class into the tests that running it means, through any suites.
 import { UserError } from '../../core/errors.js';
 import type { DexClass } from '../../dex/dex-class.js';
-import { groupBy } from '../collections.js';
+import { groupBy } from '../../core/collections.js';
 import type { Catalog } from '../discovery/catalog.js';
 import { isInner } from '../discovery/class-kinds.js';
 import { outermostName } from '../junit-names.js';

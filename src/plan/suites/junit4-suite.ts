@@ -4,7 +4,7 @@ import { annotationOf, type Annotation } from '../../dex/annotation.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import type { DexClass } from '../../dex/dex-class.js';
 import { referencesOf } from '../../dex/references.js';
-import { unique } from '../collections.js';
+import { unique } from '../../core/collections.js';
 import { isConcrete } from '../discovery/class-kinds.js';
 import type { DiscoveryContext } from '../discovery/context.js';
 import { categoriesOf } from '../discovery/junit4-discovery.js';

@@ -1,5 +1,5 @@
 // The ways in which a selection reaches tests, and how a test that is reached in several comes to run once.
-import { groupBy } from '../collections.js';
+import { groupBy } from '../../core/collections.js';
 import type { Unit } from '../plan.js';
 import { hasOwnTags, type Test, type TestTree } from '../test-tree.js';
 import type { Suite } from './suite.js';

@@ -1,7 +1,7 @@
 // Under GitHub Actions: annotations on the failing lines, and a job summary.
 import { appendFileSync, statSync } from 'node:fs';
 import { messageOf } from '../../core/errors.js';
-import { withoutCaseIndex } from '../../core/test-id.js';
+import { fullTestName, withoutCaseIndex } from '../../core/test-id.js';
 import type { JvmCompared, RunEvent, RunFinished, RunStarted, TestResult } from '../../events/events.js';
 import { addToTotals, emptyTotals, isFailing, isFlaky } from '../../events/totals.js';
 import { tellingAttempt } from '../describe-attempt.js';
@@ -33,6 +33,7 @@ export class GitHubReporter implements Reporter {
   readonly #failing: TestResult[] = [];
   readonly #flaky: TestResult[] = [];
   readonly #notices: string[] = [];
+  readonly #gates: string[] = [];
   readonly #sourceFiles = new Map<string, string | undefined>();
   #started: RunStarted | undefined;
   #finished: RunFinished | undefined;
@@ -47,6 +48,7 @@ export class GitHubReporter implements Reporter {
     if (event.type === 'test-finished') this.#add(event.result);
     else if (event.type === 'class-started') this.#sourceFiles.set(event.className, event.sourceFile);
     else if (event.type === 'notice') this.#notices.push(event.message);
+    else if (event.type === 'gate-failed') this.#gates.push(event.message);
     else if (event.type === 'jvm-compared') this.#comparison = joinComparisons(this.#comparison, event);
     else if (event.type === 'run-started') this.#started = event;
     else if (event.type === 'run-finished') this.#finished = event;
@@ -57,7 +59,7 @@ export class GitHubReporter implements Reporter {
     const { failOnFlaky } = this.#started;
     this.#annotate('error', failOnFlaky ? [...this.#failing, ...this.#flaky] : this.#failing);
     if (!failOnFlaky) this.#annotate('warning', this.#flaky);
-    for (const text of this.#finished?.coverage?.shortfalls ?? []) {
+    for (const text of [...this.#gates, ...(this.#finished?.coverage?.shortfalls ?? [])]) {
       this.#options.write(annotation('error', text, { title: 'artrun' }));
     }
     this.#summarise();
@@ -84,7 +86,7 @@ export class GitHubReporter implements Reporter {
       finished: this.#finished ?? { totals: this.#totals },
       shard: this.#started?.shard,
       comparison: this.#comparison,
-      notices: this.#notices.slice(-MAX_KEPT_NOTICES),
+      notices: [...this.#gates, ...this.#notices.slice(-MAX_KEPT_NOTICES)],
       results: [...this.#failing, ...this.#flaky],
     };
     try {
@@ -102,7 +104,7 @@ export class GitHubReporter implements Reporter {
 function oneOfEachMethodFirst(results: TestResult[]): TestResult[] {
   const firsts = new Map<string, TestResult>();
   for (const result of results) {
-    const method = `${result.className}#${withoutCaseIndex(result.name)}`;
+    const method = fullTestName({ ...result, name: withoutCaseIndex(result.name) });
     if (!firsts.has(method)) firsts.set(method, result);
   }
   return [...new Set([...firsts.values(), ...results])];

@@ -1,3 +1,4 @@
+import { withModule } from '../../core/test-id.js';
 import type { Attempt, JvmCompared } from '../../events/events.js';
 import { jvmGroups, jvmHeadline, sideText } from '../jvm-groups.js';
 import { cutText, visibleOutput, visibleText } from '../visible-text.js';
@@ -15,7 +16,7 @@ export function pageComparison(event: JvmCompared): PageData['jvm'] {
       advice: advice && visibleOutput(advice),
       isExplained,
       tests: members.map(({ test, art, jvm }) => [
-        visibleText(test.className),
+        visibleText(withModule(test.className, test)),
         visibleText(test.name),
         side(art),
         side(jvm),

@@ -1,12 +1,12 @@
 // Folds a run's events into the data of the HTML page.
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { hostCommand } from '../../core/shell-quote.js';
-import { fullTestName, simpleName, type TestId, withoutCaseIndex } from '../../core/test-id.js';
+import { fullTestName, simpleName, type TestId, withModule } from '../../core/test-id.js';
 import type { Attempt, JvmCompared, RunEvent, TestResult } from '../../events/events.js';
 import { isFailing, isFlaky } from '../../events/totals.js';
 import { describeAttempt, tellingAttempt } from '../describe-attempt.js';
 import { joinComparisons } from '../jvm-groups.js';
+import { rerunCommand } from '../rerun.js';
 import { pageComparison } from './html-comparison.js';
 import type { PageData, PageDetails, PageFile, PageSpan, PageTest, Section } from './html-data.js';
 import { attemptSections, logText, sectionsOf } from './html-data.js';
@@ -54,6 +54,7 @@ export class HtmlModel {
         this.#rerun = event.rerun;
         break;
       case 'notice':
+      case 'gate-failed':
         data.notices.push(visibleOutput(event.message));
         break;
       case 'device-joined':
@@ -63,7 +64,7 @@ export class HtmlModel {
         data.devices[this.#deviceIndex(event.serial)]?.departures.push({ at: event.at, reason: event.reason });
         break;
       case 'class-started': {
-        const [className, device] = [this.#classIndex(event.className), this.#deviceIndex(event.device)];
+        const [className, device] = [this.#classIndex(event), this.#deviceIndex(event.device)];
         const span = { className, device, lane: event.lane, from: event.at, to: event.at, failed: false };
         data.spans.push(span);
         this.#openSpans.set(`${event.lane} ${event.device}`, span);
@@ -76,7 +77,7 @@ export class HtmlModel {
           'Standard output of set-up and tear-down': event.stdout,
           'Standard error of set-up and tear-down': event.stderr,
         };
-        this.#append(data.classes[this.#classIndex(event.className)]?.sections ?? [], sectionsOf(output));
+        this.#append(data.classes[this.#classIndex(event)]?.sections ?? [], sectionsOf(output));
         break;
       }
       case 'attempt-failed':
@@ -111,10 +112,10 @@ export class HtmlModel {
   }
 
   #addResult(result: TestResult): void {
-    const { className, name, verdict, durationMs, device } = result;
+    const { name, verdict, durationMs, device } = result;
     const outcome = isFlaky(result) ? 'flaky' : verdict;
     const test: PageTest = [
-      this.#classIndex(className),
+      this.#classIndex(result),
       visibleText(name),
       outcome,
       durationMs,
@@ -154,10 +155,7 @@ export class HtmlModel {
     const sections = attempts.flatMap((attempt) => attempt.sections);
     if (!this.#fits(sections, isProblem ? 'failures' : 'others')) return { ...details, isCut: true };
     if (sections.length > 0) details.attempts = attempts;
-    if (isProblem && result.scope !== 'run') {
-      const selected = result.scope ? result.className : `${result.className}#${withoutCaseIndex(result.name)}`;
-      details.rerun = hostCommand([...this.#rerun, '--class', selected]);
-    }
+    if (isProblem && result.scope !== 'run') details.rerun = rerunCommand(this.#rerun, result);
     return details;
   }
 
@@ -172,7 +170,7 @@ export class HtmlModel {
   #markSpan(test: TestId, { device }: Attempt): void {
     for (const span of this.#openSpans.values()) {
       const name = this.data.classes[span.className]?.name;
-      const isItsClass = name === test.className || test.className.startsWith(`${name}$`);
+      const isItsClass = name === withModule(test.className, test) || test.className.startsWith(`${name}$`);
       if (isItsClass && span.device === this.#deviceIndex(device)) span.failed = true;
     }
   }
@@ -192,7 +190,8 @@ export class HtmlModel {
     return fits;
   }
 
-  #classIndex(name: string): number {
+  #classIndex(test: Pick<TestId, 'className' | 'module'>): number {
+    const name = withModule(test.className, test);
     const index = this.#classIndexes.get(name) ?? this.data.classes.push({ name: visibleText(name), sections: [] }) - 1;
     this.#classIndexes.set(name, index);
     return index;

@@ -4,7 +4,7 @@ import { visibleText } from '../visible-text.js';
 
 export interface Suite {
   className: string;
-  /** The device and repetition, in a run that has several results for each test. */
+  /** The module, device and repetition, where a name has several results. */
   group: string | undefined;
   results: TestResult[];
   onlySilentPasses: boolean;

@@ -51,9 +51,10 @@ export class JUnitXmlReporter implements Reporter {
     else if (result.verdict !== 'passed') counts.errors++;
   }
 
-  #suiteOf({ className, device, repetition }: TestResult): Suite {
+  #suiteOf({ className, module, device, repetition }: TestResult): Suite {
     let group = this.#eachDevice ? device : undefined;
     if (repetition !== undefined) group = `${group === undefined ? '' : `${group}, `}repetition ${repetition}`;
+    if (module !== undefined) group = group === undefined ? module : `${module}, ${group}`;
     if (this.#latest?.className === className && this.#latest.group === group) return this.#latest;
     const key = JSON.stringify([className, group]);
     this.#latest = this.#suites.get(key) ?? {

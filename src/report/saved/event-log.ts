@@ -16,6 +16,7 @@ import { unlockRunFolder } from './run-lock.js';
 const FLUSH_INTERVAL_MS = 100;
 
 export class EventLogReporter implements Reporter {
+  readonly keepsModules = true;
   readonly #folder: string;
   readonly #events: GrowingFile;
   readonly #logcat: GrowingFile;
@@ -40,9 +41,9 @@ export class EventLogReporter implements Reporter {
 
   onEvent(event: RunEvent): void {
     if (event.type === 'test-finished' && isPlainPass(event.result)) {
-      const { className, device, repetition, name, durationMs } = event.result;
+      const { className, module, device, repetition, name, durationMs } = event.result;
       const microseconds = [Math.round(durationMs * 1000)];
-      this.onPasses({ type: 'passes', className, device, repetition, names: [name], microseconds });
+      this.onPasses({ type: 'passes', className, module, device, repetition, names: [name], microseconds });
     } else if (isSaved(event)) this.#save(event);
   }
 
@@ -50,6 +51,7 @@ export class EventLogReporter implements Reporter {
     const passes = this.#passes;
     if (
       passes?.className === more.className &&
+      passes.module === more.module &&
       passes.device === more.device &&
       passes.repetition === more.repetition
     ) {

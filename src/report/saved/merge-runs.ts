@@ -5,23 +5,29 @@ import type { Attempt, RunEvent, RunStarted } from '../../events/events.js';
 import { addToTotals, emptyTotals, failsRun } from '../../events/totals.js';
 import { CRASH_FOLDER, TEST_OUTPUT_FOLDER } from '../../events/log-format.js';
 import { readEventLog } from '../../events/log-reader.js';
-import type { Coverage, Measured } from '../../events/measured.js';
-import { CallTree } from '../../features/profile/call-tree.js';
+import type { Coverage, Profile } from '../../events/measured.js';
 import { findGaps } from './run-gaps.js';
 import { findSavedRuns, type SavedRun } from './saved-run.js';
 
 /** Undefined if it leaves the runs as they are. */
 export type MergeCoverage = (folders: string[], pendingMinimums: string[]) => Promise<Coverage | undefined>;
 
+/** What the features make of the runs' measurements. */
+export interface Mergers {
+  coverage?: MergeCoverage;
+  profile?(profiles: Profile[]): Profile;
+}
+
 /** Emits nothing unless every log is sound. Returns 0 only if the runs are whole and all passed, and otherwise 1. */
 export async function replayRuns(
   paths: string[],
   onEvent: (event: RunEvent) => void,
-  mergeCoverage?: MergeCoverage,
+  merge: Mergers = {},
 ): Promise<number> {
   const { runs, problems } = findGaps(await findSavedRuns(paths));
-  const coverage = await coverageOf(runs, mergeCoverage);
-  const profile = mergedProfile(runs);
+  const coverage = await coverageOf(runs, merge.coverage);
+  const profiles = runs.flatMap(profileOf);
+  const profile = profiles.length > 0 && { profile: merge.profile?.(profiles) };
   const start = mergedStart(runs);
   const sharedSerials = inSeveral(runs.map((run) => run.serials));
   const totals = emptyTotals();
@@ -34,7 +40,7 @@ export async function replayRuns(
     await replay(run, (event) => {
       if (event.type === 'run-started' || event.type === 'run-finished') return;
       if (event.type === 'test-finished') addToTotals(totals, event.result);
-      if (event.type === 'notice' && runs.length > 1) {
+      if ((event.type === 'notice' || event.type === 'gate-failed') && runs.length > 1) {
         if (notices.has(event.message)) return; // Every shard tells the same about the selection.
         notices.add(event.message);
       }
@@ -69,11 +75,13 @@ function mergedStart(runs: SavedRun[]): RunStarted {
   const starts = runs.flatMap((run) => run.started ?? []);
   // Whole runs of the same classes, as on two API levels, read best as one run on each device.
   const repeatsClasses = starts.some((start) => !start.shard) && inSeveral(runs.map((run) => run.classNames)).size > 0;
+  const sharedClasses = [...new Set(starts.flatMap((start) => start.sharedClasses ?? []))];
   return {
     type: 'run-started',
     startedAt: starts.map((start) => start.startedAt).sort()[0] ?? new Date().toISOString(),
     tests: starts.reduce((sum, start) => sum + start.tests, 0),
     classes: starts.reduce((sum, start) => sum + start.classes, 0),
+    ...(sharedClasses.length > 0 && { sharedClasses }),
     ...(starts.length === 1 && starts[0]?.shard && { shard: starts[0].shard }),
     eachDevice: repeatsClasses || starts.some((start) => start.eachDevice),
     failOnFlaky: starts.some((start) => start.failOnFlaky),
@@ -93,13 +101,9 @@ async function coverageOf(runs: SavedRun[], merge: MergeCoverage | undefined): P
   return merged ?? (runs.length === 1 ? runs[0]?.finished?.coverage : undefined);
 }
 
-function mergedProfile(runs: SavedRun[]): Pick<Measured, 'profile'> {
-  const tree = new CallTree();
-  const traces = runs.flatMap(({ folder, finished }) => {
-    if (finished?.profile) tree.addProfile(finished.profile);
-    return finished?.profile?.traces.map((path) => join(folder, win32.basename(path))) ?? [];
-  });
-  return traces.length > 0 ? { profile: tree.toProfile(traces) } : {};
+function profileOf({ folder, finished }: SavedRun): Profile[] {
+  const { profile } = finished ?? {};
+  return profile ? [{ ...profile, traces: profile.traces.map((path) => join(folder, win32.basename(path))) }] : [];
 }
 
 function inSeveral(sets: Set<string>[]): Set<string> {

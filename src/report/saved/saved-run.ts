@@ -3,6 +3,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { UserError } from '../../core/errors.js';
+import { withModule } from '../../core/test-id.js';
 import type { ClassStarted, RunFinished, RunStarted } from '../../events/events.js';
 import { EVENT_LOG_FILE } from '../../events/log-format.js';
 import { readEventLog } from '../../events/log-reader.js';
@@ -66,7 +67,7 @@ async function survey(file: string): Promise<SavedRun> {
     else if (event.type === 'class-finished') run.unfinished.delete(`${event.lane} ${event.device}`);
     else if (event.type === 'test-finished') {
       run.results++;
-      run.classNames.add(event.result.className);
+      run.classNames.add(withModule(event.result.className, event.result));
       if (event.result.device !== undefined) run.serials.add(event.result.device);
     }
   });

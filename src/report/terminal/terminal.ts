@@ -1,5 +1,4 @@
-import { hostCommand } from '../../core/shell-quote.js';
-import { fullTestName, shortTestName, simpleName, withoutCaseIndex } from '../../core/test-id.js';
+import { shortTestName, simpleName } from '../../core/test-id.js';
 import { count, grouped, seconds } from '../../core/words.js';
 import type {
   JvmCompared,
@@ -14,6 +13,7 @@ import { unpack, type PackedPasses } from '../../events/passes.js';
 import { addToTotals, emptyTotals, isFailing, isFlaky } from '../../events/totals.js';
 import { joinComparisons } from '../jvm-groups.js';
 import type { Reporter } from '../reporter.js';
+import { rerunCommand } from '../rerun.js';
 import { visibleOutput } from '../visible-text.js';
 import type { Console } from './console.js';
 import { jvmSummaryLines } from './jvm-summary.js';
@@ -45,6 +45,7 @@ export class TerminalReporter implements Reporter {
   readonly #known = new Reasons();
   readonly #same = new SameFailures();
   readonly #notRun = new Reasons();
+  readonly #gates: string[] = [];
   readonly #notices = new Set<string>();
   readonly #runningByLane = new Map<string, string>();
   readonly #start = performance.now();
@@ -104,6 +105,8 @@ export class TerminalReporter implements Reporter {
         return this.#printConsoleText(event.text);
       case 'jvm-compared':
         return void (this.#comparison = joinComparisons(this.#comparison, event));
+      case 'gate-failed':
+        return void this.#gates.push(event.message);
       case 'run-finished':
         return this.#finish(event);
       case 'log':
@@ -179,9 +182,7 @@ export class TerminalReporter implements Reporter {
       flaky && colors.yellow('FLAKY'),
     );
     if (this.#run && result.scope !== 'run') {
-      const className = result.unit ?? result.className;
-      const test = result.scope ? className : withoutCaseIndex(fullTestName({ className, name: result.name }));
-      lines.push(colors.dim(`  rerun: ${oneLine(hostCommand([...(this.#live ?? this.#run).rerun, '--class', test]))}`));
+      lines.push(colors.dim(`  rerun: ${oneLine(rerunCommand((this.#live ?? this.#run).rerun, result))}`));
     }
     this.#console.out(`${lines.join('\n')}\n`);
   }
@@ -221,6 +222,7 @@ export class TerminalReporter implements Reporter {
       ...this.#notRun.lines(colors.red('NOT RUN')),
       ...(this.#comparison ? jvmSummaryLines(this.#comparison, colors) : []),
       ...measuredLines(measured, colors),
+      ...this.#gates.map((text) => `${colors.red('FAIL')}  ${oneLine(text)}`),
       ...(stopped === undefined ? [] : [`The run ended early: ${oneLine(stopped)}`]),
       ...[...this.#totalsByDevice].map(([device, each]) => `${oneLine(device)}: ${totalsText(each, colors)}`),
       `${totalsText(totals, colors, this.#known.amount)} in ${seconds(durationMs)}`,

@@ -5,6 +5,7 @@ import { Stop } from '../../core/stop.js';
 import { unlessAborted } from '../../core/time.js';
 import { count } from '../../core/words.js';
 import type { Attempt } from '../../events/events.js';
+import { withModules } from '../../events/modules.js';
 import type { Emitted, Sink } from '../../events/sink.js';
 import { isFailing } from '../../events/totals.js';
 import type { Ended, Executor } from '../../execute/executor.js';
@@ -24,11 +25,9 @@ export interface Assignment {
   /** In the order in which to start them. */
   units: Unit[];
   executors: Executor[];
-  options: Pick<
-    ScheduleOptions,
-    'jobs' | 'repeat' | 'eachDevice' | 'isolate' | 'failFast' | 'maxRestarts' | 'instrument'
-  >;
-  rules: LedgerRules;
+  options: Pick<ScheduleOptions, 'jobs' | 'repeat' | 'eachDevice' | 'failFast' | 'maxRestarts' | 'instrument'>;
+  /** They are its module's. */
+  rulesOf(unit: Unit): LedgerRules & Pick<ScheduleOptions, 'isolate'>;
   sink: Pick<Sink, 'write'>;
   signal: AbortSignal;
   /** Aborts the signal with this reason. */
@@ -74,9 +73,11 @@ export class Dispatcher {
     for (const executor of executors) this.#backlogs.set(executor, shared ?? this.#backlogFor([executor]));
     for (const unit of units.filter(needOf)) this.#shares.set(unit, shared ? this.#shares.size % executors.length : 0);
     // Only a process that is to run every class gains from getting them all ready.
-    if (this.#sendsAhead && options.isolate === 'none') {
+    const [first] = units;
+    if (first && this.#sendsAhead && this.#assignment.rulesOf(first).isolate === 'none') {
       const inert = units.filter(
-        ({ spec, conditional }) => spec?.initialisesNothing && spec.disabledReason === undefined && !conditional,
+        ({ spec, conditional, module }) =>
+          module === first.module && spec?.initialisesNothing && spec.disabledReason === undefined && !conditional,
       );
       for (const executor of inert.length > 1 ? executors : [])
         this.#upcoming.set(
@@ -95,7 +96,7 @@ export class Dispatcher {
       const attempt = { ...notRun(messageOf(cause)), ...(options.eachDevice && { device: place }) };
       for (const ledger of backlog.drain()) {
         this.#assignment.stop(cause);
-        this.#write(ledger.abandon(attempt));
+        this.#write(ledger.abandon(attempt), ledger.unit);
       }
     }
   }
@@ -106,14 +107,14 @@ export class Dispatcher {
   }
 
   #backlogFor(executors: Executor[]): Backlog<Ledger> {
-    const { units, options, rules } = this.#assignment;
+    const { units, options } = this.#assignment;
     const device = options.eachDevice ? { device: executors[0]?.place } : {};
     const ledgers: Ledger[] = [];
     for (let repetition = 1; repetition <= options.repeat; repetition++) {
       for (const unit of units) {
-        const ledger = new Ledger(unit, rules, options.repeat > 1 ? repetition : undefined);
+        const ledger = new Ledger(unit, this.#assignment.rulesOf(unit), options.repeat > 1 ? repetition : undefined);
         const attempt = this.#verdictWithoutRunning(unit, executors);
-        if (attempt) this.#write(ledger.abandon({ ...attempt, ...device }));
+        if (attempt) this.#write(ledger.abandon({ ...attempt, ...device }), unit);
         else if (!ledger.isFinished) ledgers.push(ledger);
       }
     }
@@ -190,35 +191,38 @@ export class Dispatcher {
   /** False if the device's filters leave nothing of the ledger, which is then handed back. */
   #admit(ledger: Ledger, { executor, backlog, traits }: Connection): boolean {
     const { conditional } = ledger.unit;
-    if (traits && conditional) this.#write(ledger.skip(filteredOn(traits, conditional), executor.place));
+    if (traits && conditional) this.#write(ledger.skip(filteredOn(traits, conditional), executor.place), ledger.unit);
     if (ledger.isFinished) backlog.handBack(ledger, true);
     return !ledger.isFinished;
   }
 
   async #runWorker(connection: Connection, lane: number, first: Ledger): Promise<void> {
     const { executor, backlog } = connection;
-    const { options, signal } = this.#assignment;
-    const upcoming = this.#upcoming.get(executor);
+    const { signal, units } = this.#assignment;
+    const { module } = first.unit;
+    const { isolate } = this.#assignment.rulesOf(first.unit);
+    const upcoming = module === units[0]?.module ? this.#upcoming.get(executor) : undefined;
     this.#upcoming.delete(executor);
     const need = needOf(first.unit);
     let session: WorkerSession | undefined;
     let ended: Ended | undefined;
     try {
-      session = new WorkerSession(await executor.start(lane, signal, need), {
+      session = new WorkerSession(await executor.start(lane, signal, need, module), {
         device: executor.place,
         lane,
         backlog,
         upcoming,
         window: this.#sendsAhead || need ? Infinity : 1,
         accepts: (unit) =>
-          options.isolate === 'none' &&
+          isolate === 'none' &&
+          unit.module === module &&
           !signal.aborted &&
           !connection.loss &&
           this.#shares.get(unit) === this.#shares.get(first.unit),
         admit: (ledger) => this.#admit(ledger, connection),
         isReplaceable: () =>
           [...this.#connections].some((other) => other !== connection && other.backlog === backlog && !other.loss),
-        write: (events) => this.#write(events),
+        write: (events) => this.#write(events, first.unit),
         now: () => this.#assignment.now(),
       });
       const end = await session.work(first);
@@ -240,18 +244,23 @@ export class Dispatcher {
     this.#lossesByLedger.set(ledger, losses);
     if (losses.size < MAX_DEVICES_LOST_TO_UNIT) return;
     const device = this.#assignment.options.eachDevice && { device: connection.executor.place };
-    this.#write(ledger.abandon({ ...notRun(`a device was lost ${losses.size} times while its class ran`), ...device }));
+    this.#write(
+      ledger.abandon({ ...notRun(`a device was lost ${losses.size} times while its class ran`), ...device }),
+      ledger.unit,
+    );
   }
 
   #countEnd(ended: Ended, backlog: Backlog<Ledger>): void {
-    const { options, executors } = this.#assignment;
+    const { options, executors, units } = this.#assignment;
+    const modules = ended.how === 'stopped' ? new Set(units.map(({ module }) => module)).size : 1;
     if (ended.how === 'died' && ended.outside) this.#reportOutside(ended.outside);
     if (backlog.isFinished) return;
     // A worker may stop to start over, once on each device when getting classes ready fails, and once in each lane
-    // for another launcher.
+    // of each module for another launcher.
     const isOver =
       (ended.how === 'died' && ++this.#deaths > options.maxRestarts) ||
-      (ended.how === 'stopped' && ++this.#stops > options.maxRestarts + executors.length * (1 + options.jobs));
+      (ended.how === 'stopped' &&
+        ++this.#stops > options.maxRestarts + executors.length * (1 + options.jobs * modules));
     if (!isOver) return;
     const limit = count(options.maxRestarts, 'restart');
     this.#assignment.stop(
@@ -264,9 +273,9 @@ export class Dispatcher {
     this.#write([{ type: 'test-finished', result: { className: 'artrun', name, scope: 'run', ...attempt } }]);
   }
 
-  #write(events: Emitted[]): void {
+  #write(events: Emitted[], { module }: Pick<Unit, 'module'> = {}): void {
     const { sink, options } = this.#assignment;
-    sink.write(events);
+    sink.write(module === undefined ? events : events.map((event) => withModules(event, () => module)));
     if (options.failFast && events.some((event) => event.type === 'test-finished' && isFailing(event.result.verdict))) {
       this.#assignment.stop(new Stop('fail-fast', 'stopped at the first failure (--fail-fast)'));
     }

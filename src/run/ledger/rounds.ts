@@ -1,7 +1,7 @@
 // A round is one selection of a unit's tests, worked off in as many jobs as crashes and retries make it take.
 import { fullTestName, type TestId } from '../../core/test-id.js';
 import type { Want } from '../../execute/executor.js';
-import { groupBy } from '../../plan/collections.js';
+import { groupBy } from '../../core/collections.js';
 import type { Unit } from '../../plan/plan.js';
 import type { PlannedTests } from './planned-tests.js';
 

@@ -1,7 +1,7 @@
 // What it means that JUnit has been through a unit, and a planned test did not turn up.
 import { shortTestName, type TestId } from '../../core/test-id.js';
 import type { Attempt, RunEvent } from '../../events/events.js';
-import { firstFew } from '../../plan/collections.js';
+import { firstFew } from '../../core/collections.js';
 import type { Unit } from '../../plan/plan.js';
 import { notRun } from './attempts.js';
 import type { Round } from './rounds.js';

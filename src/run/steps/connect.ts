@@ -1,76 +1,88 @@
 import { UserError } from '../../core/errors.js';
 import { unlessAborted, within } from '../../core/time.js';
-import { chooseAbi, requireApiLevel, type Payload } from '../../device/payload.js';
-import { ArtExecutor, type ArtDevice } from '../../execute/art/art-executor.js';
-import { hideProperties } from '../../execute/art/hide-properties.js';
+import type { Device } from '../../device/fleet.js';
+import { requireApiLevel, type Payload } from '../../device/payload.js';
+import { ArtExecutor } from '../../execute/art/art-executor.js';
+import type { Collector } from '../../execute/collector.js';
 import type { DeviceExecutor } from '../../execute/executor.js';
+import { ModulesExecutor } from '../../execute/modules-executor.js';
 import { runnerSettings, type RunnerSettings } from '../../execute/runner/settings.js';
 import type { Plan } from '../../plan/plan.js';
-import type { Fleet } from '../../device/fleet.js';
 import { junitNeeds } from '../../session/junit-needs.js';
-import type { Built } from './build.js';
+import type { Session } from '../../session/session.js';
+import type { Feature, TestModule } from '../feature.js';
+import type { RunOptions } from '../options.js';
+import type { Selected } from '../select.js';
 import type { RunContext } from './context.js';
 import { instrumentationFor } from './instrument.js';
 
 /** Planning blocks all I/O, so it waits for the push. A mistake in the selection is told that much later at most. */
 const MAX_WAIT_FOR_WARM_UP_MS = 250;
 
+interface Deployable {
+  module: TestModule;
+  payload: Payload;
+  /** Adds Instrumentation and the features to a device's plain executor. */
+  extend(plain: DeviceExecutor, device: Device): DeviceExecutor;
+}
+
 /** Makes an executor for each device that suits the code. */
 export class Connector {
-  readonly #fleet: Fleet;
-  readonly #built: Built;
+  readonly #session: Session<RunOptions>;
+  readonly #features: Feature[];
+  readonly #collectors: Collector[];
   readonly #context: RunContext;
   readonly #settings: RunnerSettings;
   #early: ArtExecutor | undefined;
   #isPlanned = false;
 
-  constructor(fleet: Fleet, built: Built, context: RunContext) {
-    this.#fleet = fleet;
-    this.#built = built;
+  constructor(session: Session<RunOptions>, features: Feature[], context: RunContext) {
+    this.#session = session;
+    this.#features = features;
+    this.#collectors = features.flatMap(({ collector }) => collector ?? []);
     this.#context = context;
-    this.#settings = runnerSettings(built.options, context.debugger !== undefined, context.now);
+    this.#settings = runnerSettings(session.options, context.debugger !== undefined, context.now, this.#collectors);
   }
 
   /** Planning new code takes about as long as starting a VM, so on a single device the two overlap. */
   readonly warmUp = async (): Promise<void> => {
-    const { options, pushes } = this.#built;
+    const { options, pushes, modules } = this.#session;
+    const [module, another] = modules;
     // A watch's planner is warm, a debugged VM waits for its user, and the rest is too much work to risk doing twice.
-    if (
-      this.#context.watch ||
-      this.#context.debugger ||
-      options.mode === 'aot' ||
-      pushes.length > 0 ||
-      options.projectFiles
-    )
-      return;
+    const isCostly = options.mode === 'aot' || pushes.length > 0 || module.files || another;
+    if (this.#isResident || this.#context.debugger || isCostly) return;
     // Whatever goes wrong here goes wrong again in the ordinary way, after any error of the plan's.
     await within(
       MAX_WAIT_FOR_WARM_UP_MS,
-      this.#warmUpOnlyDevice().catch(() => {}),
+      this.#warmUpOnlyDevice(module).catch(() => {}),
     );
   };
 
-  async connect(plan: Plan): Promise<DeviceExecutor[]> {
+  async connect({ plans }: Selected): Promise<DeviceExecutor[]> {
     this.#isPlanned = true;
-    if (plan.units.length === 0) return [];
-    const instrument = await instrumentationFor(plan, this.#built, this.#context, this.#settings);
-    const { mapping } = this.#built.options;
-    const retrace =
-      mapping.length > 0 &&
-      (await (await import('../../features/retrace/retrace.js')).retracing(mapping, this.#context));
-    const extend: typeof instrument = retrace ? (plain, device) => retrace(instrument(plain, device)) : instrument;
-    const payload = { ...this.#payload, junit: await junitNeeds(plan, this.#payload.archives) };
-    const devices = await unlessAborted(this.#context.signal, this.#fleet.suitedTo(payload));
-    if (this.#context.debugger && devices.length > 1) {
-      throw new UserError('a debugger takes one device', 'choose it with --serial');
+    const all: Deployable[] = [];
+    for (const [module, plan] of plans) if (plan.units.length > 0) all.push(await this.#deployable(module, plan));
+    if (all[0] === undefined) return [];
+    const devices = await this.#session.devicesFor(all.map(({ payload }) => payload));
+    if (this.#context.debugger && devices.length + all.length > 2) {
+      throw devices.length > 1
+        ? new UserError('a debugger takes one device', 'choose it with --serial')
+        : new UserError('a debugger takes one module', `choose it with --module, such as ${all[0].module.id}`);
     }
-    const early = this.#early;
+    let early = this.#early;
     this.#early = undefined;
-    if (early?.serves(payload)) return devices.map((device) => extend(early, device.session.device));
-    if (early) await unlessAborted(this.#context.signal, early.discard({ isPatient: true }));
-    return devices.map((device) =>
-      extend(this.#executorFor(device, payload, devices.length > 1), device.session.device),
-    );
+    if (early && !early.serves(all[0].payload)) {
+      await unlessAborted(this.#context.signal, early.discard({ isPatient: true }));
+      early = undefined;
+    }
+    return devices.map((device) => {
+      const executorOf = ({ module, payload, extend }: Deployable): DeviceExecutor =>
+        extend(early ?? this.#executorFor(device, module, payload), device);
+      return new ModulesExecutor(new Map(all.map((each) => [each.module.id, executorOf(each)])), {
+        before: () => this.#session.pull(device, devices.length > 1),
+        after: () => device.session.close(),
+      });
+    });
   }
 
   /** Ends what was started early and never handed out. */
@@ -79,34 +91,41 @@ export class Connector {
     await this.#early?.discard({ isPatient: false });
   }
 
-  get #payload(): Payload {
-    return { archives: this.#built.code.archives, projectFiles: this.#built.options.projectFiles };
+  get #isResident(): boolean {
+    return this.#features.some(({ isResident }) => isResident);
   }
 
-  async #warmUpOnlyDevice(): Promise<void> {
-    const member = await this.#fleet.onlyMember();
-    if (member === undefined || this.#isPlanned) return;
-    const payload = this.#payload;
-    const { device, facts } = member.session;
-    requireApiLevel(payload, device.serial, facts);
-    const abi = chooseAbi(payload, device.serial, facts, this.#built.options.abi);
-    this.#early = this.#executorFor({ ...member, abi }, payload, false);
+  async #deployable(module: TestModule, plan: Plan): Promise<Deployable> {
+    const instrument = await instrumentationFor(plan, module, this.#collectors, this.#context, this.#settings);
+    const wrappers = await Promise.all(this.#features.map(async (feature) => feature.wrapExecutor?.(module)));
+    return {
+      module,
+      payload: { ...module, junit: await junitNeeds(plan, module.archives) },
+      extend: (plain, { session }) =>
+        wrappers.reduce((inner, wrap) => wrap?.(inner) ?? inner, instrument(plain, session.device)),
+    };
+  }
+
+  async #warmUpOnlyDevice(module: TestModule): Promise<void> {
+    const device = await this.#session.fleet.onlyDevice();
+    if (device === undefined || this.#isPlanned) return;
+    requireApiLevel(module, device.session.device.serial, device.session.facts);
+    this.#early = this.#executorFor(device, module, module);
     await this.#early.warmUp(this.#context.signal);
   }
 
-  #executorFor(device: ArtDevice, payload: Payload, isOneOfMany: boolean): ArtExecutor {
-    const { options, pushes, pulls, measures } = this.#built;
-    const { emit, saveCrashReport, watch, debugger: attached } = this.#context;
+  #executorFor(device: Device, module: TestModule, payload: Payload): ArtExecutor {
+    const { options, fleet } = this.#session;
     return new ArtExecutor(device, {
-      ...{ payload, options, pushes, pulls, isOneOfMany, emit },
-      saveCrashReport: (text) => saveCrashReport(hideProperties(text)),
+      ...this.#session.contextFor(module),
+      payload,
       lanes: options.jobs,
-      collectors: measures,
-      preparesNextRun: watch === undefined,
+      collectors: this.#collectors,
+      preparesNextRun: !this.#isResident,
       usesConsole: options.runner === 'console',
-      debugger: attached,
+      debugger: this.#context.debugger,
       settings: this.#settings,
-      reconnect: (serial) => this.#fleet.reconnect(serial),
+      reconnect: (serial) => fleet.reconnect(serial),
     });
   }
 }

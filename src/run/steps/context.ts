@@ -2,6 +2,7 @@ import type { RunEvent } from '../../events/events.js';
 import type { Sinks } from '../../events/sink.js';
 import type { Debugger } from '../../execute/art/debugger.js';
 import type { RunEnvironment } from '../../session/environment.js';
+import type { Feature } from '../feature.js';
 
 export interface TestRunEnvironment extends Omit<RunEnvironment, 'emit'> {
   /** The run adds its own, and closes none. */
@@ -9,6 +10,7 @@ export interface TestRunEnvironment extends Omit<RunEnvironment, 'emit'> {
   /** The words of a command that reruns a test, less its selection. They hold no secret. */
   rerun: string[];
   debugger?: Debugger;
+  loadFeatures(context: RunContext): Promise<Feature[]>;
 }
 
 /** What every step of a run of tests has. */

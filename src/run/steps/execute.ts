@@ -1,6 +1,7 @@
 import type { Executor } from '../../execute/executor.js';
-import { classNamesOf, needOf, type Unit } from '../../plan/plan.js';
+import { needOf, type Unit } from '../../plan/plan.js';
 import { Dispatcher, hasOneLane, type Assignment } from '../dispatcher/dispatcher.js';
+import type { Feature, TestModule } from '../feature.js';
 import type { History } from '../history.js';
 import { failedFirst } from '../last-failed.js';
 import type { KnownRule } from '../ledger/attempts.js';
@@ -17,28 +18,34 @@ export function execute(
   executors: Executor[],
   options: RunOptions,
   run: Pick<Assignment, 'sink' | 'signal' | 'stop' | 'now'>,
-  known?: KnownRule,
+  { known, modules = [] }: { known?: KnownRule; modules?: TestModule[] } = {},
 ): Promise<void> {
-  const rules = {
-    known,
-    retries: options.retries,
-    replay: options.replay,
-    isolatesTests: options.isolate === 'test',
-    isFiltered: options.consoleArg.some((word) => CONSOLE_FILTER.test(word)),
+  const optionsByModule = new Map(modules.map((module) => [module.id, module.options]));
+  const rulesOf: Assignment['rulesOf'] = ({ module }) => {
+    const { retries, replay, isolate, consoleArg } = optionsByModule.get(module) ?? options;
+    return {
+      known: known && ((test, ...rest) => known({ ...test, module }, ...rest)),
+      retries,
+      replay,
+      isolate,
+      isolatesTests: isolate === 'test',
+      isFiltered: consoleArg.some((word) => CONSOLE_FILTER.test(word)),
+    };
   };
-  return new Dispatcher({ ...run, units, executors, options, rules }).run();
+  return new Dispatcher({ ...run, units, executors, options, rulesOf }).run();
 }
 
 /**
  * With several lanes the longest go first, which keeps them level to the end. With one, the plain tests run while the
- * APKs are installed for the others. A watch puts failures before all, and then what is nearest to the edit.
+ * APKs are installed for the others. A watch puts failures before all.
  */
 export function inOrder(
   units: Unit[],
   executors: Executor[],
   options: RunOptions,
   history: History,
-  { watch, emit }: Pick<RunContext, 'watch' | 'emit'>,
+  features: Feature[],
+  { emit }: Pick<RunContext, 'emit'>,
 ): Unit[] {
   const seed = seedFor(options);
   if (seed !== undefined) {
@@ -48,16 +55,8 @@ export function inOrder(
   const cost = hasOneLane({ options, executors }) ? undefined : history.costsOf(units);
   const byCost = cost ? units.map((unit) => ({ unit, cost: cost(unit) })).sort((a, b) => b.cost - a.cost) : undefined;
   const sorted = byCost?.map(({ unit }) => unit) ?? units.toSorted((a, b) => waits(a) - waits(b));
-  if (!watch) return sorted;
-  const distanceOf = (unit: Unit): number =>
-    classNamesOf(unit).reduce((least, name) => Math.min(least, watch.editReach.distanceOf(name)), Number.MAX_VALUE);
-  const byDistance = sorted
-    .map((unit) => ({ unit, distance: distanceOf(unit) }))
-    .sort((a, b) => a.distance - b.distance);
-  return failedFirst(
-    byDistance.map(({ unit }) => unit),
-    history.failed,
-  );
+  const ordered = features.reduce((units, feature) => feature.order?.(units) ?? units, sorted);
+  return features.some(({ isResident }) => isResident) ? failedFirst(ordered, history.failed) : ordered;
 }
 
 function waits(unit: Unit): number {

@@ -1,11 +1,12 @@
 import type { AdbDevice } from '../../adb/device.js';
 import { UserError } from '../../core/errors.js';
 import { count } from '../../core/words.js';
+import type { Collector } from '../../execute/collector.js';
 import type { DeviceExecutor } from '../../execute/executor.js';
 import type { RunnerSettings } from '../../execute/runner/settings.js';
 import { mayInstrument } from '../../plan/android/test-apk.js';
 import { needOf, type Plan } from '../../plan/plan.js';
-import type { Built } from './build.js';
+import type { TestModule } from '../feature.js';
 import type { RunContext } from './context.js';
 
 type Extend = (plain: DeviceExecutor, device: AdbDevice) => DeviceExecutor;
@@ -13,7 +14,8 @@ type Extend = (plain: DeviceExecutor, device: AdbDevice) => DeviceExecutor;
 /** Adds Instrumentation to a device's executor, if the user allows it and a selected test needs it. */
 export async function instrumentationFor(
   { units }: Plan,
-  { code, options, measures }: Built,
+  { archives, options }: TestModule,
+  collectors: Collector[],
   { emit, saveCrashReport, debugger: attached }: RunContext,
   settings: RunnerSettings,
 ): Promise<Extend> {
@@ -33,18 +35,18 @@ export async function instrumentationFor(
     if (options.instrument !== false) emit({ type: 'notice', message });
     return (plain) => plain;
   }
-  if (options.profile || options.heapDump) {
+  if (collectors.some(({ kind }) => kind !== 'exec')) {
     emit({ type: 'notice', message: '--profile and --heap-dump leave out the tests that run under Instrumentation' });
   }
   const { InstrumentationExecutor, readRunnerArguments, readTestApks } =
     await import('../../execute/instrumentation/instrumentation-executor.js');
   const runnerArguments = readRunnerArguments(options.runnerArg);
   const context = {
-    testApks: readTestApks(code.archives),
+    testApks: readTestApks(archives),
     runnerArguments,
     options,
     settings,
-    collector: measures.find(({ kind }) => kind === 'exec'),
+    collector: collectors.find(({ kind }) => kind === 'exec'),
     emit,
     saveCrashReport,
   };

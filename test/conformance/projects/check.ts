@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { packageFile } from '../../../src/core/package-root.js';
 import { fullTestName, methodName } from '../../../src/core/test-id.js';
 import type { JvmCompared, RunEvent, TestResult } from '../../../src/events/events.js';
-import { groupBy } from '../../../src/plan/collections.js';
+import { groupBy } from '../../../src/core/collections.js';
 import { LIMIT_SECONDS } from '../suites.js';
 import { checkOut } from './checkout.js';
 import type { Library } from './libraries.js';

@@ -75,7 +75,7 @@ export class Probe {
     const sinks = new Sinks();
     sinks.add({ write: (events) => void results.push(...events.flatMap(resultsIn)), close: () => {} });
     const selection = methods.map((method) => `${PROBE_PACKAGE}.ProbeTest#${method}`);
-    const environment = { ...this.#environment, sinks, rerun: [] };
+    const environment = { ...this.#environment, sinks, rerun: [], loadFeatures: () => Promise.resolve([]) };
     await runTests(this.#options({ ...options, class: selection }), environment).finally(() => sinks.close());
     this.signal.throwIfAborted();
     return methods.map((method) => {
