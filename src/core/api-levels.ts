@@ -10,8 +10,8 @@ export const ApiLevel = {
   /** `java.time` and `java.nio.file`, which JUnit 5 needs. */
   junit5: 26,
   junit6: 35,
-  /** dex2oat takes `--class-loader-context`. */
-  classLoaderContext: 27,
+  /** ART looks for compiled code beside a link on the class path, and no longer beside the file that it leads to. */
+  odexBesideLinks: 28,
   /** The last on which the shell user may run dex2oat, until it may again. */
   dex2oatLastInSystem: 28,
   dex2oatForShellAgain: 31,
@@ -22,6 +22,12 @@ export const ApiLevel = {
   jdwpAgent: 28,
   /** Its `logcat -B` holds entries back until a buffer is full. */
   unflushedBinaryLog: 33,
+  /** An app can write to its folder in `Android/media` without a permission. */
+  appMediaFolder: 29,
+  /** An app sees only the packages that it asks for, and needs an app op for the whole of shared storage. */
+  scopedStorage: 30,
+  /** `pm` refuses an APK with an old target SDK, unless it is told otherwise. */
+  refusesOldTargets: 34,
   /** The shell user may read tombstones. */
   tombstonesForShell: 35,
   /** It has no 64-bit emulator image with Google APIs. */

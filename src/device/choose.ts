@@ -49,9 +49,9 @@ export async function namedSerials(listed: ListedDevice[], { serial, allDevices 
 async function pickDevices(listed: ListedDevice[], choice: DeviceChoice): Promise<ChosenDevices> {
   const { allDevices } = choice;
   const named = await namedSerials(listed, choice);
-  if (named.length > 0) return { ready: named.map((name) => namedDevice(listed, name)), leftOut: [] };
+  if (named.length > 0) return { ready: await onceEach(named.map((name) => namedDevice(listed, name))), leftOut: [] };
 
-  const ready = listed.filter((device) => device.state === 'device');
+  const ready = await onceEach(listed.filter((device) => device.state === 'device'));
   const others = listed.filter((device) => device.state !== 'device');
   if (ready.length === 0) throw others[0] ? unusable(others[0]) : noDevice();
   if (ready.length > 1 && !allDevices) {
@@ -61,6 +61,27 @@ async function pickDevices(listed: ListedDevice[], choice: DeviceChoice): Promis
     );
   }
   return { ready, leftOut: allDevices ? others.map((device) => unusable(device).message) : [] };
+}
+
+/**
+ * adb connects to a paired phone over Wi-Fi by itself, so with a cable it is listed twice. The cable's entry bears the
+ * phone's own serial, and is the one to keep. Cheap phones share a serial, and emulators from one snapshot a boot too.
+ */
+async function onceEach(devices: ListedDevice[]): Promise<ListedDevice[]> {
+  if (devices.length < 2) return devices;
+  const identify = async (device: ListedDevice): Promise<{ device: ListedDevice; own: string; identity: string }> => {
+    const script = 'getprop ro.serialno; cat /proc/sys/kernel/random/boot_id';
+    // A device that does not answer gets its error when it is put to work.
+    const answer = await runShell({ serial: device.serial, trace: () => {} }, script, 2000).catch(() => undefined);
+    const own = answer?.output.split('\n', 1).join().trim() ?? '';
+    const isTelling = answer?.status === 0 && own !== '' && !own.startsWith('EMULATOR');
+    return { device, own, identity: isTelling ? answer.output : device.serial };
+  };
+  const all = await Promise.all(devices.map(identify));
+  return all.flatMap((each) => {
+    const entries = all.filter(({ identity }) => identity === each.identity);
+    return each === (entries.find(({ device, own }) => device.serial === own) ?? entries[0]) ? each.device : [];
+  });
 }
 
 function namedDevice(listed: ListedDevice[], serial: string): ListedDevice {

@@ -34,12 +34,12 @@ export function planCompilation(
   /** That of the first archive alone, which this one builds on and cannot be used without. */
   first?: Compilation,
 ): Compilation | undefined {
-  const dex2oat = facts.apiLevel >= ApiLevel.classLoaderContext ? dex2oatOf(facts) : undefined;
+  const dex2oat = facts.apiLevel >= ApiLevel.odexBesideLinks ? dex2oatOf(facts) : undefined;
   if (dex2oat === undefined) {
     if (filter === 'verify') return undefined;
     throw new DeviceError(
       `--mode aot needs dex2oat, which the shell user of ${device.serial} cannot use`,
-      `use a device with API ${ApiLevel.classLoaderContext}, ${ApiLevel.dex2oatLastInSystem}, or ${ApiLevel.dex2oatForShellAgain} and later, or --mode jit`,
+      `use a device with API ${ApiLevel.dex2oatLastInSystem}, or ${ApiLevel.dex2oatForShellAgain} and later, or --mode jit`,
     );
   }
   // ART drops code that was compiled for another runtime without a word, and nothing would compile it again.

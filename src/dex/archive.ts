@@ -30,14 +30,16 @@ export async function inspectArchive(archive: CodeArchive): Promise<InspectedArc
   let content: ArchiveContent | undefined;
   const facts = await cachedJson('archive-facts', [archive.hash, archive.holdsTests], async () => {
     content = await (await import('./read-archive.js')).readArchive(archive);
-    return { ...factsOf(content), ...(await (await import('./manifest.js')).readManifest(content)) };
+    return factsOf(content);
   });
   return { ...archive, ...facts, content };
 }
 
-function factsOf({ isRawDex, dexFiles, entries }: ArchiveContent): ArchiveFacts {
+function factsOf({ isRawDex, dexFiles, entries, manifest, manifestFault }: ArchiveContent): ArchiveFacts {
   return {
     isRawDex,
+    manifest,
+    manifestFault,
     hasCode: dexFiles.length > 0,
     minApiLevel: Math.max(1, ...dexFiles.map((dex) => dex.header.minApiLevel)),
     escapedNames: dexFiles.flatMap((dex) => dex.escapedNames()),

@@ -1,10 +1,9 @@
 // What an APK says of itself: its package, and the runner of its tests.
 import { messageOf } from '../core/errors.js';
-import { withZip } from '../core/zip.js';
+import type { Zip } from '../core/zip.js';
 import { readBinaryXml, type XmlElement } from './binary-xml.js';
-import type { ArchiveContent } from './read-archive.js';
 
-const MANIFEST = 'AndroidManifest.xml';
+export const MANIFEST = 'AndroidManifest.xml';
 const Attribute = { name: 0x01010003, targetPackage: 0x01010021, value: 0x01010024 } as const;
 const PACKAGE_NAME = /^[A-Za-z]\w*(\.[A-Za-z]\w*)*$/;
 
@@ -28,9 +27,9 @@ export interface ManifestFacts {
   manifestFault?: string;
 }
 
-export async function readManifest({ archive, entries }: ArchiveContent): Promise<ManifestFacts> {
-  if (!entries.has(MANIFEST)) return {};
-  const bytes = await withZip(archive.path, archive.label, (zip) => zip.read(MANIFEST));
+export async function readManifest(zip: Zip): Promise<ManifestFacts> {
+  if (!zip.has(MANIFEST)) return {};
+  const bytes = await zip.read(MANIFEST);
   try {
     return { manifest: interpret(readBinaryXml(bytes)) };
   } catch (error) {

@@ -5,12 +5,13 @@ import { UserError } from '../core/errors.js';
 import { withZip } from '../core/zip.js';
 import { DexFile } from './dex-file.js';
 import { startsLikeDex } from './header.js';
+import { readManifest, type ManifestFacts } from './manifest.js';
 
 const MAX_RAW_DEX_BYTES = 1024 ** 3;
 const CLASS_FILE_MAGIC = 0xcafebabe;
 const USE_CLASSPATH = 'pass class files with --classpath, which converts them to DEX';
 
-export interface ArchiveContent {
+export interface ArchiveContent extends ManifestFacts {
   archive: CodeArchive;
   isRawDex: boolean;
   dexFiles: DexFile[];
@@ -38,8 +39,10 @@ export async function readArchive(archive: CodeArchive): Promise<ArchiveContent>
     const read = async (name: string): Promise<DexFile[]> =>
       DexFile.readAll(await zip.read(name), `${name} in ${label}`);
     const dexFiles = (await Promise.all(names.map(read))).flat();
-    if (dexFiles.length === 0 && archive.holdsTests) throw withoutDex(label, zip.names);
-    return { archive, isRawDex: false, dexFiles, entries: new Set(zip.names) };
+    const facts = await readManifest(zip);
+    // A split may hold nothing but resources or native libraries.
+    if (dexFiles.length === 0 && archive.holdsTests && !facts.manifest?.split) throw withoutDex(label, zip.names);
+    return { archive, isRawDex: false, dexFiles, entries: new Set(zip.names), ...facts };
   });
 }
 

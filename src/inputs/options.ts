@@ -29,6 +29,12 @@ export interface ModuleOptions extends InputOptions {
   retries?: number;
   failOnFlaky?: boolean;
   isolate?: 'none' | 'class' | 'test';
+  replay?: boolean;
+  instrument?: boolean;
+  instrumentNeeded?: boolean;
+  disableAnimations?: boolean;
+  installOption?: string[];
+  utilApk?: string[];
   /** Those that the user set. The others have their defaults, which give way to the build. */
   chosen?: string[];
 }

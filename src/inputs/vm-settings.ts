@@ -5,6 +5,7 @@ import { isFile, isInside } from '../build/files.js';
 import { literalPattern } from '../core/literal-pattern.js';
 import { FILES_ROOT, type ModuleFiles } from '../core/project-files.js';
 import type { BuildModule, TestSettings } from './build-answer.js';
+import { withDeviceRunSettings } from './device-tests.js';
 import { propertiesOf, unappliedArguments } from './jvm-arguments.js';
 import type { Module, Pair } from './module.js';
 import type { ModuleOptions } from './options.js';
@@ -24,7 +25,7 @@ export function withBuildSettings<Options extends ModuleOptions>(
   { tests, deviceTests, debugFiles, unapplied: ofBuild }: BuildModule,
   files: ModuleFiles | undefined,
 ): Pick<Module<Options>, 'options' | 'unapplied'> {
-  const options = { ...given };
+  const options = deviceTests ? withDeviceRunSettings(given, deviceTests) : { ...given };
   const unapplied = [...ofBuild, ...(tests ? unappliedArguments(tests) : [])];
   /** As `name=value`, the user's own last. */
   const wordsOf = (pairs: Pair[], own: string[], prefix: string, canSet: (name: string) => boolean): string[] => {

@@ -26,20 +26,27 @@ async function install(name) {
 }
 
 describe('without --instrument', () => {
-  test('nothing is installed, and the run offers the flag', async () => {
-    const outcome = await runTests(device.serial, [...inputs(), ...classes('TemplateTest', 'PlainTest')]);
-    expect(outcome.verdicts).toEqual(['TemplateTest#useAppContext skipped', 'PlainTest#mentionsContext passed']);
-    expect(outcome.text).toContain('--instrument installs the APKs');
-    expect(installs(outcome)).toEqual([]);
-    const alone = await runTests(device.serial, [...inputs(), ...TEMPLATE]);
-    expect(alone).toMatchObject({ status: 2, text: expect.stringContaining('add --instrument') });
+  test('a test that needs it is not run, until the user accepts the skip', async () => {
+    const words = [...inputs(), ...classes('TemplateTest', 'PlainTest')];
+    const outcome = await runTests(device.serial, words);
+    expect(outcome.verdicts).toEqual(['TemplateTest#useAppContext not-run', 'PlainTest#mentionsContext passed']);
+    expect(outcome.text).toMatch(/--instrument installs the APKs.*--no-instrument/);
+    expect([outcome.status, installs(outcome)]).toEqual([1, []]);
+    const byFlag = await runTests(device.serial, [...words, '--no-instrument']);
+    const byConfig = await runTests(device.serial, words, {
+      cwd: project({ 'artrun.config.json': '{"instrument": false}' }),
+    });
+    for (const { status, verdicts } of [byFlag, byConfig]) {
+      expect([status, verdicts[0]]).toEqual([0, 'TemplateTest#useAppContext skipped']);
+    }
   });
 });
 
 describe('--instrument', () => {
-  test('runs a whole module, plain tests first, and leaves the device as it was', async () => {
+  test('for the classes that need it runs a whole module, plain tests first, and leaves the device as it was', async () => {
     const cwd = project();
     const words = [
+      '--instrument-needed',
       '--exclude',
       'HangTest',
       '--exclude',
@@ -113,9 +120,14 @@ describe('--instrument', () => {
     ]);
   });
 
-  test('installs nothing for plain tests, and artrun list tells the two kinds apart', async () => {
-    expect(installs(await run(classes('PlainTest')))).toEqual([]);
-    const { stdout } = await artrun(['list', ...inputs(), '--instrument', ...classes('PlainTest', 'TemplateTest')]);
+  test('for those alone installs nothing for plain tests, and artrun list tells the two kinds apart', async () => {
+    expect(installs(await run(['--instrument-needed', ...classes('PlainTest')]))).toEqual([]);
+    const { stdout } = await artrun([
+      'list',
+      ...inputs(),
+      '--instrument-needed',
+      ...classes('PlainTest', 'TemplateTest'),
+    ]);
     expect(stdout).toMatch(/PlainTest +spec: .*TemplateTest +am instrument: /s);
   });
 });

@@ -84,7 +84,7 @@ function checkRuntime(facts: DeviceFacts): Finding[] {
       `${another} API ${ApiLevel.tombstonesForShell} or later, or run adb root`,
     ),
     either(
-      dex2oat && apiLevel >= ApiLevel.classLoaderContext,
+      dex2oat && apiLevel >= ApiLevel.odexBesideLinks,
       'dex2oat',
       dex2oat ?? '',
       'not usable by the shell user',

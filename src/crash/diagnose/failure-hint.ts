@@ -128,6 +128,9 @@ function hintForLinkError(message: string, context: FailureContext): string {
   ) {
     return `that library was not built for ${abi}: build it again, or pick another --abi or device`;
   }
+  if (/page size/.test(message)) {
+    return 'the device has pages of 16 KB, and only an installed app may load a library that is aligned to 4 KB: link it with -Wl,-z,max-page-size=16384, as NDK r28 does, or use --instrument';
+  }
   if (/cannot locate symbol|undefined symbol/.test(message)) {
     return "the library needs a symbol that the device lacks: build it for the device's API level, and ship its dependencies";
   }

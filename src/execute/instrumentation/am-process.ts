@@ -21,7 +21,8 @@ const MAX_STDERR_CHARS = 4000;
 export interface AmTerms {
   session: DeviceSession;
   testApks: TestApks;
-  abiWords: string[];
+  /** Those of `am instrument` itself, such as `--abi`. */
+  amOptions: string[];
   /** For each test; 0 for none. */
   timeoutMs: number;
   signal: AbortSignal;
@@ -90,9 +91,14 @@ async function stopApp({ session, testApks }: AmTerms, shell: Shell): Promise<vo
   }
 }
 
-async function commandFor({ session, testApks, abiWords }: AmTerms, runnerArguments: RunnerArguments): Promise<string> {
+async function commandFor(
+  { session, testApks, amOptions }: AmTerms,
+  runnerArguments: RunnerArguments,
+): Promise<string> {
   const pairs = [...runnerArguments].flatMap((pair) => ['-e', ...pair]);
-  const command = `exec ${quoteAll(['am', 'instrument', '-w', '-r', ...abiWords, ...pairs, testApks.runner])} </dev/null`;
+  const words = ['am', 'instrument', '-w', '-r', ...amOptions, ...pairs, testApks.runner];
+  // am turns the animations on again as it ends, so it has to outlive a connection that breaks.
+  const command = `trap '' HUP; exec ${quoteAll(words)} </dev/null`;
   if (Buffer.byteLength(command) <= MAX_COMMAND_BYTES) return command;
   session.device.trace(command);
   await pushFile(session.device, [Buffer.from(command)], `${session.folder}/am.sh`);

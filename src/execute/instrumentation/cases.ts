@@ -1,5 +1,6 @@
 // Gives a runner's tests the names that they have in a plain run: a method, and for its cases a position.
-import { fullTestName } from '../../core/test-id.js';
+import { fullTestName, type TestId } from '../../core/test-id.js';
+import { groupBy } from '../../core/collections.js';
 import type { Unit } from '../../plan/plan.js';
 import type { Found } from '../executor.js';
 import type { Named } from './run-reader.js';
@@ -9,75 +10,116 @@ const IDENTITY_HASH = /@[0-9a-f]{4,8}\b/g;
 
 export interface Case {
   test: Found;
+  /** The planned test that it is, or is a case of. */
   method: string;
   /** The runner's name for it. */
   given: string;
 }
 
-/** The tests that one process is expected to tell of, in their order. */
+/** Names the tests of one unit as they come. Positions are counted, so a method has to run whole or be listed first. */
 export class Cases {
-  readonly all: readonly Case[];
-  /** The planned name for each way to call a test. */
-  readonly #methods = new Map<string, string>();
+  /** The planned tests, with those that only a replay runs. */
+  readonly planned: readonly Case[];
+  /** The runner's own list, if it was asked for one. */
+  readonly listed: readonly Case[] | undefined;
+  /** The planned names for each way to call a test. Two tests may have one display name. */
+  readonly #methods = new Map<string, string[]>();
   readonly #counts = new Map<string, number>();
-  #awaited: Case[];
-  #isWhole = true;
+  readonly #seenMethods = new Set<string>();
+  /** Jupiter counts its cases from 1, and JUnit 4 from 0. */
+  readonly #firstIndex: number;
+  /** A `@Nested` class that is inherited is planned under its heir's name. */
+  readonly #plannedClasses = new Map<string, string>();
+  #awaited = new Set<Case>();
+  #last: Case | undefined;
+  #awaitedByName = new Map<string, Case[]>();
 
-  /** Without the runner's own `listing`, the tests are those of the plan. */
-  constructor({ classes }: Unit, listing?: Named[]) {
-    const planned = classes.flatMap(({ className, tests, allTests = tests }) =>
-      allTests.map((given) => ({ className, given })),
+  constructor({ classes, framework, instrumentation }: Unit, listing?: Named[]) {
+    this.#firstIndex = framework === 'platform' ? 1 : 0;
+    this.planned = classes.flatMap(({ className, tests, allTests = tests }) =>
+      allTests.map((name) => ({ test: { className, name, key: idOf(className, name) }, method: name, given: name })),
     );
-    for (const { className, given } of planned) {
-      for (const name of [given.replace(/\(.*\)$/, ''), given]) this.#methods.set(idOf(className, name), name);
+    for (const { test } of this.planned) this.#learn(test, [test.name]);
+    for (const test of instrumentation?.platformTests ?? []) {
+      this.#plannedClasses.set(test.reportedClass, test.className);
+      const shown = asReported(test.displayName);
+      // The last two are what Jupiter's generators Simple and ReplaceUnderscores make of a name.
+      const simple = shown.replace(/(?<=\w)\[/, ' [');
+      this.#learn(test, [test.method, shown, simple, simple.replaceAll('_', ' ')]);
     }
-    const tests = (listing ?? planned).flatMap(({ className, given }) =>
-      given === undefined ? [] : { className, given, method: this.#methodOf(className, given) },
-    );
-    const totals = new Map<string, number>();
-    for (const { className, method } of tests) increment(totals, idOf(className, method));
-    this.all = tests.map(({ className, given, method }) =>
-      this.#next(className, given, totals.get(idOf(className, method)) !== 1),
-    );
-    this.#awaited = [...this.all];
+    this.listed = listing?.flatMap(({ className, given }) => (given === undefined ? [] : this.#next(className, given)));
+    this.expectOnly(this.listed ?? []);
   }
 
-  /** The others were left out. */
-  expectOnly(cases: Case[]): void {
-    this.#isWhole = cases.length === this.all.length;
-    this.#awaited = [...cases];
+  /** Of the listed cases, the others were left out. */
+  expectOnly(cases: readonly Case[]): void {
+    this.#awaited = new Set(cases);
+    this.#awaitedByName = groupBy([...cases], ({ test, given }) => idOf(test.className, stableName(given)));
   }
 
-  get unseen(): readonly Case[] {
-    return this.#awaited;
+  /** The listed cases that have not started. */
+  get awaited(): Case[] {
+    return [...this.#awaited];
+  }
+
+  /** The planned tests of which no case has started. */
+  get unseen(): Case[] {
+    return this.planned.filter(({ test }) => !this.#seenMethods.has(test.key));
+  }
+
+  plannedClassOf(reported: string): string {
+    return this.#plannedClasses.get(reported) ?? reported;
+  }
+
+  /** Whether the runner's next test of this name would be a planned one that has not run, or a further case of one. */
+  expects({ className: reported, given }: Required<Named>): boolean {
+    const className = this.plannedClassOf(reported);
+    const method = this.plannedAs(className, given);
+    if (method === undefined) return false;
+    return (
+      !this.#seenMethods.has(idOf(className, method)) || (this.#last?.method === method && this.#last.given !== given)
+    );
+  }
+
+  /** The planned test that the runner means by a name, if any. Runners decorate a name, as in `adds[1: 2+2]`. */
+  plannedAs(className: string, given: string): string | undefined {
+    let methods = this.#methods.get(idOf(className, given));
+    for (const { index } of methods ? [] : given.matchAll(/(?<=.)(?:[[(:{]| - )/gs)) {
+      methods = this.#methods.get(idOf(className, given.slice(0, index).trim())) ?? methods;
+    }
+    return methods?.find((method) => !this.#counts.has(idOf(className, method))) ?? methods?.at(-1);
   }
 
   /** The case that has just started. One that nobody expected gets the next position. */
   take(className: string, given: string): Case {
-    const [method, stable] = [this.#methodOf(className, given), stableName(given)];
-    const find = (fits: (each: Case) => boolean): number =>
-      this.#awaited.findIndex((each) => each.test.className === className && fits(each));
-    let position = find((each) => stableName(each.given) === stable);
-    if (position < 0 && this.#isWhole) position = find((each) => each.method === method);
-    const [expected] = position < 0 ? [] : this.#awaited.splice(position, 1);
-    return expected ?? this.#next(className, given, false);
+    const taken = this.#takeAwaited(className, given) ?? this.#next(className, given);
+    this.#seenMethods.add(idOf(className, taken.method));
+    this.#last = taken;
+    return taken;
   }
 
-  #next(className: string, given: string, hasNamesakes: boolean): Case {
-    const method = this.#methodOf(className, given);
-    const index = increment(this.#counts, idOf(className, method));
-    const isUndecorated = given === `${method}()` || given === method || this.#methods.has(idOf(className, given));
-    const isOnlyCase = index === 0 && !hasNamesakes && isUndecorated;
-    const name = isOnlyCase ? method : `${method}[${index}]`;
+  #takeAwaited(className: string, given: string): Case | undefined {
+    if (this.#awaited.size === 0) return undefined;
+    const namesakes = this.#awaitedByName.get(idOf(className, stableName(given)));
+    const expected = namesakes?.shift();
+    if (expected) this.#awaited.delete(expected);
+    return expected;
+  }
+
+  #learn({ className, name }: TestId, spellings: string[]): void {
+    for (const id of spellings.map((spelling) => idOf(className, spelling))) {
+      this.#methods.set(id, [...new Set([...(this.#methods.get(id) ?? []), name])]);
+    }
+  }
+
+  #next(className: string, given: string): Case {
+    const method = this.plannedAs(className, given) ?? /^[\w$]+(?=\[)/.exec(given)?.[0] ?? given;
+    const index = this.#counts.get(idOf(className, method)) ?? 0;
+    this.#counts.set(idOf(className, method), index + 1);
+    const isUndecorated = given === method || given === `${method}()` || this.#methods.has(idOf(className, given));
+    const name = index === 0 && isUndecorated ? method : `${method}[${index + this.#firstIndex}]`;
     const displayName = given !== name && given !== `${name}()` && { displayName: given };
     return { test: { className, name, key: idOf(className, name), ...displayName }, method, given };
-  }
-
-  /** Runners decorate a method's name, as in `adds[1: 2+2]`. */
-  #methodOf(className: string, given: string): string {
-    const heads = [...given.matchAll(/(?<=.)(?:[[(:{]| - )/gs)].map(({ index }) => given.slice(0, index).trim());
-    const planned = [given, ...heads].map((name) => this.#methods.get(idOf(className, name))).find(Boolean);
-    return planned ?? /^[\w$]+(?=\[)/.exec(given)?.[0] ?? given;
   }
 }
 
@@ -86,17 +128,15 @@ export function isNameable({ given }: Case): boolean {
   return stableName(given) === given && !/[\r\n]/.test(given);
 }
 
+/** As android-junit5 spells it, since JUnit 4's names cannot hold round brackets. */
+export function asReported(displayName: string): string {
+  return displayName.replaceAll('()', '').replaceAll('(', '[').replaceAll(')', ']').replaceAll('"', '');
+}
+
 function stableName(given: string): string {
   return given.replace(IDENTITY_HASH, '@');
 }
 
 function idOf(className: string, name: string): string {
   return fullTestName({ className, name });
-}
-
-/** Returns the count before. */
-function increment(counts: Map<string, number>, key: string): number {
-  const count = counts.get(key) ?? 0;
-  counts.set(key, count + 1);
-  return count;
 }

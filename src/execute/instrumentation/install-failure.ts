@@ -25,6 +25,10 @@ export function installFailure(serial: string, { label, packageName }: Apk, answ
   const message = `${serial} did not install ${label}: ${said}`;
   if (said.includes('VERSION_DOWNGRADE')) return new DeviceError(message, `the device has a later version; ${removal}`);
   if (said.includes('NO_CERTIFICATES')) return new UserError(message, 'sign the APK, as a debug build does');
+  if (said.includes('MISSING_SPLIT'))
+    return new UserError(message, 'add the splits that the app requires, each with --apk');
+  if (said.includes('Unknown option'))
+    return new UserError(message, "check --install-option and the build's installOptions");
   if (/PARSE_FAILED|INVALID_APK/.test(said)) return new UserError(message, 'build the APK again');
   return new DeviceError(message, HINTS.find(([pattern]) => pattern.test(said))?.[1]);
 }

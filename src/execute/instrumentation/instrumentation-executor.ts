@@ -4,41 +4,37 @@ import type { LogEntry } from '../../core/log-entry.js';
 import type { TestId } from '../../core/test-id.js';
 import { unlessAborted } from '../../core/time.js';
 import { DeviceSession } from '../../device/session.js';
-import type { DeviceSummary, RunEvent } from '../../events/events.js';
-import type { Need } from '../../plan/plan.js';
+import type { DeviceSummary } from '../../events/events.js';
+import { filteredOn } from '../../plan/android/filters.js';
+import { countTests, type Need, type Unit } from '../../plan/plan.js';
 import { DeviceLog } from '../art/device-log.js';
-import type { Collector } from '../collector.js';
 import type { DeviceExecutor, Worker } from '../executor.js';
 import type { LaunchOptions } from '../options.js';
 import type { RunnerSettings } from '../runner/settings.js';
-import type { TestApks } from './apks.js';
-import { takeCoverage, withCoverage } from './app-coverage.js';
+import { STREAMS } from './app-log.js';
+import type { BatchTerms } from './batch.js';
+import { InstalledApp, type AppTerms } from './installed-app.js';
 import { Installer } from './installer.js';
 import { InstrumentationWorker } from './instrumentation-worker.js';
-import { STREAMS } from './job-facts.js';
-import type { RunTerms } from './job-run.js';
-import type { RunnerArguments } from './runner-arguments.js';
+import type { InstrumentationOptions } from './options.js';
 
-export { readTestApks } from './apks.js';
-export { readRunnerArguments } from './runner-arguments.js';
-
-export interface InstrumentationContext {
-  testApks: TestApks;
-  runnerArguments: RunnerArguments;
-  options: Pick<LaunchOptions, 'abi' | 'logcat'> & { keepInstalled: boolean };
+export interface InstrumentationContext extends AppTerms {
+  options: Pick<LaunchOptions, 'abi' | 'logcat'> & InstrumentationOptions & { isolate: string };
   settings: RunnerSettings;
-  /** Of coverage. */
-  collector?: Collector;
-  emit: (event: RunEvent) => void;
+  /** The module's instrumented units, if the run selects nothing that connectedCheck would not. */
+  wholeModule: Unit[] | undefined;
+  hasBuilder: boolean;
+  /** False if no test runs directly and no file is copied, so that nothing has to be deployed. */
+  needsPlain: boolean;
   /** Returns the report's path. */
   saveCrashReport: (text: string) => string;
 }
 
 /** One connection with the device. It has a session of its own, since installing holds one up for seconds. */
-interface Stay {
+interface Connection {
   session: Promise<DeviceSession>;
   /** Settles once the APKs are installed. */
-  log: Promise<DeviceLog>;
+  ready: Promise<{ app: InstalledApp; log: DeviceLog }>;
   leaving: AbortController;
 }
 
@@ -51,8 +47,8 @@ export class InstrumentationExecutor implements DeviceExecutor {
   readonly #context: InstrumentationContext;
   readonly #abiWords: string[];
   readonly #installer: Installer;
-  readonly #listings: RunTerms['listings'] = new Map();
-  #stay: Stay | undefined;
+  readonly #listings: BatchTerms['listings'] = new Map();
+  #connection: Connection | undefined;
   #lastSession: DeviceSession | undefined;
 
   constructor(plain: DeviceExecutor, adb: AdbDevice, context: InstrumentationContext) {
@@ -64,7 +60,15 @@ export class InstrumentationExecutor implements DeviceExecutor {
     this.#context = context;
     const abiWords = (this.#abiWords = options.abi === undefined ? [] : ['--abi', options.abi]);
     const { abi } = plain.device;
-    this.#installer = new Installer({ testApks, abi, abiWords, keepsInstalled: options.keepInstalled, emit });
+    const installOptions = options.installOption.flatMap((words) => words.trim().split(/\s+/));
+    this.#installer = new Installer({
+      testApks,
+      abi,
+      abiWords,
+      installOptions,
+      keepsInstalled: options.keepInstalled,
+      emit,
+    });
   }
 
   get device(): DeviceSummary {
@@ -74,10 +78,10 @@ export class InstrumentationExecutor implements DeviceExecutor {
   /** The plain tests do not wait for the installation, and what goes wrong in it is told when it is needed. */
   open(signal: AbortSignal): Promise<DeviceSummary | undefined> {
     const [session, leaving] = [DeviceSession.open(this.#adb), new AbortController()];
-    const log = session.then((opened) => this.#prepare(opened, leaving.signal));
-    log.catch(() => {});
-    this.#stay = { session, log, leaving };
-    return this.#plain.open(signal);
+    const ready = session.then((opened) => this.#prepare(opened, leaving.signal));
+    ready.catch(() => {});
+    this.#connection = { session, ready, leaving };
+    return this.#context.needsPlain ? this.#plain.open(signal) : Promise.resolve(this.device);
   }
 
   traits(): Promise<DeviceTraits> {
@@ -85,17 +89,24 @@ export class InstrumentationExecutor implements DeviceExecutor {
   }
 
   async start(lane: number, signal: AbortSignal, need?: Need): Promise<Worker> {
-    if (need !== 'instrumentation' || this.#stay === undefined) return this.#plain.start(lane, signal, need);
-    const [session, log] = await unlessAborted(signal, Promise.all([this.#stay.session, this.#stay.log]));
-    const { testApks, settings, saveCrashReport, collector } = this.#context;
-    const given = this.#context.runnerArguments;
-    const runnerArguments = collector ? withCoverage(given, testApks.target) : given;
-    const terms: RunTerms = {
-      ...{ session, log, lane, signal, testApks, runnerArguments, saveCrashReport },
-      abiWords: this.#abiWords,
+    if (need !== 'instrumentation' || this.#connection === undefined) return this.#plain.start(lane, signal, need);
+    const { app, log } = await unlessAborted(signal, this.#connection.ready);
+    const { testApks, settings, saveCrashReport, options, hasBuilder, wholeModule } = this.#context;
+    const traits = wholeModule?.some(({ conditional }) => conditional) ? await this.traits() : undefined;
+    const terms: BatchTerms = {
+      session: app.session,
+      amOptions: [...this.#abiWords, ...(options.disableAnimations ? ['--no-window-animation'] : [])],
       timeoutMs: settings.timeoutMs,
+      isolatesTests: options.isolate === 'test',
       listings: this.#listings,
-      afterTests: collector && (() => this.#collect(session, collector)),
+      app,
+      log,
+      lane,
+      signal,
+      testApks,
+      saveCrashReport,
+      hasBuilder,
+      isWholeModule: (units) => wholeModule !== undefined && coverAll(units, wholeModule, traits),
       onLine: (entry, test) => this.#show(entry, test),
     };
     return new InstrumentationWorker(terms, () => settings.now());
@@ -103,13 +114,13 @@ export class InstrumentationExecutor implements DeviceExecutor {
 
   /** The plain executor goes first, since --pull may name the app's files. */
   async close(): Promise<void> {
-    const stay = this.#stay;
-    this.#stay = undefined;
-    stay?.leaving.abort();
+    const connection = this.#connection;
+    this.#connection = undefined;
+    connection?.leaving.abort();
     try {
       await this.#plain.close();
     } finally {
-      if (stay) await this.#leave(stay);
+      if (connection) await this.#leave(connection);
     }
   }
 
@@ -117,32 +128,27 @@ export class InstrumentationExecutor implements DeviceExecutor {
     return this.#plain.awaitReturn(signal);
   }
 
-  async #prepare(session: DeviceSession, signal: AbortSignal): Promise<DeviceLog> {
+  async #prepare(session: DeviceSession, signal: AbortSignal): Connection['ready'] {
     const last = this.#lastSession;
     this.#lastSession = session;
     // The shell of a connection that was lost may still be uninstalling.
     if (last && last.pid !== session.pid) {
       await session.ask(`n=100; while ((n--)) && [ -e ${last.folder} ] && kill -0 ${last.pid}; do sleep 0.2; done`);
     }
-    await this.#installer.install(session, signal);
+    const app = await InstalledApp.on(session, this.#context);
+    await this.#installer.install(session, app.user, app.removalOfLeftovers, signal);
     const log = new DeviceLog(session);
-    await log.catchUp();
-    return log;
+    await Promise.all([app.open(), log.catchUp()]);
+    return { app, log };
   }
 
-  async #leave(stay: Stay): Promise<void> {
-    const [session, log] = await Promise.all([stay.session.catch(() => {}), stay.log.catch(() => {})]);
+  async #leave(connection: Connection): Promise<void> {
+    const [session, ready] = await Promise.all([connection.session.catch(() => {}), connection.ready.catch(() => {})]);
     try {
       if (session) await this.#installer.uninstall(session);
     } finally {
-      await Promise.all([log?.close(), session?.close()]);
+      await Promise.all([ready?.log.close(), session?.close()]);
     }
-  }
-
-  async #collect(session: DeviceSession, collector: Collector): Promise<void> {
-    if (await takeCoverage(session, this.#context.testApks.target, collector)) return;
-    const message = `a class under Instrumentation left no coverage on ${this.place}; the app must be debuggable`;
-    this.#context.emit({ type: 'notice', message });
   }
 
   #show(entry: LogEntry, running: TestId | undefined): void {
@@ -153,4 +159,13 @@ export class InstrumentationExecutor implements DeviceExecutor {
       emit({ type: 'live-output', device, ...test, stream, text: `${entry.message}\n` });
     else if (options.logcat) emit({ type: 'live-log', device, entry });
   }
+}
+
+/** Those that a device's filters rule out altogether never reach a worker. */
+function coverAll(units: Unit[], all: Unit[], traits: DeviceTraits | undefined): boolean {
+  const idOf = ({ name, framework }: Unit): string => `${name};${framework}`;
+  const present = new Set(units.map(idOf));
+  const isRuledOut = (unit: Unit): boolean =>
+    traits !== undefined && filteredOn(traits, unit.conditional ?? []).length >= Math.max(1, countTests(unit));
+  return all.every((unit) => present.has(idOf(unit)) || isRuledOut(unit));
 }

@@ -3,30 +3,32 @@ import { DeviceError } from '../../core/errors.js';
 import { deferred } from '../../core/time.js';
 import type { Ended, Fact, Job, Worker } from '../executor.js';
 import { FactQueue } from '../runner/fact-queue.js';
-import { JobRun, type RunTerms } from './job-run.js';
+import { Batch, type BatchTerms } from './batch.js';
+import { Turns } from './turns.js';
 
-/** Runs one job after the other, until a process dies. */
+/** A runner is told its classes as it starts, so this waits for all its jobs. */
 export class InstrumentationWorker implements Worker {
-  readonly capacity = 1;
+  readonly capacity = Infinity;
   readonly facts: AsyncIterable<Fact[]>;
-  readonly #terms: RunTerms;
+  readonly #terms: BatchTerms;
   readonly #now: () => number;
   readonly #queue = new FactQueue();
   readonly #leaving = new AbortController();
-  #next = deferred<Job | undefined>();
+  readonly #jobs: Job[] = [];
+  readonly #hasAllJobs = deferred();
 
-  constructor(terms: RunTerms, now: () => number) {
+  constructor(terms: BatchTerms, now: () => number) {
     this.#terms = { ...terms, signal: AbortSignal.any([terms.signal, this.#leaving.signal]) };
     this.#now = now;
     this.facts = this.#tell();
   }
 
   submit(job: Job): void {
-    this.#next.resolve(job);
+    this.#jobs.push(job);
   }
 
   end(): void {
-    this.#next.resolve(undefined);
+    this.#hasAllJobs.resolve();
   }
 
   async *#tell(): AsyncGenerator<Fact[]> {
@@ -48,14 +50,9 @@ export class InstrumentationWorker implements Worker {
   }
 
   async #work(): Promise<Ended> {
-    for (let job; !this.#terms.signal.aborted && (job = await this.#next.promise);) {
-      this.#next = deferred();
-      this.#queue.add({ kind: 'job-started', at: this.#now() });
-      const end = await new JobRun(job, this.#terms, this.#queue).run();
-      this.#queue.add({ kind: 'job-finished', how: end === 'finished' ? 'wholly' : 'cut-off', at: this.#now() });
-      if (end !== 'finished') return { kind: 'ended', how: end };
-    }
-    return { kind: 'ended', how: this.#terms.signal.aborted ? 'stopped' : 'done' };
+    await this.#hasAllJobs.promise;
+    if (this.#terms.signal.aborted) return { kind: 'ended', how: 'stopped' };
+    return new Batch(this.#jobs, this.#terms, new Turns(this.#queue, this.#now)).run();
   }
 }
 

@@ -1,166 +1,190 @@
-import { pushFile } from '../../adb/files.js';
-import type { TestId } from '../../core/test-id.js';
-import type { Unit } from '../../plan/plan.js';
-import type { DeviceLog } from '../art/device-log.js';
-import type { Job } from '../executor.js';
-import type { FactQueue } from '../runner/fact-queue.js';
-import { VmLog } from '../runner/vm-log.js';
+import type { LogEntry } from '../../core/log-entry.js';
+import { withoutCaseIndex } from '../../core/test-id.js';
+import type { Attempt } from '../../events/events.js';
+import { isFailing } from '../../events/totals.js';
+import { classNamesOf, type Unit } from '../../plan/plan.js';
+import type { Fact, Job } from '../executor.js';
 import type { Blame } from '../runner/watchdog.js';
-import { runAm, type AmEnd, type AmTerms } from './am-process.js';
-import { explainDeath } from './app-crash.js';
-import { AppLog, type OnLine } from './app-log.js';
-import { Cases } from './cases.js';
+import { STREAMS, type AppLog } from './app-log.js';
+import { Cases, type Case } from './cases.js';
 import { Choice } from './choice.js';
-import { startFailure } from './install-failure.js';
-import { asides, JobFacts, skippedFor } from './job-facts.js';
-import type { Named, Told } from './run-reader.js';
-import { withRequest, type RunnerArguments } from './runner-arguments.js';
+import type { Named } from './run-reader.js';
+import type { Turns } from './turns.js';
 
-export interface RunTerms extends AmTerms {
-  log: DeviceLog;
+export interface JobTerms {
+  device: string;
   lane: number;
-  runnerArguments: RunnerArguments;
-  /** What the runner has listed on this device, by a unit's roots. */
-  listings: Map<string, Told[]>;
-  /** Told of each line that the app logs, as it arrives. */
-  onLine: OnLine;
-  /** Called after each process that has run tests to its end. */
-  afterTests?: () => Promise<void>;
-  /** Returns the report's path. */
-  saveCrashReport(text: string): string;
+  turns: Turns;
+  /** The runner is left to find the tests, so whatever it runs is wanted. */
+  isBare: boolean;
 }
 
-const NO_PLATFORM = 'the runner found no test in it; JUnit 5 needs -e runnerBuilder, as android-junit5 sets it';
-
-export type JobEnd = 'finished' | 'died' | 'stopped';
-
-/** One job, in a process of its own. Where the DEX does not show the tests, another process lists them first. */
+/** Turns what the runner tells of one job's tests into facts, each with its lines of the log. */
 export class JobRun {
-  readonly #unit: Unit;
-  readonly #choice: Choice;
-  readonly #terms: RunTerms;
-  readonly #queue: FactQueue;
+  readonly job: Job;
+  readonly unit: Unit;
+  readonly choice: Choice;
+  readonly classNames: Set<string>;
+  cases: Cases;
+  readonly #terms: JobTerms;
+  readonly #classesWithTests = new Set<string>();
+  /** What keeps the tests of a class from starting. The unit's name stands for all. */
+  readonly #obstacles = new Map<string, Blame>();
+  #running: Case | undefined;
+  #since = performance.now();
 
-  constructor(job: Job, terms: RunTerms, queue: FactQueue) {
-    this.#unit = job.unit;
-    this.#choice = new Choice(job);
+  constructor(job: Job, terms: JobTerms) {
+    this.job = job;
+    this.unit = job.unit;
+    this.choice = new Choice(job);
+    const reported = job.unit.instrumentation?.platformTests?.map(({ reportedClass }) => reportedClass) ?? [];
+    this.classNames = new Set([...classNamesOf(job.unit), ...job.unit.roots, ...reported]);
+    this.cases = new Cases(job.unit);
     this.#terms = terms;
-    this.#queue = queue;
   }
 
-  async run(): Promise<JobEnd> {
-    const unit = this.#unit;
-    const listing = needsListing(unit) ? await this.#list() : undefined;
-    if (typeof listing === 'string') return listing;
-    const cases = new Cases(unit, listing?.map(testOf));
-    const request = this.#choice.request(cases, listing !== undefined);
-    if (request === undefined) return this.#skipFiltered(cases.all.map(plannedTestOf));
-    const runnerArguments = await withRequest(this.#terms.runnerArguments, request, (text) => this.#save(text));
-    const { facts, app, end } = await this.#instrument(runnerArguments, cases);
-    if (end !== 'finished') return end;
+  get hasRunTests(): boolean {
+    return this.#classesWithTests.size > 0;
+  }
 
-    for (const [className, why] of app.failedAssumptions) facts.finish({ className }, skippedFor(why), false);
-    if (facts.isSilent && request.only.length > 0) {
-      // Asked for a method of an ignored class, the runner says nothing.
-      const whole = await this.#list();
-      if (typeof whole === 'string') return whole;
-      for (const told of whole) if (told.test.given === undefined) facts.ended(told);
+  get isSilent(): boolean {
+    return !this.hasRunTests && this.#obstacles.size === 0;
+  }
+
+  /** The planned tests that the job wants, and of which the runner has said nothing, not even through their class. */
+  get missing(): Case[] {
+    const listed = new Set(this.cases.listed?.map(({ test, method }) => `${test.className}#${method}`));
+    return this.choice.owed(this.cases.unseen).filter(({ test }) => !listed.has(test.key) && !this.#obstacleOf(test));
+  }
+
+  get awaited(): Case[] {
+    return this.cases.awaited.filter((each) => this.choice.wants(each));
+  }
+
+  useListing(listing: Named[]): void {
+    this.cases = new Cases(this.unit, listing);
+    for (const { className } of listing) this.classNames.add(className);
+  }
+
+  started({ className: reported, given }: Required<Named>): void {
+    const className = this.cases.plannedClassOf(reported);
+    const { turns, device, lane } = this.#terms;
+    const running = this.cases.take(className, given);
+    this.#running = running;
+    this.#since = performance.now();
+    this.#classesWithTests.add(className);
+    const event = { type: 'test-running', test: { className, name: running.test.name }, device, lane } as const;
+    turns.add(this.job, () => (this.#running === running && this.#wants(running) ? asides([event]) : []));
+  }
+
+  /** Ends the running test, or else the class. */
+  finish(test: Named, outcome: Blame, app: AppLog, isFatal = false): void {
+    const running = this.#running;
+    this.#running = undefined;
+    const durationMs = running ? Math.round(performance.now() - this.#since) : 0;
+    const attempt = { ...outcome, durationMs, device: this.#terms.device };
+    if (running) this.#finishTest(running, test, attempt, app, isFatal);
+    else if (outcome.verdict !== 'passed') this.#finishClass(test.className, attempt, app, isFatal);
+  }
+
+  /** For a test that never started. */
+  passOver({ test }: Pick<Case, 'test'>, fallback: Blame): void {
+    const { turns, device } = this.#terms;
+    const attempt = { ...(this.#obstacleOf(test) ?? fallback), durationMs: 0, device };
+    turns.add(this.job, { kind: 'passed-over', test, attempt });
+  }
+
+  /** android-junit5 runs a method with all its cases or not at all, so none can follow one that ends the process. */
+  passOverCasesBehindCrashes(): void {
+    for (const key of this.unit.framework === 'platform' ? this.job.never : []) {
+      const [, className = '', index] = /^(.*?)#.*\[(\d+)\]$/s.exec(key) ?? [];
+      const next = `${withoutCaseIndex(key)}[${Number(index) + 1}]`;
+      if (index === undefined || this.job.skip.includes(next)) continue;
+      const test = { className, name: next.slice(className.length + 1), key: next };
+      this.passOver({ test }, BEHIND_FATAL_CASE);
     }
-    if (facts.isSilent && unit.framework === 'platform' && !this.#terms.runnerArguments.has('filter')) {
-      facts.finish({ className: unit.name }, { verdict: 'not-run', reason: NO_PLATFORM }, false);
+  }
+
+  #wants(each: Case): boolean {
+    return this.#terms.isBare || this.choice.wants(each);
+  }
+
+  #obstacleOf({ className }: { className: string }): Blame | undefined {
+    const around = [...this.#obstacles].find(([name]) => `${className}$`.startsWith(`${name}$`));
+    return around?.[1] ?? this.#obstacles.get(this.unit.name);
+  }
+
+  #finishTest(running: Case, named: Named, told: Attempt, app: AppLog, isFatal: boolean): void {
+    const { turns, device } = this.#terms;
+    const caughtUp = app.lines.catchUp();
+    const replayed = !this.#wants(running);
+    const { className, name, key, displayName } = running.test;
+    const picker = this.choice.nameFor(running);
+    const isOwnName = picker === undefined || (picker.className === className && picker.name === running.method);
+    const test = isOwnName ? running.test : { ...running.test, pickedBy: picker };
+    turns.add(this.job, async () => {
+      await caughtUp;
+      const span = app.takeSpan(named, { className, name });
+      const facts = asides(span ? app.lines.release(span.start) : []);
+      const hasRun = span !== undefined || told.verdict !== 'skipped';
+      const { log, ...printed } = sorted(
+        hasRun ? app.lines.take(-Infinity, isFatal ? Infinity : (span?.end ?? Infinity)) : [],
+      );
+      if (replayed && !isFatal) return facts;
+      // The device's clock is truer than the arrival of the output.
+      const durationMs = span && span.end < Infinity ? Math.round(span.end - span.start) / 1000 : told.durationMs;
+      const failing = isFailing(told.verdict);
+      const attempt = { ...told, durationMs, ...printed, ...(failing && log && { log }) };
+      if (told.verdict === 'passed' && isOwnName && !displayName && !printed.stdout && !printed.stderr) {
+        const microseconds = [Math.round(durationMs * 1000)];
+        facts.push({ kind: 'passed', className, names: [name], microseconds, keys: [key] });
+      } else facts.push({ kind: 'outcome', test, attempt, encloses: false, replayed, isFatal });
+      if (failing || !log) return facts;
+      return [...facts, ...asides([{ type: 'log', device, test: { className, name }, entries: log }])];
+    });
+  }
+
+  #finishClass(told: string, attempt: Attempt, app: AppLog, isFatal: boolean): void {
+    const { name } = this.unit;
+    // A runner may also blame a part of a class, such as one set of parameters.
+    const className = this.classNames.has(told) || CLASS_NAME.test(told) ? told : name;
+    const hadTests = className === name ? this.hasRunTests : this.#classesWithTests.has(className);
+    const failing = isFailing(attempt.verdict);
+    // JUnit tells the faults of one class one by one, and each would spend a retry.
+    if (!hadTests && !isFatal && this.#obstacles.get(className)?.verdict === 'not-run') return;
+    if (failing && !hadTests) this.#obstacles.set(className, BEHIND_SET_UP);
+    else if (!failing && !this.#obstacles.has(className)) {
+      const { verdict, reason } = attempt;
+      this.#obstacles.set(className, { verdict, ...(reason && { reason }) });
     }
-    const unseen = cases.unseen.filter((each) => this.#choice.wants(each));
-    const lost: Blame = { verdict: 'not-run', reason: 'the runner listed it, and then did not run it' };
-    if (listing) for (const each of unseen) facts.passOver(each, lost);
-    if (facts.hasObstacles) return 'finished';
-    return this.#skipFiltered(cases.all.filter((each) => listing ?? !unseen.includes(each)).map(plannedTestOf));
-  }
-
-  /** The ledger says what it means that a planned test did not turn up, unless the user's own filter explains it. */
-  #skipFiltered(present: TestId[]): JobEnd {
-    if (!this.#terms.runnerArguments.has('filter')) return 'finished';
-    const device = this.#terms.session.device.serial;
-    const attempt = { verdict: 'skipped', durationMs: 0, reason: 'left out by -e filter', device } as const;
-    for (const each of new Cases(this.#unit).all) {
-      const { test } = each;
-      const isPresent = present.some(({ className, name }) => className === test.className && name === each.method);
-      if (!isPresent && this.#choice.wants(each)) this.#queue.add({ kind: 'passed-over', test, attempt });
-    }
-    return 'finished';
-  }
-
-  async #list(): Promise<Told[] | Exclude<JobEnd, 'finished'>> {
-    const { listings, runnerArguments } = this.#terms;
-    const roots = this.#unit.roots.join(',');
-    const known = listings.get(roots);
-    if (known) return known;
-    const listing: Told[] = [];
-    const dryRun = new Map([...runnerArguments, ['class', roots], ['log', 'true']]);
-    const { end } = await this.#instrument(dryRun, new Cases(this.#unit), listing);
-    if (end !== 'finished') return end;
-    listings.set(roots, listing);
-    return listing;
-  }
-
-  /** With a `listing` to fill, only a death is told to the ledger. */
-  async #instrument(
-    runnerArguments: RunnerArguments,
-    cases: Cases,
-    listing?: Told[],
-  ): Promise<{ facts: JobFacts; app: AppLog; end: JobEnd }> {
-    const [terms, queue] = [this.#terms, this.#queue];
-    const { log, lane, testApks } = terms;
-    const device = terms.session.device.serial;
-    const lines = new VmLog(device, () => log.catchUp());
-    const app = new AppLog(testApks.target, lines, terms.onLine);
-    const facts = new JobFacts({ unit: this.#unit, choice: this.#choice, cases, app, device, lane, queue });
-    const startedAfter = log.crashEntries.at(-1)?.time ?? 0;
-    log.onEntry = (entry) => app.add(entry);
-    const lister = listing && { started: () => {}, ended: (told: Told) => void listing.push(told) };
-    let end = await runAm(terms, runnerArguments, lister ?? facts);
-    if (end.how === 'refused') throw startFailure(device, testApks, end.message);
-    if (listing && end.how === 'finished' && !end.isJUnits) {
-      end = { how: 'died', message: 'the runner did not list its tests, as AndroidJUnitRunner does for -e log true' };
-    }
-    if (!listing && end.how === 'finished') await terms.afterTests?.();
-    await log.catchUp();
-    if (end.how === 'died' || end.how === 'timed-out') {
-      const blame = await this.#blameFor(end, app, startedAfter);
-      facts.finish((!listing && end.running) || { className: this.#unit.name }, blame, true);
-    }
-    if (!listing) queue.add(() => asides(lines.release(Infinity)));
-    return { facts, app, end: end.how === 'finished' || end.how === 'stopped' ? end.how : 'died' };
-  }
-
-  async #blameFor(
-    end: Extract<AmEnd, { how: 'died' | 'timed-out' }>,
-    app: AppLog,
-    startedAfter: number,
-  ): Promise<Blame> {
-    if (end.how === 'timed-out') return { verdict: 'timed-out', reason: end.message };
-    const { session, log } = this.#terms;
-    const { crash, report } = await explainDeath(session, log, { stack: undefined, ...end, app, startedAfter });
-    const saved = report !== undefined && { crashReport: this.#terms.saveCrashReport(report) };
-    return { verdict: 'crashed', reason: crash.diagnosis.summary, crash, ...saved };
-  }
-
-  async #save(text: string): Promise<string> {
-    const { device, folder } = this.#terms.session;
-    await pushFile(device, [Buffer.from(text)], `${folder}/tests.txt`);
-    return `${folder}/tests.txt`;
+    const scope = { className, name: '', key: `[${className}]` };
+    const caughtUp = app.lines.catchUp();
+    this.#terms.turns.add(this.job, async () => {
+      await caughtUp;
+      const evidence = failing && sorted(isFatal ? app.lines.take(-Infinity, Infinity) : app.takeLinesBefore(told));
+      const phase = hadTests ? 'tear-down' : 'set-up';
+      return [{ kind: 'scope', scope, phase, attempt: { ...attempt, ...evidence }, replayed: false, isFatal }];
+    });
   }
 }
 
-/** To name a suite's members would leave the suite out, so the unwanted ones are named, which takes their list. */
-function needsListing({ opaque, framework, roots, classes }: Unit): boolean {
-  const hasSuite = roots.some((root) => !classes.some(({ className }) => className === root));
-  return opaque || framework === 'platform' || hasSuite;
+const CLASS_NAME = /^(?!junit\.framework\.)[\p{L}\w$]+(\.[\p{L}\w$]+)+$/u;
+const BEHIND_SET_UP: Blame = { verdict: 'not-run', reason: "its class's set-up failed" };
+const BEHIND_FATAL_CASE: Blame = {
+  verdict: 'not-run',
+  reason: 'JUnit cannot be made to run only what follows the case that ended the process',
+};
+
+function sorted(entries: LogEntry[]): Pick<Attempt, 'stdout' | 'stderr' | 'log'> {
+  const parts: Pick<Attempt, 'stdout' | 'stderr' | 'log'> = {};
+  for (const entry of entries) {
+    const stream = STREAMS.get(entry.tag);
+    if (stream) parts[stream] = `${parts[stream] ?? ''}${entry.message}\n`;
+    else (parts.log ??= []).push(entry);
+  }
+  return parts;
 }
 
-function testOf({ test }: Told): Named {
-  return test;
-}
-
-function plannedTestOf({ test, method }: { test: TestId; method: string }): TestId {
-  return { className: test.className, name: method };
+export function asides(events: Extract<Fact, { kind: 'aside' }>['event'][]): Fact[] {
+  return events.map((event) => ({ kind: 'aside', event }));
 }

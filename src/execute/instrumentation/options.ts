@@ -1,7 +1,6 @@
 import type { InstrumentChoice } from '../../plan/android/test-apk.js';
 
 export interface InstrumentationOptions extends InstrumentChoice {
-  instrument: boolean;
   keepInstalled: boolean;
   /** Where these two are undefined, the build decides. */
   clearPackageData?: boolean;

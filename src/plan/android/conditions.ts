@@ -13,12 +13,8 @@ export function mayHaveConditions(classPath: ClassPath): boolean {
   return PACKAGES.some((name) => classPath.mentions(name));
 }
 
-export function conditionalTestsOf(reach: Reach): ConditionalTest[] {
-  return conditionalTestsIn(reach);
-}
-
 /** With the tests that only a replay would run. */
-export function conditionalTestsIn({ tests, replayable }: Reach, classPath?: ClassPath): ConditionalTest[] {
+export function conditionalTestsIn({ tests, replayable }: Reach, classPath: ClassPath): ConditionalTest[] {
   return unique([...tests, ...replayable]).flatMap((test) => {
     const condition = conditionOf(annotationsOf(test, classPath));
     return condition ? { className: test.testClass.name, name: test.name, condition } : [];

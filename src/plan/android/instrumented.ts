@@ -28,6 +28,8 @@ export interface Instrumented {
 
 export interface PlatformTest extends TestId {
   method: string;
+  /** The class's own name, which differs from the planned one for a `@Nested` class that is inherited. */
+  reportedClass: string;
   /** Jupiter's, which is all that android-junit5 tells of a test. */
   displayName: string;
   isInherited: boolean;

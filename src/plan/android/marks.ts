@@ -9,11 +9,11 @@ const FILTERS =
 const INHERITED = 'java.lang.annotation.Inherited';
 
 /** The method's come first, and a superclass's last. */
-export function annotationsOf({ method, testClass }: Test, classPath?: ClassPath): Annotation[] {
+export function annotationsOf({ method, testClass }: Test, classPath: ClassPath): Annotation[] {
   const own = testClass.path.at(-1);
-  const inherited = (own && classPath ? classPath.lineage(own).slice(1) : [])
+  const inherited = (own ? classPath.lineage(own).slice(1) : [])
     .flatMap(({ annotations }) => annotations.runtime)
-    .filter(({ type }) => classPath?.find(type)?.annotations.runtime.some((meta) => meta.type === INHERITED));
+    .filter(({ type }) => classPath.find(type)?.annotations.runtime.some((meta) => meta.type === INHERITED));
   return [...(method?.annotations.runtime ?? []), ...(own?.annotations.runtime ?? []), ...inherited];
 }
 

@@ -90,6 +90,7 @@ function platformTestOf({ testClass, name, method }: Test): PlatformTest[] {
   const given = method.annotations.runtime.find(({ type }) => type === Jupiter.displayName)?.string();
   const parameters = method.parameters.map((type) => simpleName(type).replace(/.*\$/, ''));
   const displayName = given?.trim() || `${method.name}(${parameters.join(', ')})`;
+  const reportedClass = testClass.path.at(-1)?.name ?? testClass.name;
   const isInherited = method.owner.name !== testClass.name;
-  return [{ className: testClass.name, name, method: method.name, displayName, isInherited }];
+  return [{ className: testClass.name, name, method: method.name, reportedClass, displayName, isInherited }];
 }

@@ -6,7 +6,7 @@ import { ruleOut, type Reach } from '../suites/reach.js';
 import { UNSEEN, type Test } from '../test-tree.js';
 import { annotationsOf, markOf } from './marks.js';
 
-type Accepts = (test: Test) => boolean;
+type Accepts = (test: Test, reach: Reach) => boolean;
 
 const SIZES = new Map([
   ['small', 'SmallTest'],
@@ -17,14 +17,22 @@ const SIZES = new Map([
 export function selectByArguments(
   reaches: Reach[],
   given: [key: string, value: string][],
-  classPath?: ClassPath,
+  classPath: ClassPath,
 ): Reach[] {
   if (given.length === 0) return reaches;
   const filters = given.map(([key, value]) => filterFor(key, value, classPath));
-  const accepts: Accepts = (test) => filters.every((filter) => filter(test));
+  const accepts: Accepts = (test, reach) => filters.every((filter) => filter(test, reach));
+  const unwanted = namesIn(new Map(given).get('notClass') ?? '');
+  // The runner finds the members of a suite that is left out by themselves.
+  const freed = reaches.map((reach) => ({
+    ...reach,
+    suites: reach.suites.filter(({ name }) => !unwanted.includes(name)),
+  }));
   // A runner's further tests are cases of the methods that the DEX shows, where it shows any.
-  const kept = ruleOut(reaches, (test, { tests, tree }) =>
-    test.name === UNSEEN && tree.tests.length > 1 ? tests.some((it) => it !== test && accepts(it)) : accepts(test),
+  const kept = ruleOut(freed, (test, reach) =>
+    test.name === UNSEEN && reach.tree.tests.length > 1
+      ? reach.tests.some((it) => it !== test && accepts(it, reach))
+      : accepts(test, reach),
   );
   if (kept.length > 0) return kept;
   throw new UserError(
@@ -33,10 +41,10 @@ export function selectByArguments(
   );
 }
 
-function filterFor(key: string, value: string, classPath?: ClassPath): Accepts {
-  const names = value.split(',').map((name) => name.trim());
+function filterFor(key: string, value: string, classPath: ClassPath): Accepts {
+  const names = namesIn(value);
   const has = (test: Test, name: string): boolean => annotationsOf(test, classPath).some(({ type }) => type === name);
-  const isInPackage: Accepts = (test) => names.some((name) => test.testClass.name.startsWith(`${name}.`));
+  const isInPackage = (test: Test): boolean => names.some((name) => test.testClass.name.startsWith(`${name}.`));
   switch (key) {
     case 'size':
       return bySize(value, classPath);
@@ -45,7 +53,8 @@ function filterFor(key: string, value: string, classPath?: ClassPath): Accepts {
     case 'notAnnotation':
       return (test) => !names.some((name) => has(test, name));
     case 'class':
-      return (test) => names.some((name) => isNamed(test, withoutCaseIndex(name)));
+      return (test, { suites }) =>
+        names.some((name) => isNamed(test, withoutCaseIndex(name)) || suites.some((suite) => suite.name === name));
     case 'notClass':
       return (test) => !names.some((name) => isNamed(test, name));
     case 'package':
@@ -58,7 +67,7 @@ function filterFor(key: string, value: string, classPath?: ClassPath): Accepts {
 }
 
 /** A method's size hides its class's. */
-function bySize(size: string, classPath?: ClassPath): Accepts {
+function bySize(size: string, classPath: ClassPath): Accepts {
   const wanted = SIZES.get(size);
   if (wanted === undefined) throw new UserError(`-e size=${size} names no size`, 'write small, medium or large');
   const marks = [...SIZES.values()];
@@ -68,8 +77,13 @@ function bySize(size: string, classPath?: ClassPath): Accepts {
       .find((mark) => marks.includes(mark ?? '')) === wanted;
 }
 
+function namesIn(list: string): string[] {
+  return list.split(',').map((name) => name.trim());
+}
+
+/** A class takes in those inside it. */
 function isNamed({ testClass, name }: Test, given: string): boolean {
-  return given === testClass.name || given === `${testClass.name}#${methodName(name)}`;
+  return `${testClass.name}$`.startsWith(`${given}$`) || given === `${testClass.name}#${methodName(name)}`;
 }
 
 function byPattern(source: string): Accepts {

@@ -1,6 +1,7 @@
 import type { AdbDevice } from '../../adb/device.js';
 import { UserError } from '../../core/errors.js';
 import { count } from '../../core/words.js';
+import { TEST_OUTPUT_FOLDER } from '../../events/log-format.js';
 import type { Collector } from '../../execute/collector.js';
 import type { DeviceExecutor } from '../../execute/executor.js';
 import type { RunnerSettings } from '../../execute/runner/settings.js';
@@ -14,9 +15,9 @@ type Extend = (plain: DeviceExecutor, device: AdbDevice) => DeviceExecutor;
 /** Adds Instrumentation to a device's executor, if the user allows it and a selected test needs it. */
 export async function instrumentationFor(
   { units }: Plan,
-  { archives, options }: TestModule,
+  { archives, options, deviceTests }: TestModule,
   collectors: Collector[],
-  { emit, saveCrashReport, debugger: attached }: RunContext,
+  { emit, saveCrashReport, pathInRun, debugger: attached }: RunContext,
   settings: RunnerSettings,
 ): Promise<Extend> {
   const needy = units.filter((unit) => needOf(unit) === 'instrumentation');
@@ -38,17 +39,8 @@ export async function instrumentationFor(
   if (collectors.some(({ kind }) => kind !== 'exec')) {
     emit({ type: 'notice', message: '--profile and --heap-dump leave out the tests that run under Instrumentation' });
   }
-  const { InstrumentationExecutor, readRunnerArguments, readTestApks } =
-    await import('../../execute/instrumentation/instrumentation-executor.js');
-  const runnerArguments = readRunnerArguments(options.runnerArg);
-  const context = {
-    testApks: readTestApks(archives),
-    runnerArguments,
-    options,
-    settings,
-    collector: collectors.find(({ kind }) => kind === 'exec'),
-    emit,
-    saveCrashReport,
-  };
-  return (plain, device) => new InstrumentationExecutor(plain, device, context);
+  const { instrumenting } = await import('../../execute/instrumentation/set-up.js');
+  const collector = collectors.find(({ kind }) => kind === 'exec');
+  const outputFolder = deviceTests?.additionalOutput === false ? undefined : pathInRun(TEST_OUTPUT_FOLDER);
+  return instrumenting({ units, archives, options, settings, collector, outputFolder, emit, saveCrashReport });
 }

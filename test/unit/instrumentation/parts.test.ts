@@ -1,11 +1,15 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeFiles, zipFiles } from '../../../scripts/support/toolchain.js';
-import { apksFor, readTestApks } from '../../../src/execute/instrumentation/apks.js';
+import { withZip } from '../../../src/core/zip.js';
+import { readManifest } from '../../../src/dex/manifest.js';
+import { packagesFor, readTestApks } from '../../../src/execute/instrumentation/apks.js';
 import { Cases } from '../../../src/execute/instrumentation/cases.js';
 import { installFailure } from '../../../src/execute/instrumentation/install-failure.js';
-import { withRequest } from '../../../src/execute/instrumentation/runner-arguments.js';
+import { withRequests } from '../../../src/execute/instrumentation/runner-arguments.js';
 import { failureOf } from '../../../src/execute/instrumentation/stack.js';
+import { eventsOfFiles } from '../../../src/execute/instrumentation/test-output.js';
+import { withDeviceRunSettings } from '../../../src/inputs/device-tests.js';
 import { readByArtrun } from '../../fixtures/instrumentation/parsers.js';
 import { refusal } from '../../fixtures/plan/planning.js';
 import { project } from '../../support/cli.js';
@@ -44,19 +48,14 @@ describe("am's output", () => {
 });
 
 describe('names', () => {
-  const unit = {
-    classes: [{ className: 'A', tests: ['plain', 'named', 'rows'] }],
-    displayNames: [{ className: 'A', name: 'named', displayName: 'says "hi" (twice)' }],
-  };
+  const unit = { framework: 'junit4', classes: [{ className: 'A', tests: ['plain', 'rows'] }] };
 
   test("are those of a plain run, whatever the runner's are", () => {
-    const listing = ['plain()', 'says hi [twice]', 'rows[int] - [1] 7', 'rows[int] - [2] 8', 'other'];
-    const cases = new Cases(
-      unit,
-      listing.map((given) => ({ className: 'A', given })),
+    const cases = new Cases(unit);
+    const names = ['plain', 'rows[7: a - b]', 'rows[8]', 'other', 'other'].map(
+      (given) => cases.take('A', given).test.name,
     );
-    expect(cases.all.map(({ test }) => test.name)).toEqual(['plain', 'named', 'rows[0]', 'rows[1]', 'other']);
-    expect(cases.all[1].test.displayName).toBe('says hi [twice]');
+    expect(names).toEqual(['plain', 'rows[0]', 'rows[1]', 'other', 'other[1]']);
   });
 
   test('are found again though an identity hash has changed', () => {
@@ -64,16 +63,51 @@ describe('names', () => {
       unit,
       ['rows[B@1a2b3c]', 'rows[C@4d5e6f]'].map((given) => ({ className: 'A', given })),
     );
-    cases.expectOnly(cases.all.slice(1));
+    cases.expectOnly(cases.listed.slice(1));
     expect(cases.take('A', 'rows[C@99aa00]').test.name).toBe('rows[1]');
   });
 
-  test('go to the runner in a file where a list cannot hold them', async () => {
-    const ask = async (only) =>
-      Object.fromEntries(await withRequest(new Map(), { roots: ['A'], only, leftOut: [] }, async (text) => text));
+  test('go to the runner in a file where a list cannot hold them, unless it would take them for packages', async () => {
+    const ask = async (included) =>
+      Object.fromEntries(await withRequests(new Map(), [{ included, leftOut: [] }], async (_, text) => text));
     expect(await ask(['A#a', 'A#b[1, 2]'])).toEqual({ class: 'A#a,A#b[1, 2]' });
-    expect(await ask(['A#a, b'])).toEqual({ class: 'A', testFile: 'A#a, b\n' });
-    expect(await ask(Array(1000).fill('A#a'))).toHaveProperty('testFile');
+    expect(await ask(['B', 'A#a, b'])).toEqual({ class: 'B', testFile: 'A#a, b\n' });
+    const long = await ask([...Array(20_000).fill('A#a'), 'a.b']);
+    expect([long.class.length < 51_000, long.class.endsWith(',a.b'), long.testFile.includes('a.b')]).toEqual([
+      true,
+      true,
+      false,
+    ]);
+  });
+});
+
+test("a file is of the test that was running, or, within a tick of the kernel's clock, of the one in its name", () => {
+  const spans = ['first', 'second'].map((name, index) => ({
+    start: index * 1e6,
+    end: index * 1e6 + 999_000,
+    test: { className: 'A', name },
+  }));
+  const ownerOf = (name, writtenAt) => eventsOfFiles('phone', 'out', [{ name, writtenAt }], spans)[0].test?.name;
+  expect([ownerOf('a.png', 998_000), ownerOf('second.png', 998_000), ownerOf('second.png', 5)]).toEqual([
+    'first',
+    'second',
+    'first',
+  ]);
+  expect(ownerOf('first.png', 3e6)).toBeUndefined();
+});
+
+test("the build's Orchestrator isolates tests only under Instrumentation, and the user's choices win", () => {
+  const build = { usesOrchestrator: true, animationsDisabled: true, installOptions: ['-g'], utilityApks: ['a.apk'] };
+  const fold = (options) =>
+    withDeviceRunSettings({ isolate: 'none', replay: true, ...options, chosen: Object.keys(options) }, build);
+  expect(fold({ instrument: true, utilApk: ['b.apk'] })).toMatchObject({
+    ...{ isolate: 'test', replay: false, disableAnimations: true, installOption: ['-g'], utilApk: ['a.apk', 'b.apk'] },
+  });
+  expect(fold({})).toMatchObject({ isolate: 'none', replay: true });
+  expect(fold({ instrument: true, isolate: 'none', disableAnimations: false })).toMatchObject({
+    isolate: 'none',
+    replay: true,
+    disableAnimations: false,
   });
 });
 
@@ -96,13 +130,17 @@ describe('APKs', () => {
   ])('with the damaged manifest %# are an error', async (manifest, cause) => {
     const folder = project();
     writeFiles(folder, { 'a.apk': await zipFiles({ 'AndroidManifest.xml': manifest }) });
-    const archive = { path: join(folder, 'a.apk'), label: 'a.apk', holdsTests: true };
+    const archive = {
+      ...(await withZip(join(folder, 'a.apk'), 'a.apk', readManifest)),
+      label: 'a.apk',
+      holdsTests: true,
+    };
     expect(await refusal(readTestApks([archive]))).toContain(`cannot read the AndroidManifest.xml of a.apk: ${cause}`);
   });
 
   test("that are split by ABI give the device's own", () => {
     const apks = ['x86_64', 'arm64-v8a'].map((abi) => ({ packageName: 'a', nativeLibraries: [{ abi }] }));
-    expect(apksFor({ apks }, 'arm64-v8a')).toEqual([apks[1]]);
+    expect(packagesFor(apks, 'arm64-v8a')).toEqual([[apks[1]]]);
   });
 
   test.each([

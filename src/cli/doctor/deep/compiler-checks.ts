@@ -52,7 +52,7 @@ async function proveMode(probe: Probe, abi: string, options: Partial<VmOptions>)
 
 function dex2oatLock(facts: DeviceFacts): string | undefined {
   const { apiLevel } = facts;
-  if (apiLevel < ApiLevel.classLoaderContext) return `artrun uses dex2oat from API ${ApiLevel.classLoaderContext}`;
+  if (apiLevel < ApiLevel.odexBesideLinks) return `artrun uses dex2oat from API ${ApiLevel.odexBesideLinks}`;
   const isKept = apiLevel > ApiLevel.dex2oatLastInSystem && apiLevel < ApiLevel.dex2oatForShellAgain;
   return isKept && dex2oatOf(facts) === undefined ? `API ${apiLevel} keeps dex2oat from the shell user` : undefined;
 }
