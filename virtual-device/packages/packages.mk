@@ -1,5 +1,5 @@
-# Stand-ins for pm, am and dumpsys: enough of the system to install APKs, and to run an Instrumentation in a process.
-PACKAGE_TOOLS := $(addprefix root/system/bin/,pm am dumpsys)
+# Stand-ins for pm, am, appops and dumpsys: enough of the system to install APKs, and to run an Instrumentation in a process.
+PACKAGE_TOOLS := $(addprefix root/system/bin/,pm am appops dumpsys)
 all: $(PACKAGE_TOOLS) $(FRAMEWORK)/packages.jar
 
 $(PACKAGE_TOOLS): root/system/bin/%: $(HERE)/packages/bin/%

@@ -25,18 +25,20 @@ public final class AppProcess {
     RuntimeInit.redirectLogStreams();
     Looper.prepareMainLooper();
     Reporter reporter = new Reporter(new File(words[0]));
-    SystemServices.start(reporter);
     ComponentName runner = ComponentName.unflattenFromString(words[1]);
+    InstalledPackage testPackage = InstalledPackage.find(runner.getPackageName());
+    SystemServices.start(reporter, InstalledPackage.find(testPackage.facts.get("target")));
     Bundle arguments = new Bundle();
     for (int index = 2; index < words.length; index += 2) arguments.putString(words[index], words[index + 1]);
-    new AppProcess(InstalledPackage.find(runner.getPackageName())).bind(runner, arguments, reporter);
+    new AppProcess(testPackage).bind(runner, arguments, reporter);
     Looper.loop();
   }
 
   private AppProcess(InstalledPackage testPackage) throws Exception {
     tests = testPackage.applicationInfo();
-    app = InstalledPackage.find(testPackage.facts.get("target")).applicationInfo();
-    String apks = isLibrary() ? app.sourceDir : tests.sourceDir + ":" + app.sourceDir;
+    InstalledPackage target = InstalledPackage.find(testPackage.facts.get("target"));
+    app = target.applicationInfo();
+    String apks = isLibrary() ? target.apks() : testPackage.apks() + ":" + target.apks();
     loader = new PathClassLoader(apks + ":/system/framework/android.test.base.jar",
         tests.nativeLibraryDir + ":" + app.nativeLibraryDir, Object.class.getClassLoader());
   }

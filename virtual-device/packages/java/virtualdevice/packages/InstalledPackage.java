@@ -8,16 +8,20 @@ import java.util.*;
 /** What the device knows of a package. Its record has a line KEY=VALUE for each fact, so that scripts can read it. */
 final class InstalledPackage {
   static final String NAME = "[A-Za-z]\\w*(\\.[A-Za-z]\\w*)+";
+  /** Starts the keys of what the manifest gives its Instrumentation. */
+  static final String META_DATA = "meta.";
+  private static final Path CURRENT_USER = Paths.get("/data/system/current-user");
 
   final String name;
   final Map<String, String> facts = new TreeMap<>();
   final Path code, data;
   private final Path record;
 
-  InstalledPackage(String name) {
+  InstalledPackage(String name) throws IOException {
     this.name = name;
     code = Paths.get("/data/app", name);
-    data = Paths.get("/data/data", name);
+    String user = Files.exists(CURRENT_USER) ? Files.readAllLines(CURRENT_USER).get(0) : "0";
+    data = Paths.get(user.equals("0") ? "/data/data" : "/data/user/" + user, name);
     record = Paths.get("/data/system/packages", name);
   }
 
@@ -38,6 +42,17 @@ final class InstalledPackage {
 
   int number(String key) {
     return Integer.parseInt(facts.get(key));
+  }
+
+  boolean isGranted(String permission) {
+    return Arrays.asList(facts.getOrDefault("granted", "").split(",")).contains(permission);
+  }
+
+  /** The base, then the splits. */
+  String apks() {
+    List<String> paths = new ArrayList<>();
+    for (String file : new TreeSet<>(Arrays.asList(code.toFile().list()))) if (file.endsWith(".apk")) paths.add(code + "/" + file);
+    return String.join(":", paths);
   }
 
   ApplicationInfo applicationInfo() {
@@ -69,6 +84,11 @@ final class InstalledPackage {
     info.packageName = name;
     info.name = facts.get("runner");
     info.targetPackage = facts.get("target");
+    for (String key : facts.keySet()) {
+      if (!key.startsWith(META_DATA)) continue;
+      if (info.metaData == null) info.metaData = new android.os.Bundle();
+      info.metaData.putString(key.substring(META_DATA.length()), facts.get(key));
+    }
     return info;
   }
 }

@@ -15,13 +15,15 @@ import java.lang.reflect.Proxy;
 /** What an instrumented app asks of the system server as it starts and ends. Any other call fails, and says why. */
 final class SystemServices implements InvocationHandler {
   private final Reporter reporter;
+  private final InstalledPackage app;
 
-  private SystemServices(Reporter reporter) {
+  private SystemServices(Reporter reporter, InstalledPackage app) {
     this.reporter = reporter;
+    this.app = app;
   }
 
-  static void start(Reporter reporter) {
-    SystemServices services = new SystemServices(reporter);
+  static void start(Reporter reporter, InstalledPackage app) {
+    SystemServices services = new SystemServices(reporter, app);
     services.add("activity", IActivityManager.class);
     services.add("activity_task", IActivityTaskManager.class);
     services.add("package", IPackageManager.class);
@@ -50,7 +52,10 @@ final class SystemServices implements InvocationHandler {
       case "isInstantApp":
         return false;
       case "checkPermission":
-        return PackageManager.PERMISSION_DENIED;
+        return app.isGranted((String) arguments[0]) ? PackageManager.PERMISSION_GRANTED : PackageManager.PERMISSION_DENIED;
+      case "getContentProvider":
+        if (!StorageService.serves((String) arguments[2])) break;
+        return StorageService.holderFor((String) arguments[2]);
       case "finishInstrumentation":
         reporter.instrumentationFinished(null, (Integer) arguments[1], (Bundle) arguments[2]);
         return null;
