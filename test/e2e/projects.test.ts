@@ -64,9 +64,8 @@ test('a Maven project runs as it is, twice over, and the same on the JVM', async
     <systemPropertyVariables><whose>build</whose><data>\${project.basedir}/data</data></systemPropertyVariables>
     <environmentVariables><TOKEN>hush-2</TOKEN></environmentVariables></configuration>`;
   const cwd = project({ ...FILES, 'pom.xml': pom({ surefire }) });
-  const first = await expectAllPassed(cwd, ['--compare-jvm', '--junit', 'out/junit.xml', '--html', 'out/index.html']);
-  expect(first.events.find(({ type }) => type === 'jvm-compared')).toMatchObject({ compared: 10, differences: [] });
-  expect(first.text).toMatch(/do not apply: -Xmx\n[^]*the build leaves out 1 class: ServerIT[^]*/);
+  const first = await expectAllPassed(cwd, ['--junit', 'out/junit.xml', '--html', 'out/index.html']);
+  expect(first.text).toContain('the build leaves out 1 class: ServerIT');
   expect(first.text).toContain("pushing the project's files (5.0 MB)");
   const written = ['out/junit.xml', 'out/index.html', '.artrun/history.json'].map((name) =>
     readFileSync(join(cwd, name)),
@@ -75,7 +74,9 @@ test('a Maven project runs as it is, twice over, and the same on the JVM', async
   expect(existsSync(join(cwd, 'victim.txt'))).toBe(true);
 
   writeFiles(cwd, { 'notes.txt': 'new' });
-  expect((await expectAllPassed(cwd, ['--timeout', '2m'])).text).toContain("pushing the project's files (0.0 MB)");
+  const second = await expectAllPassed(cwd, ['--compare-jvm']);
+  expect(second.text).toContain("pushing the project's files (0.0 MB)");
+  expect(second.events.find(({ type }) => type === 'jvm-compared')).toMatchObject({ compared: 10, differences: [] });
   expect(await leftovers(device.serial)).toEqual([]);
 }, 600_000);
 

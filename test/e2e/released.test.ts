@@ -1,5 +1,5 @@
-// What a released version stored, printed and accepted keeps working. Never regenerate these fixtures.
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+// What a released commit stored, printed and accepted keeps working. Never regenerate these fixtures.
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -9,14 +9,18 @@ import { describe, expect, test } from 'vitest';
 import { parseCommandLine } from '../../src/cli/parse.js';
 import { packageFile } from '../../src/core/package-root.js';
 import { releasedFaultsApk } from '../fixtures/released/faults-apk.js';
-import { artrun, parseEvents, project } from '../support/cli.js';
+import { artrun, parseEvents, project, runTests } from '../support/cli.js';
+import { useDevice } from '../support/device.js';
 
 const RELEASED = packageFile('test', 'fixtures', 'released');
 const VERSIONS = readdirSync(RELEASED).filter((name) => /^\d/.test(name));
 
+const device = useDevice();
+
 describe.each(VERSIONS)('of version %s', (version) => {
   const pathOf = (name) => join(RELEASED, version, name);
   const textOf = (name) => readFileSync(pathOf(name), 'utf8');
+  const has = (name) => existsSync(pathOf(name));
   const linesOf = (name) => textOf(name).trim().split('\n');
 
   /** The user's folder as that version left it. */
@@ -24,6 +28,7 @@ describe.each(VERSIONS)('of version %s', (version) => {
     return project({
       'artrun.config.json': textOf('artrun.config.json'),
       '.artrun/history.json': textOf('history.json'),
+      ...(has('artrun.known.json') && { 'artrun.known.json': textOf('artrun.known.json') }),
       'faults.apk': readFileSync(await releasedFaultsApk()),
     });
   }
@@ -67,6 +72,22 @@ describe.each(VERSIONS)('of version %s', (version) => {
     expect(readFileSync(join(cwd, 'index.html'), 'utf8')).toContain('a_crashes');
   });
 
+  test.runIf(has('artrun.known.json'))('a known failure is still excused', async () => {
+    const run = await runTests(device.serial, ['--class', 'MixedTest#fails'], { cwd: await usersProject() });
+    const isListedLevel = run.events.some((event) => event.device?.apiLevel === 30);
+    expect(run.verdicts).toEqual([`MixedTest#fails ${isListedLevel ? 'skipped' : 'failed'}`]);
+  });
+
+  test.runIf(has('shards'))('shards merge, with their coverage', async () => {
+    const words = ['report', pathOf('shards'), '--coverage', 'coverage', '--reporter', 'json'];
+    const { stdout, stderr } = await artrun(words);
+    const saved = [1, 2].flatMap((shard) => parseEvents(textOf(`shards/${shard}/events.jsonl`)).results);
+    const { events, results } = parseEvents(stdout);
+    for (const result of saved) expect(results).toContainEqual(expect.objectContaining({ name: result.name }));
+    expect(events.at(-1).stopped, stderr).toBeUndefined();
+    expect(events.at(-1).coverage.total.lines[0]).toBeGreaterThan(0);
+  });
+
   test('a saved crash report is read', async () => {
     const { stdout } = await artrun(['crash', pathOf('run/crashes/1.txt'), '--json']);
     expect(JSON.parse(stdout).crashes).toMatchObject([{ kind: 'native', signal: 'SIGSEGV' }]);
@@ -84,7 +105,7 @@ describe.each(VERSIONS)('of version %s', (version) => {
     expect([...flags, '--never-released'].filter(isUnknown)).toEqual(['--never-released']);
   });
 
-  test('the package has all its exports', async () => {
+  test.runIf(has('exports.json'))('the package has all its exports', async () => {
     const { paths, values, types } = JSON.parse(textOf('exports.json'));
     const { resolve } = createRequire(packageFile('package.json'));
     const [main] = paths.map((path) => resolve(path));

@@ -64,7 +64,8 @@ function writeFiles(options: InitOptions): InitResult {
   if (add(join(folder, 'artrun.config.json'), () => configText(project, folder))) {
     notes.push(...project.notes, ...(project.isAndroid ? [INSTRUMENT_OFFER] : []));
   }
-  const plugin = options.gradlePlugin && project.inputs.gradle ? gradlePluginSetup(folder, options.force) : undefined;
+  const plugin =
+    options.gradlePlugin && project.tool === 'gradle' ? gradlePluginSetup(folder, options.force) : undefined;
   for (const [file, text] of plugin?.texts ?? []) texts.set(file, text);
   notes.push(...(plugin?.notes ?? []));
 
@@ -97,7 +98,6 @@ function configText(project: Project, folder: string): string {
     // A global install's schema is at a path of this machine, which has no place in a shared file.
     ...(existsSync(join(folder, LOCAL_SCHEMA)) && { $schema: LOCAL_SCHEMA }),
     ...project.inputs,
-    ...(JSON.parse(template('artrun.config.json')) as object),
   };
   return `${JSON.stringify(config, undefined, 2)}\n`;
 }

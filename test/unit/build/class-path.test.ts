@@ -35,7 +35,7 @@ test('takes lists, wildcards and folders, with duplicate classes and jars that h
   expect(await classesIn(inputs.archives)).toEqual(['p.A', 'p.B', 'p.C']);
   expect(await allEntries(inputs.archives)).toEqual(['lib/x86_64/libx.so', 'samples/Broken.class', 'r.txt']);
   expect(inputs.jvmClassPath.slice(0, 2)).toEqual([own, join(lib, '1.jar')]);
-  expect(inputs.watchPaths).toEqual([own, lib]);
+  expect(inputs.sources).toEqual([own, lib]);
   expect(inputs.archives.map(({ hash }) => hash)).toEqual(inputs.archives.map(({ path }) => hashFile(path)));
 });
 

@@ -2,6 +2,7 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { resolveDependencies } from '../../../src/build/class-path/maven-resolver.js';
+import { withDefaults } from '../../../src/cli/option-values.js';
 import { classesIn, entriesOf, failureOf, project, putOnPath } from './support.js';
 
 const HAS_SCRIPTS = process.platform !== 'win32';
@@ -9,17 +10,17 @@ const HAS_SCRIPTS = process.platform !== 'win32';
 test("the DEX is D8's own, with no SDK and below API 24 too", async () => {
   vi.doMock('../../../src/core/sdk-roots.js', () => ({ sdkRoots: () => [] }));
   vi.resetModules();
-  const { buildInputs } = await import('../../../src/build/build-inputs.js');
+  const { loadModules } = await import('../../../src/inputs/load-modules.js');
   vi.doUnmock('../../../src/core/sdk-roots.js');
-  const request = { classpath: [], dependency: [], gradle: [], maven: [], apk: [], purpose: 'main', onProgress() {} };
+  const build = (options) => loadModules(withDefaults(options), { purpose: 'main', emit() {}, trace() {} });
   const src = [project({ 'Point.java': 'record Point(int x) { Runnable job() { return () -> {}; } }' })];
   for (const minApi of [21, 26]) {
-    const { archives } = await buildInputs({ ...request, src, minApi });
+    const [{ archives }] = await build({ src, minApi });
     expect(await classesIn(archives)).toContain('Point');
     expect((await entriesOf(archives[0].path)).get('classes.dex').toString('latin1')).toMatch(/~~D8\{.*"9\.5\.29"/);
   }
   const logs = [project({ 'Logs.java': 'import android.util.Log;\nclass Logs {}' })];
-  await expect(buildInputs({ ...request, src: logs, minApi: 26 })).rejects.toMatchObject({
+  await expect(build({ src: logs, minApi: 26 })).rejects.toMatchObject({
     hint: expect.stringContaining('need an SDK'),
   });
   expect((await failureOf({ src: [project({ 'Bad.java': 'import absent.Log;' })] })).hint).toBeUndefined();

@@ -3,15 +3,14 @@ import { expect, test } from 'vitest';
 import { compile, mavenJars } from '../../../scripts/support/toolchain.js';
 import { openEntries } from '../../../src/build/class-path/entries.js';
 import { withJUnit } from '../../../src/build/class-path/junit.js';
-import { ruleFor } from '../../../src/inputs/test-settings.js';
+import { ruleFor } from '../../../src/inputs/build-answer.js';
 import './support.js';
 
-async function addedFor(source, libraries, rules = []) {
+async function addedFor(source, libraries, rule = undefined) {
   const jars = await mavenJars(libraries);
   const own = { path: await compile({ 'SomeTest.java': source }, jars), holdsTests: true };
   const given = await openEntries([own, ...jars.map((path) => ({ path, holdsTests: false }))]);
-  const tests = rules.map((rule) => ({ rule: ruleFor([], rule) }));
-  const all = await withJUnit({ purpose: 'test', onProgress: () => {} }, given, [], tests);
+  const all = await withJUnit({ purpose: 'test', onProgress: () => {} }, given, [], rule && ruleFor([], rule));
   return all
     .slice(given.length)
     .map(({ label }) => label.replace('.jar', ''))
@@ -26,9 +25,9 @@ test("any engine gets the launcher of its Platform's release", async () => {
 test('TestNG tests get their engine and a Platform, unless the build would not run them', async () => {
   const source = 'public class SomeTest { @org.testng.annotations.Test public void t() {} }';
   const libraries = ['org.testng:testng:7.5.1'];
-  expect(await addedFor(source, libraries, [{ engines: ['testng'] }])).toEqual([
+  expect(await addedFor(source, libraries, { engines: ['testng'] })).toEqual([
     ...['commons', 'engine', 'launcher'].map((name) => `junit-platform-${name}-1.14.1`),
     'testng-engine-1.0.6',
   ]);
-  expect(await addedFor(source, libraries, [{ excludeEngines: ['testng'] }])).toEqual([]);
+  expect(await addedFor(source, libraries, { excludeEngines: ['testng'] })).toEqual([]);
 });

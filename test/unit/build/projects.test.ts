@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { writeFiles } from '../../../scripts/support/toolchain.js';
-import { outermostAggregator, reactorOf } from '../../../src/inputs/maven/top-pom.js';
+import { topPomOf } from '../../../src/inputs/maven/top-pom.js';
 import { build, classesIn, failureOf, project, useGradle, runOnJvm } from './support.js';
 
 const MODULES = {
@@ -21,7 +21,7 @@ async function expectAppAlone(inputs, root) {
   expect(await classesIn(inputs.archives)).toEqual(expect.arrayContaining(['App', 'Core']));
   expect(inputs.labels).toContain('junit-platform-launcher-1.8.2.jar');
   expect(await runOnJvm(inputs, 'AppTest')).toBe('8');
-  const watched = inputs.watchPaths.map((path) => relative(root, path).replaceAll('\\', '/'));
+  const watched = inputs.sources.map((path) => relative(root, path).replaceAll('\\', '/'));
   expect(watched).toEqual(expect.arrayContaining(['app/src/test/java', 'core/src/main/java']));
   expect(watched.filter((path) => /^(app|core|)$|target|\/build\b(?!\.)/.test(path))).toEqual([]);
 }
@@ -52,10 +52,18 @@ describe('Maven', () => {
     vi.stubEnv('MAVEN_OPTS', `${process.env.MAVEN_OPTS ?? ''} -XX:TieredStopAtLevel=1`);
     const root = project(files);
     await expectAppAlone(await build({ maven: [join(root, 'app')] }), root);
-    const { archives, commands } = await build({ maven: [root] });
+    const { modules, commands } = await build({ maven: [root], rebuild: true });
+    expect(commands.filter((command) => command.includes('maven.ext.class.path'))).toHaveLength(1);
     // Maven 4.0.0-rc-4 and rc-5 hand their arguments to the shell's eval.
     expect(commands.join()).not.toContain('${');
-    expect(await classesIn(archives.filter(({ holdsTests }) => holdsTests))).toEqual(['AppTest', 'CoreTest']);
+    const testsOf = async ({ id, archives }) => [id, await classesIn(archives.filter(({ holdsTests }) => holdsTests))];
+    expect(await Promise.all(modules.map(testsOf))).toEqual([
+      ['core', ['CoreTest']],
+      ['app', ['AppTest']],
+    ]);
+    const program = await build({ maven: [root], purpose: 'main' });
+    expect(await classesIn(program.archives)).toEqual(['App', 'Core']);
+    expect((await failureOf({ maven: [root], module: ['cor'] })).message).toBe('the build has no module cor');
     writeFiles(root, { 'core/src/main/java/Bad.java': 'class Bad { int x = y; }' });
     expect((await failureOf({ maven: [root] })).message).toMatch(/Bad\.java:\[1,21\] cannot find symbol/);
   });
@@ -69,8 +77,8 @@ describe('Maven', () => {
       'libs/core/unlisted/pom.xml': pom(''),
       'unlisted/pom.xml': pom(''),
     });
-    const poms = ['', 'libs', 'libs/core'].map((folder) => join(root, folder, 'pom.xml'));
-    expect([reactorOf(poms[0], []), outermostAggregator(poms[2], [])]).toEqual([poms, poms[0]]);
+    const poms = ['', 'libs/core', 'libs/core/unlisted', 'unlisted'].map((folder) => join(root, folder, 'pom.xml'));
+    expect(poms.map(topPomOf)).toEqual([poms[0], poms[0], poms[2], poms[3]]);
   });
 
   test('names a folder without a POM', async () => {

@@ -19,11 +19,11 @@ test('compiles a folder, and keeps its other files as resources', async () => {
     '.git/config': 'hidden',
     'out.jar': 'an earlier output',
   });
-  const { archives, watchPaths } = await build({ src: [src], outputs: [join(src, 'out.jar')] });
+  const { archives, sources } = await build({ src: [src], outputs: [join(src, 'out.jar')] });
   expect(await classesIn(archives)).toEqual(expect.arrayContaining(['a.Tool', 'a.Tool$Inner']));
   expect(archives.map(({ holdsTests }) => holdsTests)).toEqual([true, false]);
   expect([...(await entriesOf(archives[1].path))]).toEqual([['a/data.txt', Buffer.from('kept')]]);
-  expect(watchPaths).toEqual([src]);
+  expect(sources).toEqual([src]);
 });
 
 test('keeps the names of parameters and locals', async () => {

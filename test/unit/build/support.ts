@@ -6,13 +6,14 @@ import { execa } from 'execa';
 import which from 'which';
 import { afterAll, afterEach, vi } from 'vitest';
 import { readFiles, writeFiles } from '../../../scripts/support/toolchain.js';
-import { buildInputs } from '../../../src/build/build-inputs.js';
 import { findJdk } from '../../../src/build/tools/tools.js';
 import { WarmCompiler } from '../../../src/build/tools/warm-compiler.js';
+import { withDefaults } from '../../../src/cli/option-values.js';
 import { hashValue } from '../../../src/core/hash.js';
 import { packageFile } from '../../../src/core/package-root.js';
 import { withZip } from '../../../src/core/zip.js';
 import { ClassPath } from '../../../src/dex/class-path.js';
+import { loadModules } from '../../../src/inputs/load-modules.js';
 import { condaPackage, DEVELOPMENT_CACHE } from '../../support/conda.js';
 
 export { condaPackage };
@@ -39,17 +40,21 @@ export function project(files = {}) {
   return folder;
 }
 
-export async function build(fields) {
-  const messages = [];
-  const commands = [];
-  const inputs = await buildInputs({
-    ...{ classpath: [], src: [], dependency: [], gradle: [], maven: [], apk: [] },
-    ...{ variant: 'debug', minApi: 26, purpose: 'test', compiler },
-    onProgress: (message) => messages.push(message),
-    onCommand: (command) => commands.push(command),
-    ...fields,
-  });
-  return { ...inputs, messages, commands, labels: [...new Set(inputs.archives.map(({ label }) => label))] };
+/** The first module, with all of them in `modules`. */
+export async function build({
+  purpose = 'test',
+  outputs = [],
+  hooks = [{ compiler }],
+  signal = undefined,
+  ...options
+}) {
+  const [messages, notices, commands] = [[], [], []];
+  const emit = ({ type, message }) => (type === 'notice' ? notices : messages).push(message);
+  const request = { purpose, outputs, hooks, signal, emit, trace: (command) => commands.push(command) };
+  const modules = await loadModules(withDefaults(options), request);
+  const [{ archives, hostJvm }] = modules;
+  const labels = [...new Set(archives.map(({ label }) => label))];
+  return { ...modules[0], modules, jvmClassPath: hostJvm?.classPath, messages, notices, commands, labels };
 }
 
 export async function failureOf(fields) {

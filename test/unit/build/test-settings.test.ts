@@ -10,9 +10,11 @@ import { ASSORTED_LIBRARIES, ASSORTED_TESTS, gradleBuild, pom } from '../../fixt
 import { refusal, request, testsIn } from '../../fixtures/plan/planning.js';
 import { build, failureOf, project, useGradle } from './support.js';
 
-const planOf = ({ archives, tests }, selection = {}) =>
-  makePlan(archives, { ...request(selection), testRules: tests.map(({ rule }) => rule) });
-const planned = async (inputs, selection = {}) => testsIn(await planOf(inputs, selection)).sort();
+const planOf = ({ archives, rule }, selection = {}) => makePlan(archives, { ...request(selection), rule });
+async function planned({ modules }, selection = {}) {
+  const plans = await Promise.all(modules.map((module) => planOf(module, selection)));
+  return [...new Set(plans.flatMap(testsIn))].sort();
+}
 
 function reported(root, folder) {
   const cases = globSync(`${folder}/TEST-*.xml`, { cwd: root, absolute: true }).flatMap((file) => [
@@ -70,37 +72,55 @@ describe('Maven', () => {
     const expected = await byMaven(root, '-Pits');
     expect(expected).toEqual(expect.arrayContaining(['ServerIT#t', 'PlainTest$StaticTest#alone', 'ManyTests#t']));
     expect(await planned(await build({ maven: [root], mavenProfile: ['its'] }))).toEqual(expected);
-    const idle = await build({ maven: [root], mavenProfile: ['idle'] });
-    expect(await refusal(planOf(idle))).toMatch(/^the build runs no test[^]*--no-build-settings/);
+    const idle = { maven: [root], mavenProfile: ['idle'] };
+    expect(await refusal(build(idle))).toMatch(/^the build runs no test[^]*--no-build-settings/);
+    const named = await build({ ...idle, class: ['ServerIT'], module: ['.@second'] });
+    expect([named.modules.length, await planned(named, { classes: ['ServerIT'] })]).toEqual([1, ['ServerIT#t']]);
     expect((await failureOf({ maven: [root], mavenProfile: ['itz'] })).message).toContain('has no profile itz');
   });
 
   test('properties come from each of their sources, and unknown settings are named', async () => {
     const surefire = `<configuration>
       <argLine>@{late} \${unset} -Dquoted="a b" -Dboth=line -Xmx1g</argLine>
-      <systemPropertyVariables><both>variable</both><absent>\${unset}</absent><empty/><module>&lt;&#233;&gt;</module></systemPropertyVariables>
+      <systemPropertyVariables><both>variable</both><absent>\${unset}</absent><empty/><module>&lt;&#233;&gt;</module><repository>in \${settings.localRepository}</repository></systemPropertyVariables>
       <systemProperties><property><name>old</name><value>007</value></property></systemProperties>
       <systemPropertiesFile>test.properties</systemPropertiesFile>
       <environmentVariables><MODE>quiet</MODE></environmentVariables>
       <properties><configurationParameters>junit.a = 1
         junit.b: 2</configurationParameters><listener>p.Listener</listener></properties>
-      <reuseForks>false</reuseForks><runOrder>random</runOrder><trimStackTrace>false</trimStackTrace><novel>x</novel>
+      <reuseForks>false</reuseForks><runOrder>reversealphabetical</runOrder><trimStackTrace>true</trimStackTrace><objectFactory>x</objectFactory>
       <jvm>\${unset}</jvm>
     </configuration>`;
     const root = project({
       'pom.xml': pom({ libraries: [], surefire }),
       'test.properties': 'filed=yes',
+      'src/test/java/A.java': 'class A {}',
       '.mvn/maven.config': '-Dsurefire.rerunFailingTestsCount=2\n-Duser\n',
     });
-    const [settings] = (await build({ maven: [root] })).tests;
-    expect(Object.fromEntries(settings.properties)).toEqual({
-      ...{ late: 'yes', quoted: 'a b', both: 'variable', empty: '', module: '<é>', old: '007', filed: 'yes' },
-      ...{ user: 'true', 'surefire.rerunFailingTestsCount': '2', basedir: root, 'junit.a': '1', 'junit.b': '2' },
+    const { options, unapplied, classOrder } = await build({ maven: [root] });
+    const { localRepository, ...properties } = Object.fromEntries(options.define.map((word) => word.split(/=(.*)/, 2)));
+    expect(properties).toEqual({
+      ...{
+        late: 'yes',
+        quoted: 'a b',
+        both: 'variable',
+        absent: '',
+        empty: '',
+        module: '<é>',
+        old: '007',
+        filed: 'yes',
+      },
+      ...{
+        user: 'true',
+        'surefire.rerunFailingTestsCount': '2',
+        basedir: '{artrun:files}',
+        'junit.a': '1',
+        'junit.b': '2',
+      },
+      repository: `in ${localRepository}`,
     });
-    expect(settings).toMatchObject({
-      ...{ environment: [['MODE', 'quiet']], jvmArguments: ['-Xmx1g'], assertions: true },
-      ...{ forksEachClass: true, retries: 2, unapplied: ['runOrder', 'novel', "the provider's property listener"] },
-    });
+    expect(options).toMatchObject({ env: ['MODE=quiet'], isolate: 'class', retries: 2 });
+    expect([classOrder, unapplied]).toEqual(['descending', ['objectFactory', 'listener']]);
   });
 });
 
@@ -121,13 +141,12 @@ describe('Gradle', () => {
     const inputs = await build({ gradle: [root] });
     await execa('gradle', ['--quiet', 'test'], { cwd: root });
     expect(await planned(inputs)).toEqual(reported(root, 'build/test-results/test'));
-    const [settings] = inputs.tests;
-    expect(Object.fromEntries(settings.properties)).toEqual({ answer: '42', 'user.language': 'tr', line: 'a=b' });
-    expect(settings).toMatchObject({ environment: [['MODE', 'quiet']], forksEachClass: true, unapplied: [] });
+    expect(inputs.options.define).toEqual(expect.arrayContaining(['answer=42', 'user.language=tr', 'line=a=b']));
+    expect(inputs).toMatchObject({ options: { env: ['MODE=quiet'], isolate: 'class' }, unapplied: [] });
 
     writeFiles(root, gradleBuild("doFirst { systemProperty 'late', 1 }", ASSORTED_LIBRARIES));
     const byDefault = await build({ gradle: [root] });
     expect(await planned(byDefault)).toEqual(['OldTest#t']);
-    expect(byDefault.tests[0].unapplied).toEqual(['doFirst or doLast']);
+    expect(byDefault.options.define).toContain('late=1');
   }, 400_000);
 });

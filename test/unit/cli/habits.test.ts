@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { withFolderProject } from '../../../src/cli/folder-project.js';
 import { checkedOptions, withDefaults } from '../../../src/cli/option-values.js';
 import { parseCommandLine } from '../../../src/cli/parse.js';
+import { withFolderBuild } from '../../../src/inputs/folder-build.js';
 import { project } from '../../support/cli.js';
 
 const timeoutOf = (timeout) => checkedOptions({ timeout }, { folder: '.', nameOf: (key) => key }).timeout;
@@ -22,12 +22,18 @@ test('bare words and --tests are filters', () => {
   for (const input of ['.', 'app/', 'tests.apk']) expect(() => parseCommandLine(['test', input])).toThrow('unexpected');
 });
 
-test("without inputs, the folder's build is the input", async () => {
-  const found = (folder, given = {}) => withFolderProject(withDefaults(given), folder, () => {});
-  const maven = project({ 'pom.xml': '' });
-  expect(await found(maven)).toMatchObject({ maven: [maven], gradle: [] });
-  expect(await found(maven, { apk: ['a.apk'] })).toMatchObject({ maven: [] });
-  const gradle = project({ 'settings.gradle.kts': '', 'lib/build.gradle.kts': '', 'lib/src/test/A.kt': '' });
-  expect(await found(gradle)).toMatchObject({ maven: [], gradle: [join(gradle, 'lib')] });
-  expect(await found(project({ 'src/A.java': '' }))).toEqual(withDefaults({}));
+test('modules are picked as in Maven and in Gradle', () => {
+  const { argv } = parseCommandLine(['test', '-pl', 'a,b', '-pl=c', '--projects', '!d', ':libs:e', 'FooTest']);
+  expect(argv).toMatchObject({ module: ['a,b', 'c', '!d', ':libs:e'], filter: ['FooTest'] });
+});
+
+test("without inputs, the folder's build is the input", () => {
+  const found = (folder, given = {}, start = folder) => withFolderBuild(withDefaults(given), folder, start);
+  const maven = project({ 'pom.xml': '', 'core/pom.xml': '' });
+  expect(found(maven)).toMatchObject({ maven: [maven], gradle: [] });
+  expect(found(maven, {}, join(maven, 'core', 'src'))).toMatchObject({ maven: [join(maven, 'core')] });
+  expect(found(maven, { apk: ['a.apk'] })).toMatchObject({ maven: [] });
+  const gradle = project({ 'settings.gradle.kts': '', 'pom.xml': '' });
+  expect(found(gradle)).toMatchObject({ maven: [], gradle: [gradle] });
+  expect(found(project({ 'src/A.java': '' }))).toEqual(withDefaults({}));
 });

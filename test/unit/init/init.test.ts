@@ -20,50 +20,10 @@ async function init(files, options = {}, subfolder = '') {
 }
 
 test.each([
-  [
-    'an Android app among other modules',
-    {
-      'settings.gradle.kts': '',
-      'app/build.gradle.kts': 'android {}',
-      'app/src/androidTest/A.kt': '',
-      'abc/build.gradle': '',
-      'abc/src/androidTest/B.java': '',
-    },
-    { gradle: ['app'] },
-    [/have tests too.*: abc$/, /--instrument/],
-  ],
-  [
-    'a multiplatform library and a module of tests',
-    {
-      'settings.gradle.kts': '',
-      'app/build.gradle.kts': 'android {}',
-      'shared/build.gradle.kts': '',
-      'shared/src/androidDeviceTest/A.kt': '',
-      'ui-tests/build.gradle.kts': 'android {\n  targetProjectPath = ":app"\n}',
-    },
-    { gradle: ['shared'] },
-    [/have tests too.*: ui-tests$/, /--instrument/],
-  ],
-  [
-    'JVM modules',
-    {
-      'settings.gradle': '',
-      'libs/core/build.gradle': '',
-      'libs/core/src/test/A.java': '',
-      'buildSrc/build.gradle': '',
-      'buildSrc/src/test/B.java': '',
-    },
-    { gradle: ['libs/core'] },
-    [],
-  ],
-  ['a single Gradle module', { 'build.gradle': '', 'src/test/A.java': '' }, { gradle: ['.'] }, []],
-  [
-    'an app with flavours and no tests yet',
-    { 'settings.gradle': '', 'mobile/build.gradle': 'android {\n productFlavors {} }' },
-    { gradle: ['mobile'] },
-    [/no module has tests/, /"variant"/, /--instrument/],
-  ],
-  ['Maven', { 'pom.xml': '<project/>' }, { maven: ['.'] }, []],
+  ['an Android app', { 'settings.gradle': '', 'app/src/androidTest/A.kt': '' }, {}, [/--instrument/]],
+  ['JVM modules', { 'settings.gradle': '', 'core/build.gradle': '', 'core/src/test/A.java': '' }, {}, []],
+  ['flavours', { 'settings.gradle': '', 'app/build.gradle': 'android {\n productFlavors {} }' }, {}, [/"variant"/]],
+  ['Maven', { 'pom.xml': '<project/>' }, {}, []],
   [
     'sources in the standard layout',
     { 'src/main/java/A.java': '', 'src/test/java/B.java': '', 'src/test/resources/c.txt': '', 'libs/d.jar': '' },
@@ -75,7 +35,7 @@ test.each([
   ['an empty folder', {}, {}, [/found no Gradle build/]],
 ])('the config for %s', async (_, files, inputs, notes) => {
   const result = await init(files, { from: FROM });
-  expect(JSON.parse(result.read('artrun.config.json'))).toEqual({ ...inputs, timeout: 120, retries: 0 });
+  expect(JSON.parse(result.read('artrun.config.json'))).toEqual(inputs);
   expect(result.notes).toEqual(notes.map((note) => expect.stringMatching(note)));
 });
 

@@ -1,7 +1,6 @@
 // The backlog that spreads classes over devices, in simulated time.
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { EditReach } from '../../../src/features/watch/edit-reach.js';
 import { Backlog } from '../../../src/run/dispatcher/backlog.js';
 import { inOrder } from '../../../src/run/steps/execute.js';
 import { seeded } from '../../fixtures/plan/planning.js';
@@ -51,7 +50,7 @@ async function simulate(queue, lostAt = []) {
 
 const any = () => true;
 const history = { costsOf: () => (each) => each.recorded };
-const longestFirst = (classes) => new Backlog(inOrder(classes, [{}, {}], { jobs: 1 }, history, false));
+const longestFirst = (classes) => new Backlog(inOrder(classes, [{}, {}], { jobs: 1 }, history, [], {}));
 const totalSeconds = (classes) => classes.reduce((sum, { seconds }) => sum + seconds, 0);
 
 test('200 devices finish 100,000 classes within 1.05 times the ideal, which takes the recorded durations', async () => {
@@ -105,8 +104,9 @@ test('a worker gets the first task that it accepts, wherever that stands', () =>
 test('a watch puts the class that failed before the longest, on several lanes too', () => {
   const units = [1, 3, 2].map((recorded) => ({ name: `C${recorded}`, classes: [], recorded }));
   const failed = [{ className: 'C1', name: 'a' }];
-  const order = (watch) => inOrder(units, [{}], { jobs: 2 }, { ...history, failed }, { watch }).map(({ name }) => name);
-  expect([order(undefined), order({ editReach: new EditReach() })]).toEqual([
+  const order = (...features) =>
+    inOrder(units, [{}], { jobs: 2 }, { ...history, failed }, features, {}).map(({ name }) => name);
+  expect([order(), order({ isResident: true })]).toEqual([
     ['C3', 'C2', 'C1'],
     ['C1', 'C3', 'C2'],
   ]);

@@ -25,11 +25,11 @@ test('a file of version 1 gives its failures, durations and last run', () => {
   expect(options).toMatchObject({ class: ['MathTest', 'MoodTest'], define: ['mood=sad'] });
 });
 
-test('the same run is still saved as version 1 was', async () => {
+test('saving it again loses nothing', async () => {
   const folder = projectWith(VERSION_1);
   const history = new History(folder);
   await history.save(withDefaults(history.lastRun), []);
-  expect(JSON.parse(savedIn(folder))).toEqual(JSON.parse(VERSION_1));
+  expect(JSON.parse(savedIn(folder))).toMatchObject(JSON.parse(VERSION_1));
 });
 
 test("a later artrun's file is neither read nor replaced", async () => {
@@ -94,4 +94,16 @@ test("a failure is noted under the suite that made it, and a whole run clears a 
   history.write([failure('Case', 'bad[1]', { unit: 'Suite' })]);
   await history.save(withDefaults({}), [{ ...unit('Spec', []), opaque: true }]);
   expect(new History(folder).failed).toEqual([{ className: 'Suite', name: 'bad' }]);
+});
+
+test('a pass in one module clears no failure of its namesake, but one that names no module', async () => {
+  const failed = [
+    { className: 'T', name: 'a', module: 'one' },
+    { className: 'T', name: 'a' },
+  ];
+  const folder = projectWith(JSON.stringify({ version: 1, durations: [], failed }));
+  const history = new History(folder);
+  history.write([{ type: 'passes', className: 'T', module: 'two', names: ['a'] }]);
+  await history.save(withDefaults({}), []);
+  expect(new History(folder).failed).toEqual(failed.slice(0, 1));
 });

@@ -94,7 +94,8 @@ async function randomRun(seed, struck) {
   sinks.add({ write: (events) => run.events.push(...events.map(deepFreeze)), close });
   run.signal = AbortSignal.any([controller.signal, sinks.broken]);
   await new Dispatcher({
-    ...{ units: worlds.map(({ unit }) => unit), executors: run.executors, options, rules, sink: sinks, now: () => 0 },
+    ...{ units: worlds.map(({ unit }) => unit), executors: run.executors, options, sink: sinks, now: () => 0 },
+    rulesOf: () => ({ ...rules, isolate: options.isolate }),
     ...{ signal: run.signal, stop: (reason) => controller.abort(reason) },
   }).run();
   run.finished = tally.conclude(run.signal, false, 0);

@@ -68,7 +68,7 @@ test.runIf(process.platform === 'linux')('running out of watches is told once, w
     (message) => problems.push(message),
   );
   onTestFinished(() => changes.close());
-  changes.add([project()], Date.now());
+  changes.add([project()]);
   for (const code of ['ENOSPC', 'ENOSPC', 'ENOENT'])
     add.mock.contexts[0].emit('error', Object.assign(new Error(), { code }));
   expect(problems).toEqual([expect.stringMatching(/cannot be watched \(ENOSPC\).*max_user_watches/)]);
