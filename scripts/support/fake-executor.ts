@@ -84,6 +84,8 @@ export class FakeWorker implements Worker {
   readonly #world: World;
   readonly #signal: AbortSignal;
   #finishedJobs = 0;
+  #batchStart = 0;
+  #batchEnd = 0;
   #hasAllJobs = false;
 
   constructor(executor: FakeExecutor, world: World, signal: AbortSignal) {
@@ -96,7 +98,11 @@ export class FakeWorker implements Worker {
     if (this.jobs.some(({ unit }) => unit.name === job.unit.name))
       this.#world.broken('a worker was given a unit twice');
     if (job.unit.instrumentation && this.#executor.offers.size === 0) this.#world.broken('a need was not met');
-    if (this.jobs.push(job) - this.#finishedJobs > this.capacity) this.#world.broken('a worker was given too much');
+    if (job.batch && this.#batchEnd > 0) this.#world.broken('a worker was given a second test plan');
+    if (job.batch) this.#batchStart = this.jobs.length;
+    if (job.batch) this.#batchEnd = this.jobs.length + job.batch;
+    const limit = Math.max(this.#batchEnd, this.#finishedJobs + this.capacity);
+    if (this.jobs.push(job) > limit) this.#world.broken('a worker was given too much');
   }
 
   end(): void {
@@ -144,7 +150,19 @@ export class FakeWorker implements Worker {
     for (let job; (job = this.jobs[this.#finishedJobs]);) {
       const early = this.#endFromOutside();
       if (early) return yield early;
-      if (this.#world.strikes('death')) return yield { kind: 'ended', how: 'died', outside: this.#attempt('crashed') };
+      const planned = this.jobs.slice(this.#finishedJobs, this.#batchEnd);
+      if (this.#world.strikes('death'))
+        return yield {
+          kind: 'ended',
+          how: 'died',
+          outside: this.#attempt('crashed'),
+          suspectsPlan: planned.length > 1,
+        };
+      if (planned.length > 1 && this.#finishedJobs >= this.#batchStart) {
+        [job] = this.jobs.splice(this.#finishedJobs + this.#world.random(planned.length), 1) as [Job];
+        this.jobs.splice(this.#finishedJobs, 0, job);
+        yield { kind: 'turn', job, at: 0 };
+      }
       yield { kind: 'job-started', at: 0 };
       const ended = yield* this.#playJob(job);
       if (!ended) this.#finishedJobs++;

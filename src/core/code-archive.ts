@@ -8,4 +8,6 @@ export interface CodeArchive {
   label: string;
   /** False for a dependency, whose test-like classes run only when they are named. */
   holdsTests: boolean;
+  /** It was built from the project's own sources, so none of its classes is a library's. */
+  isOwn?: boolean;
 }

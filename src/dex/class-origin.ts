@@ -6,6 +6,7 @@ export interface ClassOrigin {
   dex: DexFile;
   readAnnotations: (offset: number) => AnnotationSet;
   holdsTests: boolean;
+  isOwn?: boolean;
   /** That of its archive. */
   label: string;
 }

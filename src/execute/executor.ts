@@ -60,6 +60,8 @@ export interface Job {
   replays: boolean;
   /** Classes that this process will be given later, which it may get ready first. */
   upcoming?: readonly string[];
+  /** So many jobs, from this one on, come at once whatever the worker's capacity, since they hold one test plan. */
+  batch?: number;
 }
 
 export interface Found extends TestId {
@@ -96,8 +98,8 @@ export type JobFact = Readonly<
 
 export type Ended = Readonly<
   | { kind: 'ended'; how: 'done' | 'stopped' }
-  /** `outside` is set if no job was to blame. */
-  | { kind: 'ended'; how: 'died'; outside?: Attempt }
+  /** `outside` is set if no job was to blame. With `suspectsPlan`, any unfinished job of the test plan may have been. */
+  | { kind: 'ended'; how: 'died'; outside?: Attempt; suspectsPlan?: boolean }
   /** A lost place may return. An unfit one, such as one whose disk is full, is not asked again. */
   | { kind: 'ended'; how: 'place-lost' | 'place-unfit'; cause: DeviceError }
 >;

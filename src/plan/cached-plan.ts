@@ -9,7 +9,7 @@ export function loadPlan(
   request: PlanRequest,
   beforePlanning?: () => Promise<void>,
 ): Promise<Plan> {
-  const identities = archives.map(({ hash, label, holdsTests }) => [hash, label, holdsTests]);
+  const identities = archives.map(({ hash, label, holdsTests, isOwn }) => [hash, label, holdsTests, isOwn]);
   return cachedJson('plans', [identities, request], async () => {
     const [, { makePlan }] = await Promise.all([beforePlanning?.(), import('./planner.js')]);
     return makePlan(archives, request);

@@ -82,6 +82,7 @@ export interface Unit {
   engines?: EngineUse;
   /** It may come upon other test classes, as a `suite()` method can. */
   mayHoldClasses?: boolean;
+  memberNaming?: MemberNaming;
   /** For such a unit, the JUnit 4 classes or tests of all the run's units, which it leaves to those. Never cached. */
   classesWithUnits?: string[];
   /** Nothing shows that it has tests. JUnit is asked all the same, and it is no fault if the class does not load. */
@@ -104,6 +105,12 @@ export interface Unit {
   spec?: SpecPlan;
   /** For `spec` otherwise: the class and its `@Nested` classes, with all their tests, selected or not. */
   specTree?: TreeClass[];
+}
+
+/** A test that a suite makes of another class gets the prefix if it was built by hand, or another suite could make it. */
+export interface MemberNaming {
+  prefix: string;
+  hasRivals: boolean;
 }
 
 /** What the Platform needs to know about the engines of a unit. */
@@ -144,12 +151,22 @@ export function countTests(unit: Unit): number {
   return unit.classes.reduce((sum, { tests }) => sum + tests.length, 0);
 }
 
+export const VINTAGE = 'junit-vintage';
+
+/** Whether a launcher of the JUnit Platform runs it. */
+export function isLaunched({ runner, framework, engines, instrumentation }: Unit): boolean {
+  const isForPlatform = runner === 'console' || framework === 'platform' || engines?.id === VINTAGE;
+  return isForPlatform && runner !== 'spec' && !instrumentation;
+}
+
+/** Whether it is part of its VM's one test plan. A suite with settings has its own, as under the suite engine. */
+export function sharesPlan(unit: Unit): boolean {
+  return isLaunched(unit) && !unit.suiteHooks && !unit.configuration && !unit.engines?.selectors;
+}
+
 /** A tree does without the Platform's launcher, but not without its API level or its reflection. */
-export function usesPlatform({ runner, framework, instrumentation, specTree }: Unit): boolean {
-  return (
-    !instrumentation &&
-    (runner === 'console' || specTree !== undefined || (runner === 'junit' && framework === 'platform'))
-  );
+export function usesPlatform(unit: Unit): boolean {
+  return isLaunched(unit) || unit.specTree !== undefined;
 }
 
 export interface PlannedClass {

@@ -7,8 +7,9 @@ import { groupBy, unique } from '../core/collections.js';
 import type { Catalog } from './discovery/catalog.js';
 import { idleEngines } from './discovery/engines.js';
 import { memoize } from './memoize.js';
-import type { MethodRef, PlannedClass, PlanRequest, Unit } from './plan.js';
+import { VINTAGE, type MethodRef, type PlannedClass, type PlanRequest, type Unit } from './plan.js';
 import type { Expansion } from './suites/expansion.js';
+import { memberNamingOf } from './suites/member-names.js';
 import { holdersOf, type Reach } from './suites/reach.js';
 import type { Suite } from './suites/suite.js';
 import { UNSEEN, type Test, type TestClass } from './test-tree.js';
@@ -75,13 +76,15 @@ export class UnitBuilder {
       partial,
       ...(partial && isOpen && { leftOut: leftOutOf(unselected, classes) }),
       ...(Object.keys(unseenSelection).length > 0 && { unseenSelection }),
-      ...(framework === 'platform' && this.#enginesOf(reaches)),
+      ...(framework === 'platform' ? this.#enginesOf(reaches) : this.#vintageFor(group)),
       ...(reaches.every(({ tree }) => tree.tentative) && { tentative: true }),
       ...(reaches.some((reach) => reach.speculative) && { speculative: true }),
-      ...(framework === 'platform' && this.#catalog.context.platform.hasOwnFilter && { filtered: true }),
+      ...((framework === 'platform' || this.#vintageFor(group).engines) &&
+        this.#catalog.context.platform.hasOwnFilter && { filtered: true }),
       ...(framework === 'junit4' &&
         (reaches.some(({ tree }) => tree.hidesNames) || holders.some(({ opaque }) => opaque)) && {
           mayHoldClasses: true,
+          memberNaming: memberNamingOf(this.#catalog, name),
         }),
       ...(cause && { instrumentation: this.#routing.instrumented(cause, name, reaches) }),
       ...(conditional.length > 0 && { conditional }),
@@ -97,19 +100,36 @@ export class UnitBuilder {
     return engines ? { engines } : {};
   }
 
+  /** Under a build, the Platform's listeners and filters see JUnit 4's tests too. */
+  #vintageFor({ reaches }: Group): Pick<Unit, 'engines'> {
+    const { context } = this.#catalog;
+    const isSeen = context.platform.watchesJUnit4 && !reaches.some(({ tree }) => tree.plainJUnit4);
+    const idle = idleEngines(context);
+    if (isSeen && this.#request.runner !== 'spec') return { engines: { id: VINTAGE, idle } };
+    return this.#request.runner === 'console' ? { engines: { idle } } : {};
+  }
+
   #chooseRunner(
-    { reaches, cause }: Group,
+    group: Group,
     holder: Suite | undefined,
     configuration: [string, string][],
   ): Pick<Unit, 'runner' | 'reason' | 'spec' | 'specTree'> {
+    const { reaches, cause, framework } = group;
     const { runner } = this.#request;
     if (runner === 'console' && reaches.some(({ tree }) => tree.plainJUnit4)) {
       return { runner: 'junit', reason: 'ConsoleLauncher would start AndroidJUnit4, which needs Instrumentation' };
     }
     if (runner === 'junit' || runner === 'console') return { runner, reason: `--runner ${runner}` };
     const configured = configuration.length > 0 ? 'its suite sets configuration parameters' : undefined;
+    const isWatched = framework === 'junit4' && this.#vintageFor(group).engines !== undefined;
+    const watched = isWatched ? this.#catalog.context.platform.watchesJUnit4 : undefined;
     const spec =
-      (cause && describeCause(cause)) ?? holder?.holdsBecause ?? configured ?? reaches[0]?.tree.planSpec() ?? '';
+      (cause && describeCause(cause)) ??
+      holder?.holdsBecause ??
+      configured ??
+      watched ??
+      reaches[0]?.tree.planSpec() ??
+      '';
     if (typeof spec === 'string') return { runner: 'junit', reason: spec };
     if (Array.isArray(spec)) return { runner: 'spec', reason: 'it has no extensions', specTree: spec };
     return { runner: 'spec', reason: 'it has only plain tests and lifecycle methods', spec };

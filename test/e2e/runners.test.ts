@@ -71,7 +71,7 @@ describe.each([
       const more = ['Overloads#takes(int,java.lang.String[])', 'Outer.Inner#counts', 'Shape.Laws', 'Dynamic#tree'];
       const { verdicts } = await runWith(...classes(...methods, ...more), '--suite', 'FastSuite');
       const wanted =
-        /^(Cases4#isShort|Params#same|Built#testSetUp|Three#testPasses|Overloads#takes\(int|Outer\$Inner#|Shape\$|Dynamic#tree|Tagged#quick|Derived#inherited)/;
+        /^(Cases4#isShort|Params#same|Built#testSetUp|Three#testPasses|Overloads#takes\(int|Outer\$Inner#|Shapes\$|Dynamic#tree|Tagged#quick|Derived#inherited)/;
       // Named alone, Served runs without the suite that starts its server.
       const expected = [...apk.verdicts.filter((line) => wanted.test(line)), 'Served#finds failed'];
       expect(verdicts.toSorted()).toEqual(expected.sort());

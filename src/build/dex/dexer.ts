@@ -15,6 +15,7 @@ import { findJdk, javaEnvironment } from '../tools/jdk.js';
 import type { Build } from '../request.js';
 import { runTool } from '../tools/run-tool.js';
 import { findSdk } from '../tools/sdk.js';
+import { isOwn } from '../shims/survey.js';
 import { writeZip, type ZipEntries } from '../zip-writer.js';
 
 /** Raise it when the archive of the same jar would differ. */
@@ -88,7 +89,7 @@ export class Dexer {
     const path = join(folder, 'archive.jar');
     if (!isFile(path)) return undefined;
     const facts = JSON.parse(readFileSync(join(folder, 'facts.json'), 'utf8')) as { hash: string; hasCode: boolean };
-    return { path, hash: facts.hash, label: jar.label, holdsTests: jar.holdsTests && facts.hasCode };
+    return { path, hash: facts.hash, label: jar.label, holdsTests: jar.holdsTests && facts.hasCode, isOwn: isOwn(jar) };
   }
 
   dex(classes: ZipEntries, label: string, context: Jar[]): Promise<ZipEntries> {

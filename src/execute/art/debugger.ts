@@ -30,6 +30,7 @@ export class Debugger implements VmDebugger {
 
   flagsFor(session: DeviceSession): string[] {
     this.#session = session;
+    this.#isReady = false; // A suite can need a second VM, which waits like the first.
     // The session's pid is this run's alone. Port 0 would not do: the agent picks anew each time a debugger leaves.
     this.#port = FIRST_DEVICE_PORT + (session.pid % DEVICE_PORTS);
     return jdwpFlags(session.facts.apiLevel, this.#port);

@@ -103,7 +103,7 @@ export class DeviceTarget implements VmHost {
   }
 
   get hasChoiceOfLauncher(): boolean {
-    return this.#context.options.launcher === 'auto' && this.#hasAppProcess;
+    return this.#context.options.launcher === 'auto' && this.#hasAppProcess && !this.#context.debugger;
   }
 
   /** Whether the VM that starts next is a dalvikvm whose place app_process could take. */
@@ -124,6 +124,8 @@ export class DeviceTarget implements VmHost {
   }
 
   async startVm(lane: number, onData: (data: Buffer) => void): Promise<DeviceVm> {
+    // A change of launcher would cost the debugger its VM, so it gets the one that can run everything.
+    if (this.#context.debugger && this.#launcher === 'auto' && this.#hasAppProcess) this.#launcher = 'app_process';
     const launcher = this.#launcher;
     return this.#follow(lane, await this.#start(lane, 'Main', [], { stdout: onData, stderr: ignore }), launcher);
   }

@@ -42,7 +42,8 @@ export class JobReader {
   readonly printed = new Printed();
   /** The runner could ask JUnit for only so many cases, and more may follow. */
   leavesCases = false;
-  readonly #job: Job;
+  hasBegun = false;
+  readonly job: Job;
   readonly #calls: SpecCalls | undefined;
   readonly #context: JobContext;
   /** The latest last. An engine need not finish them in that order. */
@@ -55,7 +56,7 @@ export class JobReader {
   #lastChange = 0;
 
   constructor(job: Job, calls: SpecCalls | undefined, context: JobContext) {
-    this.#job = job;
+    this.job = job;
     this.#calls = calls;
     this.#foundOf = namerFor(job.unit);
     this.#context = context;
@@ -70,6 +71,11 @@ export class JobReader {
     return this.#open.length > 0;
   }
 
+  /** Whether all that has started in it has finished too. */
+  get isAtRest(): boolean {
+    return this.#nodes > 0 && !this.isUnderWay;
+  }
+
   get currentOutput(): Printed {
     const test = this.#runningTest;
     return test ? (test.printed ??= new Printed()) : this.printed;
@@ -80,6 +86,7 @@ export class JobReader {
   }
 
   begin(time: number): void {
+    this.hasBegun = true;
     this.#lastChange = time;
   }
 
@@ -91,7 +98,7 @@ export class JobReader {
       return times.forEach((time) => this.nextTests([time]));
     const [first = 0, start = first] = [times[0], times.at(-1)];
     if (this.#runningTest) this.finish(0, { verdict: 'passed' }, first);
-    const [className, name] = [this.#job.unit.name, names.at(-1)];
+    const [className, name] = [this.job.unit.name, names.at(-1)];
     if (name === undefined) throw new WireError('more tests than were sent');
     this.#context.vm.log?.markEach(times, className, names);
     if (names.length > 1) {
@@ -135,7 +142,7 @@ export class JobReader {
   classProblem(node: Pick<TestNode, 'className' | 'key'>, outcome: Blame, time: number, isFatal = false): void {
     const { className, key } = node;
     const isAround = (other: string): boolean =>
-      className === this.#job.unit.name || other === className || other.startsWith(`${className}$`);
+      className === this.job.unit.name || other === className || other.startsWith(`${className}$`);
     const start = this.#open.at(-1)?.start ?? this.#lastChange;
     this.#finishClass(
       { className, name: '', key },
@@ -150,12 +157,14 @@ export class JobReader {
   /** The runner has reached the job's end, and what is still open will never finish. */
   end(time: number): void {
     const unfinished: Blame = { verdict: 'not-run', reason: 'it started, and JUnit never told how it ended' };
+    // What started after it need not have been inside it.
+    for (const open of this.#open) open.holdsWanted = false;
     for (let open; (open = this.#open.at(-1));) this.finish(0, isTest(open) ? unfinished : { verdict: 'passed' }, time);
   }
 
   /** The VM ended, and whatever started last is to blame. */
   blame(outcome: Blame, time: number): void {
-    const className = this.#job.unit.name;
+    const className = this.job.unit.name;
     if (this.#open.length > 0) this.finish(0, outcome, time, true);
     else this.classProblem({ className, key: `[${className}]` }, outcome, time, true);
   }
@@ -184,7 +193,7 @@ export class JobReader {
         keys: [key],
       });
     }
-    const disabled = outcome.verdict === 'skipped' && this.#job.unit.spec?.disabled.find(([each]) => each === name);
+    const disabled = outcome.verdict === 'skipped' && this.job.unit.spec?.disabled.find(([each]) => each === name);
     // A disabled test's constructor runs first, and may have skipped it for a reason of its own.
     const reason = disabled && disabled[1] ? { reason: outcome.reason ?? disabled[1] } : {};
     const details = { test, encloses: kind !== 'test', replayed, isFatal };

@@ -5,9 +5,17 @@ import type { Found } from '../executor.js';
 import type { TestNode } from './wire/frames.js';
 
 /** Parameter types are part of a name only where the plan needed them. */
-export function namerFor({ classes }: Unit): (node: TestNode) => Found {
+export function namerFor({ name: unit, classes, memberNaming }: Unit): (node: TestNode) => Found {
   let overloads: Set<string> | undefined;
-  return ({ key, className, method = '', parameterTypes, indexes, displayName, pickedBy }) => {
+  const own = new Set(
+    classes.flatMap(({ className, tests, unseen }) => (unseen?.length === tests.length ? [] : className)),
+  );
+  const prefixOf = ({ className, isHandBuilt }: TestNode): string => {
+    const isOwn = own.has(className) || `${className}$`.startsWith(`${unit}$`);
+    return memberNaming && !isOwn && (isHandBuilt || memberNaming.hasRivals) ? memberNaming.prefix : '';
+  };
+  return (node) => {
+    const { key, className, method = '', parameterTypes, indexes, displayName, pickedBy } = node;
     // A class's own node has no need of them, so a `spec` job never looks through its tests.
     if (method === '') return { className, name: indexes, key };
     overloads ??= new Set(
@@ -16,7 +24,7 @@ export function namerFor({ classes }: Unit): (node: TestNode) => Found {
       ),
     );
     const overload = `${method}(${parameterTypes})`;
-    const planned = overloads.has(fullTestName({ className, name: overload })) ? overload : method;
+    const planned = prefixOf(node) + (overloads.has(fullTestName({ className, name: overload })) ? overload : method);
     const name = planned + indexes;
     const isTelling = displayName !== undefined && displayName !== name && !displayName.startsWith(`${method}(`);
     const [, pickedClass = className, pickedName = planned] = /^([^#]*)#(.*)$/s.exec(pickedBy ?? '') ?? [];

@@ -19,6 +19,7 @@ import { treeJob } from './wire/tree-job.js';
 
 /** Starting a VM, and JUnit's search for tests, are slow on a slow device however short --timeout is. */
 const MIN_START_TIMEOUT_MS = 60_000;
+const DISCOVERY_MS_PER_CLASS = 1000;
 const SHUTDOWN_TIMEOUT_MS = 2000;
 
 /** One VM with artrun's runner in it: sends it jobs, tells what happens, and finds out why if it ends early. */
@@ -73,16 +74,17 @@ export class RunnerWorker implements Worker {
       hasNativeCode,
       stopAtFailure: this.#context.settings.failFast,
       verifyFirst,
+      batch: job.batch?.toString(),
     };
     const calls = spec && specCalls(job);
     this.#isVerifying ||= verifyFirst !== undefined;
     if (this.#isDead) return;
-    const isFirst = this.#stream.jobs.push(new JobReader(job, calls, this.#context)) === 1;
+    this.#stream.add(new JobReader(job, calls, this.#context));
     const own = spec && calls ? specJob(spec, calls) : junitJob(job, this.#context.settings, this.#knowsOtherUnits);
     this.#knowsOtherUnits ||= job.unit.classesWithUnits !== undefined;
     const fields = { ...head, ...own, ...(specTree && treeJob(specTree)) };
     this.#vm.send(encodeJob(this.#host.escapedNames?.respell(fields) ?? fields));
-    if (isFirst) this.#watch();
+    if (!this.#stream.current) this.#watch();
   }
 
   end(): void {
@@ -137,7 +139,8 @@ export class RunnerWorker implements Worker {
     // A test's shutdown hook is not waited for for ever, whatever --timeout is.
     if (state === 'done') this.#watchdog.allow(SHUTDOWN_TIMEOUT_MS, () => this.#stop());
     else if (timeoutMs > 0 && (hasStartedJob || jobs.length > 0)) {
-      this.#watchdog.allow(current?.isUnderWay ? timeoutMs : Math.max(timeoutMs, MIN_START_TIMEOUT_MS));
+      const toStart = MIN_START_TIMEOUT_MS + (current ? 0 : jobs.length * DISCOVERY_MS_PER_CLASS);
+      this.#watchdog.allow(current?.isUnderWay ? timeoutMs : Math.max(timeoutMs, toStart));
     }
   }
 
@@ -187,9 +190,10 @@ export class RunnerWorker implements Worker {
     }
     // Nothing is to blame if verifying ends the VM: each class's own job will tell.
     if (this.#isVerifying && !stream.hasStartedJob) return { kind: 'ended', how: 'stopped' };
-    if (stream.isRetiring) return { kind: 'ended', how: 'died' };
+    const suspectsPlan = stream.isBetweenPlannedClasses;
+    if (stream.isRetiring) return { kind: 'ended', how: 'died', suspectsPlan: suspectsPlan && !stream.current };
     const blame = timedOut ? await withHang(timedOut.blame) : await blameFor(vm, stream, status);
-    if (stream.current) {
+    if (stream.current && !suspectsPlan) {
       stream.current.blame(blame, timedOut?.time ?? (stream.progress.steps === steps ? diedAt : stream.progress.time));
       return { kind: 'ended', how: 'died' };
     }
@@ -198,6 +202,7 @@ export class RunnerWorker implements Worker {
       kind: 'ended',
       how: 'died',
       outside,
+      suspectsPlan,
     }));
   }
 }

@@ -1,5 +1,6 @@
 import type { TestId } from '../../core/test-id.js';
 import { isFailing } from '../../events/totals.js';
+import { sharesPlan } from '../../plan/plan.js';
 import { Printed } from './capped-output.js';
 import type { JobContext, JobReader } from './job-reader.js';
 import { LiveLines } from './live-output.js';
@@ -11,7 +12,7 @@ import { Frame, FrameReader, type Body } from './wire/frames.js';
 export class VmStream {
   readonly progress = new Progress();
   readonly printedOutside = new Printed();
-  /** The jobs that have not finished, the oldest first. */
+  /** The jobs that have not finished: the one whose turn it is, and then the oldest. */
   readonly jobs: JobReader[] = [];
   state: 'starting' | 'ready' | 'done' = 'starting';
   current: JobReader | undefined;
@@ -30,6 +31,9 @@ export class VmStream {
   readonly #chunks: ChunkReader;
   readonly #consoleText = new TextDecoder();
   readonly #live: LiveLines | undefined;
+  /** By the runner's numbers. */
+  readonly #submitted: JobReader[] = [];
+  #plannedJobs = 0;
   #clockOffset = Infinity;
   #announced: TestId | undefined;
 
@@ -52,6 +56,18 @@ export class VmStream {
 
   get printed(): Printed {
     return this.current?.currentOutput ?? this.printedOutside;
+  }
+
+  /** Whether JUnit is still looking for the tests of a plan of several classes, or is between two of them. */
+  get isBetweenPlannedClasses(): boolean {
+    const isWaiting = ({ job, hasBegun }: JobReader): boolean => !hasBegun && sharesPlan(job.unit);
+    return this.#plannedJobs > 1 && (this.current?.isAtRest ?? true) && this.jobs.some(isWaiting);
+  }
+
+  add(reader: JobReader): void {
+    this.jobs.push(reader);
+    this.#submitted.push(reader);
+    if (sharesPlan(reader.job.unit)) this.#plannedJobs++;
   }
 
   receive(data: Buffer): void {
@@ -108,6 +124,8 @@ export class VmStream {
     this.progress.steps++;
     this.progress.time = time;
     if (type === Frame.ready) this.state = 'ready';
+    else if (body && type === Frame.turn) this.#turnTo(body.number());
+    else if (type === Frame.retiring) this.isRetiring = true;
     else if (type === Frame.jobStarted) this.#startJob(time);
     else if (body && type === Frame.aborted) this.breakdown = body.outcome();
     else if (type === Frame.done && this.jobs.length === 0) this.state = 'done';
@@ -134,7 +152,6 @@ export class VmStream {
     else if (type === Frame.passedOver) job.passOver(body.node(), outcomeIn(body), time);
     else if (type === Frame.classProblem) job.classProblem(body.node(), outcomeIn(body), time);
     else if (type === Frame.windowEnded) job.leavesCases = true;
-    else if (type === Frame.retiring) this.isRetiring = true;
     else if (type === Frame.blocked) {
       this.breakdown = { verdict: 'not-run', reason: `JUnit cannot be made to run only what follows ${body.text()}` };
     } else throw new WireError(`a frame of type ${type}`);
@@ -160,9 +177,19 @@ export class VmStream {
     }
   }
 
+  #turnTo(number: number): void {
+    const reader = this.#submitted[number];
+    const position = reader ? this.jobs.indexOf(reader) : -1;
+    if (reader === undefined || position < 0) throw new WireError('a turn to a job that is not waiting');
+    this.current = reader.hasBegun ? reader : undefined;
+    if (position === 0) return;
+    this.jobs.unshift(...this.jobs.splice(position, 1));
+    this.#context.queue.add({ kind: 'turn', job: reader.job, at: this.#runTime() });
+  }
+
   #startJob(time: number): void {
     const job = this.jobs[0];
-    if (job === undefined || this.current) throw new WireError('a job started out of turn');
+    if (job === undefined || job.hasBegun) throw new WireError('a job started out of turn');
     this.current = job;
     this.hasStartedJob = true;
     job.begin(time);

@@ -1,4 +1,5 @@
 // Finds the tests that the JUnit Platform would find in a class: Jupiter's, and what can be seen of other engines'.
+import { simpleName } from '../../core/test-id.js';
 import { Access, is } from '../../dex/access.js';
 import type { AnnotationSet } from '../../dex/annotation.js';
 import type { ClassPath } from '../../dex/class-path.js';
@@ -40,7 +41,7 @@ export class JupiterDiscovery {
     if (!isConcrete(type) || !standsAlone(type)) return undefined;
     const { annotations } = this.#context;
     const root = this.#testsDeclaredFor([type]);
-    const nested = this.#nestedTests([type], new Set([type]));
+    const nested = this.#nestedTests([type]);
     const tests = root.tests.concat(nested);
     const hasMarkedMethod =
       annotations.isOnMethodsOf(type, TESTABLE) &&
@@ -114,7 +115,7 @@ export class JupiterDiscovery {
     const ordered = this.#inOrder(methods, orderer);
     if (ordered === undefined) decline ??= `its methods are ordered by ${orderer}`;
     const inOrder = ordered ?? methods;
-    return { tests: testsOf({ name: type.name, path, state }, inOrder), methods: inOrder, decline };
+    return { tests: testsOf({ name: reportedName(path), path, state }, inOrder), methods: inOrder, decline };
   }
 
   #faultOf(method: DexMethod): string | undefined {
@@ -142,15 +143,14 @@ export class JupiterDiscovery {
     }
   }
 
-  /** `seen` ends the cycle of a nested class that extends its outer one, and keeps each test's identity unique. */
-  #nestedTests(path: DexClass[], seen: Set<DexClass>): Test[] {
+  #nestedTests(path: DexClass[]): Test[] {
     const type = path.at(-1);
     if (type === undefined || path.length > MAX_NESTING) return [];
-    const fresh = this.#nestedClassesOf(type).filter((nested) => !seen.has(nested));
-    for (const nested of fresh) seen.add(nested);
-    return fresh.flatMap((nested) => [
+    // A nested class that extends one around it inherits itself, and its siblings.
+    const isCycle = this.#classPath.hierarchy(type).some((it) => it !== type && path.includes(it));
+    return (isCycle ? this.#declaredNestedClasses(type) : this.#nestedClassesOf(type)).flatMap((nested) => [
       ...this.#testsDeclaredFor([...path, nested]).tests,
-      ...this.#nestedTests([...path, nested], seen),
+      ...this.#nestedTests([...path, nested]),
     ]);
   }
 
@@ -176,4 +176,13 @@ export class JupiterDiscovery {
   #tagsOn(elements: { annotations: AnnotationSet }[]): string[] {
     return this.#context.annotations.repeated(elements, Jupiter.tag).flatMap((tag) => tag.string()?.trim() ?? []);
   }
+}
+
+/** A `@Nested` class that is inherited goes under its heir, as `Heir$Base$Inner`. The runner's PlatformNames agrees. */
+function reportedName(path: DexClass[]): string {
+  const parts = path.map(({ name }, index) => {
+    const outer = path[index - 1]?.name;
+    return outer === undefined ? name : name.startsWith(`${outer}$`) ? name.slice(outer.length + 1) : simpleName(name);
+  });
+  return parts.join('$');
 }

@@ -1,4 +1,5 @@
 // Tells the user's classes from those of test libraries, whose test-like classes run only when they are named.
+import type { Annotation } from '../../dex/annotation.js';
 import type { DexClass } from '../../dex/dex-class.js';
 
 /** Precise, because a user's own package may well be `androidx.foo` or `org.junitpioneer`. */
@@ -26,5 +27,12 @@ export function isLibraryName(className: string): boolean {
 }
 
 export function isUserClass(type: DexClass): boolean {
-  return type.origin.holdsTests && !isLibraryName(type.name);
+  return type.origin.holdsTests && !isLibraryClass(type);
+}
+
+/** An APK mixes the two. But no library ships a class that is named like a test and has test methods. */
+export function isLibraryClass(type: DexClass): boolean {
+  if (type.origin.isOwn || !isLibraryName(type.name)) return false;
+  const isMark = ({ type: name }: Annotation): boolean => /^org\.junit\.(jupiter\..*)?Test$/.test(name);
+  return !(/Tests?$/.test(type.name) && type.methodAnnotations.some(({ runtime }) => runtime.some(isMark)));
 }

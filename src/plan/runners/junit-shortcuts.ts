@@ -9,6 +9,7 @@ import type { Redirects } from '../../dex/write/copy.js';
 import { NotCopyable } from '../../dex/write/not-copyable.js';
 import type { MethodSymbol } from '../../dex/write/symbols.js';
 import { unique } from '../../core/collections.js';
+import { uncomparedJupiter } from './junit-versions.js';
 
 interface Shortcut {
   className: string;
@@ -71,6 +72,7 @@ const OF_JUNIT = /^(org\.junit\.(?!platform\.(console|reporting)\.)|junit\.|org\
 
 /** Stands for the JUnit on this class path. Undefined if it is not a known one. */
 export function keyOfKnownJUnit(classPath: ClassPath): string | undefined {
+  if (uncomparedJupiter(classPath) !== undefined) return undefined;
   if (!SHORTCUTS.every(({ className, known }) => isKnown(classPath.find(className), known))) return undefined;
   return hashValue(
     unique(classesOfJUnit(classPath).map(({ origin }) => origin.dex)).map((dex) => dex.header.signature),

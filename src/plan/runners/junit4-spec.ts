@@ -9,13 +9,15 @@ import { innermostName, JUnit4 } from '../junit-names.js';
 import type { MethodRef, SpecPlan } from '../plan.js';
 import type { Decline } from '../test-tree.js';
 import { initialisesNothing } from './inert-class.js';
+import { uncomparedJUnit4 } from './junit-versions.js';
 
 const MARKS = [JUnit4.test, JUnit4.beforeClass, JUnit4.before, JUnit4.after, JUnit4.afterClass];
 const CATCHES_ASSUMPTIONS = /^java\.lang\.(Throwable|(Runtime)?Exception)$|\.AssumptionViolatedException$/;
 
 export function planJUnit4Spec(context: DiscoveryContext, type: DexClass, tests: DexMethod[]): SpecPlan | Decline {
   const lineage = context.classPath.lineage(type);
-  const objection = context.allowList.objectionTo(type) ?? classFault(type, lineage);
+  const objection =
+    context.allowList.objectionTo(type) ?? classFault(type, lineage) ?? uncomparedJUnit4(context.classPath);
   if (objection !== undefined) return objection;
   const newer = scanMethods(lineage, '4.13');
   const older = lineage.length === 1 ? newer : scanMethods(lineage, '4.12');

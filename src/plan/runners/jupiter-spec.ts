@@ -7,6 +7,7 @@ import { innermostName, Jupiter } from '../junit-names.js';
 import type { Lifecycle, SpecPlan } from '../plan.js';
 import type { Decline } from '../test-tree.js';
 import { initialisesNothing } from './inert-class.js';
+import { uncomparedJupiter } from './junit-versions.js';
 
 const PHASES = ['beforeAll', 'beforeEach', 'afterEach', 'afterAll'] as const;
 const MODIFIERS = ['public', 'protected', 'final', 'synchronized', 'native'] as const;
@@ -37,7 +38,8 @@ export function planJupiterSpec(context: DiscoveryContext, type: DexClass, tests
 /** `outer` is the class around a `@Nested` one. */
 export function planLifecycle(context: DiscoveryContext, type: DexClass, outer?: DexClass): Lifecycle | Decline {
   const { annotations, jupiterMethods, platform } = context;
-  if (platform.influence !== undefined) return platform.influence;
+  const unknown = platform.influence ?? uncomparedJupiter(context.classPath);
+  if (unknown !== undefined) return unknown;
   const constructors = type.directMethods.filter((method) => method.name === '<init>');
   if (constructors.length !== 1) return 'it has several constructors';
   if (constructors[0]?.parameters.join() !== (outer?.name ?? '')) return 'its constructor takes parameters';

@@ -72,6 +72,8 @@ function testFault(context: DiscoveryContext, type: DexClass, method: DexMethod)
     if (method.parameters.length > 0) return 'takes parameters';
     return mark.type === Jupiter.repeatedTest ? repetitionFault(mark) : undefined;
   }
+  // JUnit 5.12 checks the count in an interceptor, and the runner calls none.
+  if (mark.string('argumentCountValidation') !== undefined) return 'sets argumentCountValidation';
   if (!classPath.has(PARAMS_EXTENSION)) return 'needs junit-jupiter-params';
   if (method.parameters.some((name) => name.startsWith('org.junit.'))) return "takes one of JUnit's own types";
   // The runner finds a method by its name and its number of parameters.

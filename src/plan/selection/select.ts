@@ -10,6 +10,7 @@ import { isTestCase } from '../discovery/junit4-style.js';
 import { memoize } from '../memoize.js';
 import type { Selection } from '../plan.js';
 import type { Expansion } from '../suites/expansion.js';
+import { makerNamedIn } from '../suites/member-names.js';
 import { onceEach, pickOut, wholeTree, type Reach } from '../suites/reach.js';
 import { UNSEEN, type Test } from '../test-tree.js';
 import { ClassNames } from './class-names.js';
@@ -80,6 +81,8 @@ export class Selector {
   }
 
   #byName(name: string): Reach[] {
+    const inherited = this.#inheritedNested(name);
+    if (inherited) return inherited.reaches;
     const type = this.#resolve(name);
     if (!this.#isSelectable(type)) {
       const makers =
@@ -93,8 +96,9 @@ export class Selector {
   }
 
   #byMethods(className: string, methods: string[]): Reach[] {
-    const type = this.#resolve(className);
-    const reaches = this.#isSelectable(type) ? this.#reachesOf(type) : [];
+    const inherited = this.#inheritedNested(className);
+    const type = inherited?.heir ?? this.#resolve(className);
+    const reaches = inherited?.reaches ?? (this.#isSelectable(type) ? this.#reachesOf(type) : []);
     const all = reaches.flatMap((reach) => reach.tests);
     const byName = groupBy(all, (test) => test.method?.name);
     const picked = new Set<Test>();
@@ -103,7 +107,7 @@ export class Selector {
       const text = byName.has(given) ? given : given.trim(); // A Kotlin name may end in a space.
       const namesakes = unique([text, withoutCaseIndex(text), methodName(text)]).flatMap((it) => byName.get(it) ?? []);
       const matches = namesakes.filter(methodMatcher(text));
-      const own = matches.filter((test) => test.testClass.name === type.name);
+      const own = matches.filter((test) => test.testClass.name === (inherited?.name ?? type.name));
       for (const test of own.length > 0 ? own : matches) picked.add(test);
       if (matches.length > 0) continue;
       if (Object.values(CLASS_RESULTS).includes(withoutCaseIndex(text))) return this.#byName(className);
@@ -122,8 +126,23 @@ export class Selector {
     throw new NoMatch(`${type.name} is not among any module's tests`, 'to run it all the same, choose a --module');
   }
 
+  /** For a name such as `Heir$Base$Inner`, which no class has. */
+  #inheritedNested(given: string): { heir: DexClass; name: string; reaches: Reach[] } | undefined {
+    if (!given.includes('$') || this.#names.findSuitable(given)) return undefined;
+    for (const { index } of given.matchAll(/\$/g)) {
+      const heir = this.#names.findSuitable(given.slice(0, index));
+      if (heir === undefined) continue;
+      const name = heir.name + given.slice(index);
+      const reaches = pickOut(this.#reachesOf(heir), ({ testClass }) => `${testClass.name}$`.startsWith(`${name}$`));
+      if (reaches.length > 0) return { heir, name, reaches };
+    }
+    return undefined;
+  }
+
   /** Where the DEX does not show a class's tests, the user's word for one is all there is. */
   #unseenNamed(type: DexClass, reaches: Reach[], name: string): Reach[] {
+    const maker = this.#catalog.context.classPath.find(makerNamedIn(this.#catalog, name) ?? '');
+    if (maker && maker !== type) return this.#unseenNamed(maker, this.#reachesOf(maker), name);
     const hiding = reaches.filter(({ tree }) => tree.hidesNames);
     const own = hiding.find(({ tree }) => tree.name === type.name);
     const makers = hiding.length === 0 ? makersOf(this.#catalog, type) : undefined;

@@ -6,7 +6,7 @@ import type { DiscoveryContext } from '../discovery/context.js';
 import { idleEngines, readsFiles } from '../discovery/engines.js';
 import type { Direction } from '../discovery/jupiter-methods.js';
 import type { JUnit4Style } from '../discovery/junit4-style.js';
-import { isLibraryName } from '../discovery/libraries.js';
+import { isLibraryClass, isLibraryName } from '../discovery/libraries.js';
 import type { MethodRef } from '../plan.js';
 import { tagExpression, tagFilter } from '../selection/tag-expression.js';
 import { hasOwnTags, unseenTree, type TestTree } from '../test-tree.js';
@@ -103,7 +103,7 @@ class PlatformSuiteReader {
     const own = this.#catalog.userClasses.filter((type) => isIn(type.name, packageName));
     if (own.length > 0) return own;
     const all = this.#catalog.context.classPath.classes.filter((type) => isIn(type.name, packageName));
-    return isLibraryName(`${packageName}.X`) ? all : all.filter((type) => !isLibraryName(type.name));
+    return isLibraryName(`${packageName}.X`) ? all : all.filter((type) => !isLibraryClass(type));
   }
 
   /** What it selects for an engine that reads files, such as Cucumber's, which is left to find its own tests there. */

@@ -11,11 +11,12 @@ import { isFailing } from '../../events/totals.js';
 import type { Ended, Executor } from '../../execute/executor.js';
 import { filteredOn } from '../../plan/android/filters.js';
 import { describeCause } from '../../plan/android/instrumented.js';
-import { needOf, type Unit } from '../../plan/plan.js';
+import { countTests, needOf, type Unit } from '../../plan/plan.js';
 import { notRun } from '../ledger/attempts.js';
 import { Ledger, type LedgerRules } from '../ledger/ledger.js';
 import type { ScheduleOptions } from '../options.js';
 import { Backlog } from './backlog.js';
+import { PlanSharing } from './plan-sharing.js';
 import { WorkerSession } from './worker-session.js';
 
 /** A class that takes its device down each time must not take them all, for ever. */
@@ -28,6 +29,8 @@ export interface Assignment {
   options: Pick<ScheduleOptions, 'jobs' | 'repeat' | 'eachDevice' | 'failFast' | 'maxRestarts' | 'instrument'>;
   /** They are its module's. */
   rulesOf(unit: Unit): LedgerRules & Pick<ScheduleOptions, 'isolate'>;
+  /** How long a unit is likely to take, in any measure. */
+  costOf?: (unit: Unit) => number;
   sink: Pick<Sink, 'write'>;
   signal: AbortSignal;
   /** Aborts the signal with this reason. */
@@ -58,12 +61,14 @@ export class Dispatcher {
   readonly #lastLosses = new Map<Backlog<Ledger>, DeviceError>();
   /** An Instrumentation is told all its classes as it starts, so those are dealt out beforehand, a share to a device. */
   readonly #shares = new Map<Unit, number>();
+  readonly #plans: PlanSharing;
   #deaths = 0;
   #deathsOutside = 0;
   #stops = 0;
 
   constructor(assignment: Assignment) {
     this.#assignment = assignment;
+    this.#plans = new PlanSharing(assignment.costOf ?? ((unit) => Math.max(1, countTests(unit))));
   }
 
   /** Never throws. What cuts it short aborts the signal, and the tests that are left are not run. */
@@ -89,6 +94,7 @@ export class Dispatcher {
     signal.addEventListener('abort', wake);
     await Promise.all(executors.map((executor) => this.#stopIfFailing(this.#serve(executor))));
     signal.removeEventListener('abort', wake);
+    for (const attempt of this.#plans.unexplained) this.#reportOutside(attempt);
     const stopped: unknown = signal.reason;
     for (const [{ place }, backlog] of this.#backlogs) {
       const cause =
@@ -220,8 +226,9 @@ export class Dispatcher {
           !connection.loss &&
           this.#shares.get(unit) === this.#shares.get(first.unit),
         admit: (ledger) => this.#admit(ledger, connection),
-        isReplaceable: () =>
-          [...this.#connections].some((other) => other !== connection && other.backlog === backlog && !other.loss),
+        takeCompanions: (ledger, accepts) =>
+          this.#plans.takeCompanions(ledger, backlog, this.#lanesWith(connection), accepts),
+        isReplaceable: () => this.#peersOf(connection) > 0,
         write: (events) => this.#write(events, first.unit),
         now: () => this.#assignment.now(),
       });
@@ -229,6 +236,13 @@ export class Dispatcher {
       ended = end.ended;
       if ('cause' in ended) endConnection(connection, ended.cause);
       if (ended.how === 'place-lost' && end.cutOff) this.#chargeLoss(end.cutOff, connection);
+      if (ended.how === 'died' && ended.suspectsPlan) {
+        this.#plans.suspect(
+          session.plan.filter(({ isFinished }) => !isFinished),
+          ended.outside,
+        );
+        ended = undefined;
+      } else if (ended.how === 'died' && end.cutOff && session.plan.length === 1) this.#plans.convict(end.cutOff);
     } catch (error) {
       if (error instanceof DeviceError) endConnection(connection, error);
       else this.#assignment.stop(error);
@@ -237,6 +251,16 @@ export class Dispatcher {
     }
     if (connection.loss) backlog.wake();
     if (ended) this.#countEnd(ended, backlog);
+  }
+
+  #lanesWith(connection: Connection): number {
+    return (this.#peersOf(connection) + 1) * this.#assignment.options.jobs;
+  }
+
+  /** How many other devices share its work. */
+  #peersOf(own: Connection): number {
+    return [...this.#connections].filter((other) => other !== own && other.backlog === own.backlog && !other.loss)
+      .length;
   }
 
   #chargeLoss(ledger: Ledger, connection: Connection): void {

@@ -1,7 +1,7 @@
 // One worker's life: its facts go to the ledgers, their events go out, and it is topped up with jobs.
 import type { Emitted } from '../../events/sink.js';
 import type { Ended, Job, JobFact, Worker } from '../../execute/executor.js';
-import type { Unit } from '../../plan/plan.js';
+import { sharesPlan, type Unit } from '../../plan/plan.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Backlog } from './backlog.js';
 
@@ -15,6 +15,8 @@ export interface SessionTerms {
   accepts(unit: Unit): boolean;
   /** False if nothing of it is to run in this device. It has then been handed back. */
   admit(ledger: Ledger): boolean;
+  /** Takes what is to run in one test plan with this. */
+  takeCompanions(first: Ledger, accepts: (unit: Unit) => boolean): Ledger[];
   upcoming: string[] | undefined;
   /** Whether another device would take this one's work. */
   isReplaceable(): boolean;
@@ -41,6 +43,8 @@ export class WorkerSession {
   readonly #cutOff: Ledger[] = [];
   /** The one between its `class-started` and its `class-finished`. */
   #running: Ledger | undefined;
+  /** The members of its one test plan. */
+  #plan: Ledger[] = [];
   #hasAllJobs = false;
   #events: Emitted[] = [];
 
@@ -65,6 +69,10 @@ export class WorkerSession {
     }
   }
 
+  get plan(): readonly Ledger[] {
+    return this.#plan;
+  }
+
   /** To be handed back. That waits for the worker's end, so that the job that was cut off can be the first again. */
   get unfinished(): Ledger[] {
     return [...this.#cutOff, ...this.#held];
@@ -86,28 +94,18 @@ export class WorkerSession {
   }
 
   #apply(fact: JobFact): void {
-    const { device, lane, backlog } = this.#terms;
+    const { device, backlog } = this.#terms;
     const ledger = this.#held[0];
     if (ledger === undefined || (fact.kind === 'job-started') === this.#open.has(ledger)) {
       throw new Error(`a worker on ${device} told of ${fact.kind} out of turn`);
     }
-    const { name: className, runner, classes } = ledger.unit;
     if (fact.kind === 'job-started') {
-      this.#running = ledger;
       this.#open.add(ledger);
-      const sourceFile = classes.find((planned) => planned.className === className)?.sourceFile;
-      this.#events.push({
-        type: 'class-started',
-        className,
-        runner,
-        ...(sourceFile && { sourceFile }),
-        at: fact.at,
-        device,
-        lane,
-      });
+      this.#enterClass(ledger, fact.at);
     }
     for (const event of ledger.apply(fact, device)) this.#events.push(event);
     if (fact.kind !== 'job-finished') return;
+    if (this.#running === undefined && (fact.stdout || fact.stderr)) this.#enterClass(ledger, fact.at);
     this.#leaveClass(fact);
     this.#open.delete(ledger);
     this.#held.shift();
@@ -121,6 +119,22 @@ export class WorkerSession {
     if (position < 0) throw new Error(`a worker on ${this.#terms.device} turned to a job that it does not hold`);
     if (ledger !== this.#running) this.#leaveClass({ at });
     this.#held.unshift(...this.#held.splice(position, 1));
+  }
+
+  #enterClass(ledger: Ledger, at: number): void {
+    const { device, lane } = this.#terms;
+    const { name: className, runner, classes } = ledger.unit;
+    const sourceFile = classes.find((planned) => planned.className === className)?.sourceFile;
+    this.#running = ledger;
+    this.#events.push({
+      type: 'class-started',
+      className,
+      runner,
+      ...(sourceFile && { sourceFile }),
+      at,
+      device,
+      lane,
+    });
   }
 
   #leaveClass({ at, stdout, stderr }: { at: number; stdout?: string; stderr?: string }): void {
@@ -139,18 +153,27 @@ export class WorkerSession {
   #topUp(): void {
     const { backlog, window } = this.#terms;
     while (!this.#hasAllJobs && this.#held.length < Math.min(window, this.#worker.capacity)) {
-      const ledger = backlog.poll(({ unit }) => !this.#units.has(unit) && this.#terms.accepts(unit));
+      const ledger = backlog.poll(({ unit }) => this.#accepts(unit) && !(this.#plan.length > 0 && sharesPlan(unit)));
       if (!ledger) this.#worker.end();
       else if (this.#terms.admit(ledger)) this.#submit(ledger);
       this.#hasAllJobs = !ledger;
     }
   }
 
-  #submit(ledger: Ledger, upcoming?: string[]): void {
-    this.#held.push(ledger);
-    this.#units.add(ledger.unit);
-    const job = { ...(ledger.nextJob() as Job), ...(upcoming && { upcoming }) };
-    this.#ledgers.set(job, ledger);
-    this.#worker.submit(job);
+  readonly #accepts = (unit: Unit): boolean => !this.#units.has(unit) && this.#terms.accepts(unit);
+
+  #submit(first: Ledger, upcoming?: string[]): void {
+    const startsPlan = sharesPlan(first.unit);
+    const companions = startsPlan ? this.#terms.takeCompanions(first, this.#accepts) : [];
+    const batch = [first, ...companions.filter((ledger) => this.#terms.admit(ledger))];
+    if (startsPlan) this.#plan = batch.filter(({ unit }) => sharesPlan(unit));
+    for (const ledger of batch) this.#held.push(ledger);
+    for (const ledger of batch) {
+      const head = ledger === first && { ...(upcoming && { upcoming }), ...(startsPlan && { batch: batch.length }) };
+      const job = { ...(ledger.nextJob() as Job), ...head };
+      this.#units.add(ledger.unit);
+      this.#ledgers.set(job, ledger);
+      this.#worker.submit(job);
+    }
   }
 }

@@ -159,8 +159,7 @@ describe('Instrumentation', () => {
     });
   });
 
-  test('is an error when nothing else is selected, but no obstacle to --runner spec', async () => {
-    expect(await refusal(plan(apk, { classes: ['Direct'] }))).toContain('no selected test can run without Instr');
+  test('is no obstacle to --runner spec', async () => {
     expect((await plan(apk, { classes: ['Legacy', 'Clean'], runner: 'spec' })).units).toHaveLength(2);
   });
 });

@@ -164,7 +164,10 @@ describe('discovery', () => {
   });
 
   test('an inherited @Nested class runs in its heir', async () => {
-    expect(await unitOf(apk, 'Part')).toMatchObject({ name: 'j.Sharer', classes: [{ className: 'j.Shared$Part' }] });
+    expect(await unitOf(apk, 'Part')).toMatchObject({
+      name: 'j.Sharer',
+      classes: [{ className: 'j.Sharer$Shared$Part' }],
+    });
   });
 
   test("another engine's methods make an opaque unit", async () => {

@@ -41,7 +41,14 @@ function randomUnit(random, className) {
   const partial = tests !== methods;
   const suppressed = random(5) === 0 ? tests.filter(() => random(2) === 0) : [];
   const unit = {
-    ...{ name: className, framework: 'platform', runner: 'junit', roots: [className], opaque, partial },
+    ...{
+      name: className,
+      framework: ['platform', 'junit4'][random(2)],
+      runner: 'junit',
+      roots: [className],
+      opaque,
+      partial,
+    },
     state: ['independent', 'ordered'][random(2)],
     classes: [{ className, tests }],
     ...(partial && opaque && random(2) === 0 && { leftOut: [{ className, name: methods[0] }] }),

@@ -18,6 +18,8 @@ export type JobHead = {
   stopAtFailure: boolean;
   /** Classes to verify on every core before this job starts. */
   verifyFirst: readonly string[] | undefined;
+  /** The number of jobs, from this one on, that the runner has to read before it starts any. */
+  batch: string | undefined;
 };
 
 export type JobFields = Record<string, string | boolean | readonly string[] | undefined>;

@@ -25,6 +25,7 @@ export const Frame = {
   exiting: 19,
   aborted: 20,
   retiring: 21,
+  turn: 22,
 } as const;
 
 const HEADER_BYTES = 8;
@@ -46,6 +47,8 @@ export interface TestNode {
   displayName?: string;
   isTest: boolean;
   isContainer: boolean;
+  /** It stands in another suite than its own class's. */
+  isHandBuilt: boolean;
   /**
    * What is `unselected` counts all the same if a wanted test starts inside it. What is `searched` for one also counts
    * if it fails. What is `past` has its verdict.
@@ -163,6 +166,7 @@ export class Body {
     return {
       isTest: (kinds & 1) !== 0,
       isContainer: (kinds & 2) !== 0,
+      isHandBuilt: (kinds & 4) !== 0,
       role,
       key: this.#verbatim() ?? '',
       className: this.text(),

@@ -1,6 +1,6 @@
 // A job for JUnit itself. The runner's Selection class reads which tests it wants, as only there are they all known.
 import { fullTestName } from '../../../core/test-id.js';
-import { classNamesOf } from '../../../plan/plan.js';
+import { classNamesOf, isLaunched, sharesPlan } from '../../../plan/plan.js';
 import type { Job } from '../../executor.js';
 import type { RunnerSettings } from '../settings.js';
 
@@ -8,12 +8,17 @@ import type { RunnerSettings } from '../settings.js';
 export type JUnitJob = {
   /** The classes to select. */
   roots: string[];
+  onPlatform: boolean;
+  sharesPlan: boolean;
+  opaque: boolean;
   /** Without this, only the names in `only` are wanted. With it, all but those in `leftOut`. */
   open: boolean;
   only: string[];
   leftOut: string[];
   /** Those of `only` that may turn up in any class. */
   unseen: string[];
+  /** What the name of another class's test may start with. */
+  memberPrefix: string | undefined;
   /** Patterns of Gradle's `--tests`, and a tag expression. */
   filters: string[] | undefined;
   excludes: string[] | undefined;
@@ -47,6 +52,9 @@ export function junitJob(job: Job, settings: RunnerSettings, knowsOtherUnits: bo
   const { filters, excludes, tags } = unit.unseenSelection ?? {};
   return {
     roots: unit.roots,
+    onPlatform: isLaunched(unit),
+    sharesPlan: sharesPlan(unit),
+    opaque: unit.opaque,
     selectors: unit.engines?.selectors?.flat(),
     idleEngines: unit.engines?.idle,
     tentative: unit.tentative,
@@ -54,6 +62,7 @@ export function junitJob(job: Job, settings: RunnerSettings, knowsOtherUnits: bo
     only: 'only' in want ? want.only.map(fullTestName) : [],
     leftOut: 'allBut' in want ? want.allBut.map(fullTestName) : [],
     unseen: namesOf('unseen'),
+    memberPrefix: unit.memberNaming?.prefix,
     ...{ filters, excludes, tags, skip, again, never },
     replay: replays ? namesOf('allTests', 'tests') : [],
     classesWithUnits: knowsOtherUnits ? undefined : unit.classesWithUnits,

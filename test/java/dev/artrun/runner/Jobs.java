@@ -23,7 +23,7 @@ public final class Jobs {
           out.write(text.getBytes(StandardCharsets.UTF_8));
         }
       }
-      return new Selection(Job.read(new DataInputStream(new ByteArrayInputStream(bytes.toByteArray()))));
+      return new Selection(Job.read(new DataInputStream(new ByteArrayInputStream(bytes.toByteArray())), 0));
     } catch (IOException error) {
       throw new UncheckedIOException(error);
     }

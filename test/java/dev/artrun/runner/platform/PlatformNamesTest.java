@@ -41,7 +41,7 @@ public class PlatformNamesTest {
   }
 
   private String namesOf(TestDescriptor... nodes) {
-    names.survey(engine);
+    names.survey(new java.util.ArrayList<>(engine.getChildren()));
     StringBuilder text = new StringBuilder();
     for (TestDescriptor node : nodes) {
       TestName name = names.find(node.getUniqueId().toString());

@@ -5,6 +5,8 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Reads the host's commands on a thread of its own, so that they are obeyed while a test hangs. */
 final class Commands extends Thread {
@@ -15,6 +17,7 @@ final class Commands extends Thread {
   private final DataInputStream input;
   private final Events events;
   private final ArrayDeque<Job> jobs = new ArrayDeque<>();
+  private int jobsRead;
   private boolean finished;
   private Thread tests;
 
@@ -30,8 +33,17 @@ final class Commands extends Thread {
     start();
   }
 
-  /** Waits for a job, and returns null once there will be no more. */
-  Job nextJob() {
+  /** Waits for the next job and all that the host has sent along with it. Null once there will be no more. */
+  List<Job> nextBatch() {
+    Job first = nextJob();
+    if (first == null) return null;
+    List<Job> batch = new ArrayList<>();
+    batch.add(first);
+    while (first.has("batch") && batch.size() < Integer.parseInt(first.text("batch"))) batch.add(nextJob());
+    return batch;
+  }
+
+  private Job nextJob() {
     synchronized (jobs) {
       if (!jobs.isEmpty() || finished) return jobs.poll();
     }
@@ -54,7 +66,7 @@ final class Commands extends Thread {
       for (int command; (command = input.read()) >= 0; ) {
         if (command == DUMP_THREADS) dumpThreads();
         else if (command == GO_ON) events.goOn();
-        else accept(command == JOB ? Job.read(input) : null);
+        else accept(command == JOB ? Job.read(input, jobsRead++) : null);
       }
     } catch (IOException hostIsGone) {
       // The same as the end of the input.

@@ -30,6 +30,7 @@ public final class Events {
   private static final int EXITING = 19;
   private static final int ABORTED = 20;
   private static final int RETIRING = 21;
+  private static final int TURN = 22;
   /** The tests of a spec job are not numbered. */
   private static final int SPEC_TEST = 0;
 
@@ -44,7 +45,7 @@ public final class Events {
   private final Semaphore permissionToGoOn = new Semaphore(0);
   private long lastBoundary;
   private int openNodes;
-  private int nodesOfJob;
+  private Job job;
   private long sentBeforeGap = -1;
   private boolean hasNativeCode;
   private boolean stopsAtFailure;
@@ -65,15 +66,27 @@ public final class Events {
     send(CLOCK, new Payload().text(Long.toString(WallClock.microsAt(origin))));
   }
 
-  synchronized void jobStarted(Job job) {
-    hasNativeCode = job.has("hasNativeCode");
-    stopsAtFailure = job.has("stopAtFailure");
-    openNodes = nodesOfJob = 0;
-    boundary(JOB_STARTED);
+  /** The frames that follow are this job's. It starts, unless it has already. */
+  public void turnTo(Job next) {
+    if (next == job) return;
+    Measures.enter(next.text("name"));
+    synchronized (this) {
+      job = next;
+      sendBoundary(TURN, new Payload().number(job.number));
+      if (job.hasStarted) return;
+      job.hasStarted = true;
+      hasNativeCode = job.has("hasNativeCode");
+      stopsAtFailure = job.has("stopAtFailure");
+      openNodes = 0;
+      boundary(JOB_STARTED);
+    }
   }
 
-  synchronized void jobFinished() {
-    boundary(JOB_FINISHED);
+  public void jobFinished() {
+    Measures.checkpoint();
+    synchronized (this) {
+      boundary(JOB_FINISHED);
+    }
   }
 
   /** The next test of a spec job starts. If one was running, it has passed. */
@@ -93,7 +106,7 @@ public final class Events {
       sendBoundary(STARTED, payload);
       // A host that last saw the gap between two classes allows for a slow start, and would miss a freeze for as long.
       if (openNodes++ == 0 && journal.sent() != sentBeforeGap) journal.flush();
-      return ++nodesOfJob;
+      return ++job.nodes;
     }
   }
 
@@ -145,6 +158,12 @@ public final class Events {
     halt();
   }
 
+  /** Ends the VM with nothing to report. */
+  void retire() {
+    send(RETIRING, new Payload());
+    halt();
+  }
+
   private void halt() {
     Measures.finish();
     flush();
@@ -152,8 +171,7 @@ public final class Events {
   }
 
   private static Payload describe(TestName node, Selection selection) {
-    if (selection == null) return node.writeTo(new Payload(), Selection.Role.WANTED, null);
-    return node.writeTo(new Payload(), selection.roleOf(node), selection.pickerOf(node));
+    return node.writeTo(new Payload(), selection);
   }
 
   public synchronized void output(int stream, byte[] bytes, int offset, int length) {

@@ -13,8 +13,17 @@ public final class Job {
   /** Each list is still one string, with NUL between its items. */
   private final Map<String, String> fields = new HashMap<>();
 
-  static Job read(DataInputStream input) throws IOException {
-    Job job = new Job();
+  /** Counts the VM's jobs from 0. */
+  public final int number;
+  boolean hasStarted;
+  int nodes;
+
+  private Job(int number) {
+    this.number = number;
+  }
+
+  static Job read(DataInputStream input, int number) throws IOException {
+    Job job = new Job(number);
     for (int count = input.readInt(); count > 0; count--) job.fields.put(readText(input), readText(input));
     return job;
   }

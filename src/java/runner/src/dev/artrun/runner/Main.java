@@ -5,6 +5,7 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.lang.reflect.Field;
+import java.util.List;
 
 /** Runs the jobs that the host sends, on a large-stack thread. Arguments: the VM's folder, the stack size in bytes. */
 public final class Main implements Runnable {
@@ -71,9 +72,9 @@ public final class Main implements Runnable {
   public void run() {
     try {
       try {
-        for (Job job; (job = commands.nextJob()) != null; ) {
-          if (job.has("verifyFirst")) EarlyVerifier.verify(job.list("verifyFirst"));
-          dispatcher.run(job);
+        for (List<Job> batch; (batch = commands.nextBatch()) != null; ) {
+          if (batch.get(0).has("verifyFirst")) EarlyVerifier.verify(batch.get(0).list("verifyFirst"));
+          dispatcher.run(batch);
         }
         dispatcher.close();
       } catch (Throwable error) {

@@ -12,9 +12,12 @@ final class NameList {
   /** The names as the host gave them, by their plain form. */
   private final Map<String, String> names = new HashMap<>();
   private final List<String> paths = new ArrayList<>();
+  /** What the host may put before the name of a test of another class. Null if nothing. */
+  private final String memberPrefix;
 
   /** Those that are {@code unseen} too may turn up in any class. */
-  NameList(String[] given, String[] unseen) {
+  NameList(String[] given, String[] unseen, String memberPrefix) {
+    this.memberPrefix = memberPrefix;
     for (String name : given) {
       names.put(plain(name), name);
       if (name.contains(TestName.PATH_SEPARATOR)) paths.add(name);
@@ -43,6 +46,7 @@ final class NameList {
     for (TestName node = test; found == null && node != null && node.method != null; node = node.parent) {
       found = names.get(node.className + "#" + node.method + "(" + node.parameterTypes + ")");
       if (found == null) found = find(node.className, node.method);
+      if (found == null && memberPrefix != null) found = find(node.className, memberPrefix + node.method);
     }
     return found;
   }

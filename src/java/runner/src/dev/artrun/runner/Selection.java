@@ -28,12 +28,13 @@ public final class Selection {
   /** Null if the job has no others' classes to leave alone. */
   private final Set<String> ownClasses;
   private final Set<String> foreignTests = new HashSet<>();
+  private final Set<String> handBuilt = new HashSet<>();
   private boolean isSearching;
 
   public Selection(Job job) {
-    only = job.has("open") ? null : new NameList(job.list("only"), job.list("unseen"));
-    leftOut = new NameList(job.list("leftOut"), NONE);
-    replay = new NameList(job.list("replay"), NONE);
+    only = job.has("open") ? null : new NameList(job.list("only"), job.list("unseen"), job.text("memberPrefix"));
+    leftOut = new NameList(job.list("leftOut"), NONE, job.text("memberPrefix"));
+    replay = new NameList(job.list("replay"), NONE, null);
     filters = new Patterns(job.list("filters"));
     excludes = new Patterns(job.list("excludes"));
     again = new TreeSet<>(Arrays.asList(job.list("again")));
@@ -53,10 +54,15 @@ public final class Selection {
    * is left to that unit. A test that was put elsewhere was built by hand, perhaps with other arguments, and stays.
    */
   public void noteEnclosingClass(TestName test, String className) {
+    if (!className.equals(test.className)) handBuilt.add(test.className + "#" + test.method);
     if (ownClasses == null || ownClasses.contains(className) || !className.equals(test.className)) return;
     if (CLASSES_WITH_UNITS.contains(className) || CLASSES_WITH_UNITS.contains(className + "#" + test.method)) {
       foreignTests.add(test.key);
     }
+  }
+
+  boolean isHandBuilt(TestName test) {
+    return !handBuilt.isEmpty() && handBuilt.contains(test.className + "#" + test.method);
   }
 
   public Role roleOf(TestName node) {

@@ -4,6 +4,7 @@ package dev.artrun.runner;
 public final class TestName {
   public static final int TEST = 1;
   public static final int CONTAINER = 2;
+  private static final int HAND_BUILT = 4;
   /** Joins the names on the way to a test that is no method. */
   public static final String PATH_SEPARATOR = " > ";
 
@@ -43,8 +44,10 @@ public final class TestName {
     return (kinds & TEST) != 0;
   }
 
-  Payload writeTo(Payload payload, Selection.Role role, String pickedBy) {
-    payload.number(kinds).number(role.ordinal()).text(key);
+  Payload writeTo(Payload payload, Selection selection) {
+    Selection.Role role = selection == null ? Selection.Role.WANTED : selection.roleOf(this);
+    String pickedBy = selection == null ? null : selection.pickerOf(this);
+    payload.number(selection != null && selection.isHandBuilt(this) ? kinds | HAND_BUILT : kinds).number(role.ordinal()).text(key);
     payload.text(className).text(method).text(parameterTypes).text(indexes);
     return payload.text(Traces.cap(displayName, MAX_DISPLAY_NAME)).text(pickedBy);
   }

@@ -65,7 +65,7 @@ final class Traces {
   /** JUnit's frames stay only on top of an unexpected error, where they are its origin. */
   static List<StackTraceElement> userFrames(StackTraceElement[] frames, boolean isAssertion) {
     int end = frames.length;
-    while (end > 0 && (isHarness(frames[end - 1]) || isRuntime(frames[end - 1]))) end--;
+    while (end > 0 && (isHarness(frames[end - 1]) || isRuntime(frames[end - 1]) || isProxy(frames[end - 1]))) end--;
     boolean belowUserCode = isAssertion && end > 0;
     if (end == 0) end = Math.min(frames.length, FRAMES_WITHOUT_USER_CODE);
     List<StackTraceElement> kept = new ArrayList<>();
@@ -81,6 +81,11 @@ final class Traces {
   private static boolean isHarness(StackTraceElement frame) {
     String name = frame.getClassName();
     return name.startsWith("dev.artrun.runner.") || name.startsWith("org.junit.") || name.startsWith("junit.");
+  }
+
+  /** Such as the listener from which the classes of spec run. */
+  private static boolean isProxy(StackTraceElement frame) {
+    return frame.getClassName().contains("$Proxy");
   }
 
   private static boolean isRuntime(StackTraceElement frame) {

@@ -2,7 +2,6 @@ package dev.artrun.runner.platform;
 
 import dev.artrun.runner.Events;
 import dev.artrun.runner.Job;
-import dev.artrun.runner.Selection;
 import dev.artrun.runner.StandardStreams;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -18,24 +17,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** Runs a job through JUnit's ConsoleLauncher, which takes a listener and a filter only as services. */
-public final class ConsoleRunner extends SuiteHooks {
-  private final Job job;
+/** Runs plans through JUnit's ConsoleLauncher, which takes a listener and a filter only as services. */
+public final class ConsoleRunner extends PlanRunner {
   private final Events events;
+  /** It is on the class path. */
+  private final File folder;
 
-  private ConsoleRunner(Job job, Events events) {
-    this.job = job;
+  public ConsoleRunner(Events events, File folder) {
     this.events = events;
+    this.folder = folder;
   }
 
-  /** {@code folder} is on the class path. */
-  public static void run(Job job, Events events, File folder) throws IOException, ReflectiveOperationException {
-    register(folder, "org.junit.platform.launcher.TestExecutionListener", ConsoleServices.Listener.class);
-    register(folder, "org.junit.platform.launcher.PostDiscoveryFilter", ConsoleServices.Filter.class);
-    new ConsoleRunner(job, events).run(job, events);
-  }
-
-  private static void register(File folder, String service, Class<?> provider) throws IOException {
+  private void register(String service, Class<?> provider) throws IOException {
     File services = new File(folder, "META-INF/services");
     services.mkdirs();
     try (OutputStream file = new FileOutputStream(new File(services, service))) {
@@ -44,19 +37,19 @@ public final class ConsoleRunner extends SuiteHooks {
   }
 
   @Override
-  void runMembers() throws ReflectiveOperationException {
-    PlatformListener listener = new PlatformListener(events, new PlatformNames(job.text("name")), new Selection(job));
-    ConsoleServices.offer(listener, listener.filter());
+  public void run(SharedPlan plan) throws IOException, ReflectiveOperationException {
+    register("org.junit.platform.launcher.TestExecutionListener", ConsoleServices.Listener.class);
+    register("org.junit.platform.launcher.PostDiscoveryFilter", ConsoleServices.Filter.class);
+    ConsoleServices.offer(plan, plan.divider);
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
-    launch(StandardStreams.printer(events, Events.CONSOLE), new PrintStream(errors));
-    if (!listener.hasStarted()) throw new IllegalStateException("ConsoleLauncher ran nothing: " + errors);
+    launch(argumentsFor(plan.parts), StandardStreams.printer(events, Events.CONSOLE), new PrintStream(errors));
+    if (!plan.hasStarted()) throw new IllegalStateException("ConsoleLauncher ran nothing: " + errors);
     events.output(Events.CONSOLE, errors.toByteArray(), 0, errors.size());
   }
 
   /** Not through its main, which ends with System.exit. */
-  private void launch(PrintStream out, PrintStream errors) throws ReflectiveOperationException {
+  private void launch(List<String> arguments, PrintStream out, PrintStream errors) throws ReflectiveOperationException {
     Class<?> launcher = Class.forName("org.junit.platform.console.ConsoleLauncher");
-    List<String> arguments = arguments();
     for (Method method : launcher.getMethods()) {
       if (!method.getName().equals("run")) continue;
       arguments.add(0, "execute"); // Platform 1.10 brought this method, and subcommands.
@@ -67,20 +60,16 @@ public final class ConsoleRunner extends SuiteHooks {
     execute.invoke(null, out, errors, arguments.toArray(new String[0]));
   }
 
-  private List<String> arguments() {
+  private static List<String> argumentsFor(List<PlanPart> parts) {
+    Job job = parts.get(0).job;
     List<String> arguments = new ArrayList<>(Arrays.asList(job.list("consoleArguments")));
-    String[] pairs = job.list("selectors");
-    for (int index = 0; index < pairs.length; index += 2) arguments.add("--select-" + pairs[index] + "=" + pairs[index + 1]);
-    if (pairs.length == 0) for (String root : job.list("roots")) arguments.add("--select-class=" + root);
-    if (job.has("tags")) arguments.add("--include-tag=" + job.text("tags"));
-    for (String engine : job.list("idleEngines")) arguments.add("--exclude-engine=" + engine);
+    for (PlanPart part : parts) {
+      List<String> pairs = selectorsOf(part.job);
+      for (int at = 0; at < pairs.size(); at += 2) arguments.add("--select-" + pairs.get(at) + "=" + pairs.get(at + 1));
+    }
+    for (String engine : idleEnginesOf(parts)) arguments.add("--exclude-engine=" + engine);
     for (Map.Entry<String, String> entry : job.map("configuration").entrySet()) {
       arguments.add("--config=" + entry.getKey() + "=" + entry.getValue());
-    }
-    if (job.text("framework").equals("junit4")) {
-      arguments.add("--include-engine=junit-vintage");
-    } else {
-      arguments.addAll(Arrays.asList("--exclude-engine=junit-vintage", "--exclude-engine=junit-platform-suite"));
     }
     return arguments;
   }

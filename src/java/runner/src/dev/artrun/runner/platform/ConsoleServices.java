@@ -15,18 +15,18 @@ import org.junit.platform.launcher.TestPlan;
  * that a test starts. A service cannot be a Proxy, so each spells out every method: d8 may have removed the defaults.
  */
 public final class ConsoleServices {
-  private static PlatformListener offeredListener;
-  private static PlatformFilter offeredFilter;
+  private static SharedPlan offeredListener;
+  private static PlanDivider offeredFilter;
 
   private ConsoleServices() {}
 
-  static void offer(PlatformListener listener, PlatformFilter filter) {
+  static void offer(SharedPlan listener, PlanDivider filter) {
     offeredListener = listener;
     offeredFilter = filter;
   }
 
   public static final class Filter implements PostDiscoveryFilter {
-    private final PlatformFilter filter = offeredFilter;
+    private final PlanDivider filter = offeredFilter;
 
     public Filter() {
       offeredFilter = null;
@@ -39,7 +39,7 @@ public final class ConsoleServices {
   }
 
   public static final class Listener implements TestExecutionListener {
-    private final PlatformListener listener = offeredListener;
+    private final SharedPlan listener = offeredListener;
 
     public Listener() {
       offeredListener = null;

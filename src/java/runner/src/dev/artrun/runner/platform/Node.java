@@ -44,7 +44,7 @@ final class Node {
   /** The value at the end of its id. The Platform's parser is slow, and needed only for what it has encoded. */
   String lastSegment() {
     String segment = id.substring(id.lastIndexOf('/') + 1);
-    if (segment.contains("%") || segment.contains("+")) return UniqueId.parse(segment).getLastSegment().getValue();
+    if (segment.contains("%") || segment.contains("+")) return UniqueId.parse(segment).getSegments().get(0).getValue();
     return segment.substring(segment.indexOf(':') + 1, segment.length() - 1);
   }
 

@@ -85,6 +85,7 @@ final class ParameterizedCases {
     public void invoke(Object instance) {
       List<Extension> extensions = source.getAdditionalExtensions();
       try {
+        for (Extension each : extensions) requireKnown(each.getClass());
         Object[] arguments = new Object[parameters.length];
         for (int index = 0; index < arguments.length; index++) arguments[index] = resolve(parameters[index], extensions);
         calls.call(method, instance, arguments);
@@ -117,6 +118,16 @@ final class ParameterizedCases {
         boolean isWrapped = WRAPS_ERRORS_OF_CLOSE && error instanceof Exception;
         calls.record(isWrapped ? new JUnitException("Failed to close extension context", error) : error);
       });
+    }
+  }
+
+  /** The host sends only what it knows of. Should an extension of another kind turn up, the case must not pass. */
+  private static void requireKnown(Class<?> extension) {
+    // It does nothing unless the annotation or a configuration parameter asks, and the host leaves those to JUnit.
+    if (extension.getName().equals("org.junit.jupiter.params.ArgumentCountValidator")) return;
+    for (Class<?> kind : extension.getInterfaces()) {
+      boolean isCalled = kind == ParameterResolver.class || kind == AfterTestExecutionCallback.class;
+      if (!isCalled && Extension.class.isAssignableFrom(kind)) throw SmallContext.unsupported(kind.getSimpleName());
     }
   }
 

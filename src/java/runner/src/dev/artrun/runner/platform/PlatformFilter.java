@@ -7,26 +7,26 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestDescriptor;
+import org.junit.platform.launcher.PostDiscoveryFilter;
+import org.junit.platform.launcher.TagFilter;
 
-/** A PostDiscoveryFilter that keeps what has to run for a selection. */
-final class PlatformFilter extends Reflection.Implementation {
+/** Tells what of one job's trees has to run for its selection. */
+final class PlatformFilter {
   private final Selection selection;
   private final PlatformNames names;
-  private final Set<TestDescriptor> visited = identitySet();
-  private final Set<TestDescriptor> dropped = identitySet();
+  /** An expression, or null. */
+  private final String tags;
+  private final Set<TestDescriptor> dropped = Collections.newSetFromMap(new IdentityHashMap<TestDescriptor, Boolean>());
   private final List<TestName> kept = new ArrayList<>();
   private final List<TestName> barred = new ArrayList<>();
+  private boolean keepsAll;
 
-  PlatformFilter(Selection selection, PlatformNames names) {
+  PlatformFilter(Selection selection, PlatformNames names, String tags) {
     this.selection = selection;
     this.names = names;
+    this.tags = tags;
     JupiterCases.barTemplatesOfFatalCases(selection);
-  }
-
-  private static Set<TestDescriptor> identitySet() {
-    return Collections.newSetFromMap(new IdentityHashMap<TestDescriptor, Boolean>());
   }
 
   /** In JUnit's order, the nodes that run for their own sake. */
@@ -39,21 +39,19 @@ final class PlatformFilter extends Reflection.Implementation {
     return barred;
   }
 
-  @Override
-  Object onCall(String method, Object[] arguments) {
-    TestDescriptor node = (TestDescriptor) arguments[0];
-    if (!visited.contains(node)) judgeTreeOf(node);
-    return FilterResult.includedIf(!dropped.contains(node));
+  /** For a second discovery, of only what the first has kept. */
+  void keepAllFromNowOn() {
+    keepsAll = true;
   }
 
-  /** A replay depends on what follows, so the whole tree is judged at the first question. */
-  private void judgeTreeOf(TestDescriptor node) {
-    TestDescriptor root = node;
-    for (Object parent; (parent = Reflection.optional(root, "getParent")) != null; ) root = (TestDescriptor) parent;
-    names.survey(root);
+  /** Returns what is to be left out below these children of one engine. */
+  Set<TestDescriptor> judge(List<TestDescriptor> tops) {
+    dropped.clear();
+    if (keepsAll) return dropped;
+    names.survey(tops);
     List<TestDescriptor> runnable = new ArrayList<>();
     List<TestName> tests = new ArrayList<>();
-    collect(root, names.unit, runnable, tests);
+    collect(tops, names.unit, runnable, tests);
     boolean[] mayGrow = new boolean[tests.size()];
     for (int index = 0; index < mayGrow.length; index++) mayGrow[index] = mayHideNames(runnable.get(index));
     boolean[] chosen = selection.choose(tests, mayGrow);
@@ -68,6 +66,15 @@ final class PlatformFilter extends Reflection.Implementation {
       TestDescriptor each = runnable.get(index);
       if (!chosen[index] && !each.getChildren().isEmpty() && !holdsKept(each)) each.removeFromHierarchy();
     }
+    if (tags != null) dropUntagged(tops, TagFilter.includeTags(tags));
+    return dropped;
+  }
+
+  private void dropUntagged(Iterable<? extends TestDescriptor> nodes, PostDiscoveryFilter filter) {
+    for (TestDescriptor node : nodes) {
+      if (filter.apply(node).excluded()) dropped.add(node);
+      dropUntagged(node.getChildren(), filter);
+    }
   }
 
   private boolean holdsKept(TestDescriptor node) {
@@ -77,9 +84,9 @@ final class PlatformFilter extends Reflection.Implementation {
     return false;
   }
 
-  private void collect(TestDescriptor node, TestName name, List<TestDescriptor> runnable, List<TestName> tests) {
-    visited.add(node);
-    for (TestDescriptor child : node.getChildren()) {
+  private void collect(
+      Iterable<? extends TestDescriptor> children, TestName name, List<TestDescriptor> runnable, List<TestName> tests) {
+    for (TestDescriptor child : children) {
       TestName ofChild = names.find(child.getUniqueId().toString());
       // Vintage shows a class that is ignored or cannot run as a test, and that has to be reported.
       if (runsByItself(child) && (ofChild.method != null || child.getType().isContainer())) {
@@ -87,14 +94,15 @@ final class PlatformFilter extends Reflection.Implementation {
         tests.add(ofChild);
         selection.noteEnclosingClass(ofChild, name.className);
       }
-      collect(child, ofChild, runnable, tests);
+      collect(child.getChildren(), ofChild, runnable, tests);
     }
   }
 
   private static boolean runsByItself(TestDescriptor node) {
     if (node.getType().isTest()) return true;
     // A parameterised class of Jupiter's registers its runs, but they have only the methods that it announces.
-    boolean isClassTemplate = node.getUniqueId().getLastSegment().getType().endsWith("class-template");
+    String id = node.getUniqueId().toString();
+    boolean isClassTemplate = id.indexOf("class-template:", id.lastIndexOf('/')) > 0;
     return !isClassTemplate && (Boolean) Reflection.call(node, "mayRegisterTests");
   }
 

@@ -2,7 +2,6 @@ package dev.artrun.runner.platform;
 
 import dev.artrun.runner.TestName;
 import dev.artrun.runner.TestName.Parts;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,8 +22,8 @@ final class PlatformNames {
   final TestName unit;
   private final VintageNames vintage = new VintageNames();
   private final Map<String, TestName> byId = new HashMap<>();
-  /** By unique id, the indexes that tell apart the runs of a @Nested class that is inherited several times. */
-  private final Map<String, Integer> occurrences = new HashMap<>();
+  /** The real names of the @Nested classes that are reported under the class that inherits them. */
+  private final Map<String, String> inherited = new HashMap<>();
   private final Set<String> taken = new HashSet<>();
   private final Map<String, Integer> lastIndexes = new HashMap<>();
   private final Map<String, Integer> repetitions = new HashMap<>();
@@ -33,31 +32,14 @@ final class PlatformNames {
     unit = TestName.ofClass(unitName);
   }
 
-  /** Names an engine's whole tree before anything is left out of it, so that no name depends on the selection. */
-  void survey(TestDescriptor engine) {
-    vintage.survey(engine, unit.className);
-    Map<String, List<String>> idsByClass = new HashMap<>();
-    collectNested(engine, idsByClass);
-    for (List<String> ids : idsByClass.values()) {
-      for (int index = 0; ids.size() > 1 && index < ids.size(); index++) occurrences.put(ids.get(index), index + 1);
-    }
-    nameBelow(engine, unit);
+  /** Names whole trees before anything is left out of them, so that no name depends on the selection. */
+  void survey(List<TestDescriptor> tops) {
+    vintage.survey(tops, unit.className);
+    nameAll(tops, unit);
   }
 
-  private static void collectNested(TestDescriptor node, Map<String, List<String>> idsByClass) {
-    for (TestDescriptor child : node.getChildren()) {
-      if (child.getChildren().isEmpty()) continue;
-      if (child.getUniqueId().getLastSegment().getType().startsWith("nested-class")) {
-        String className = new Node(child).classOr("");
-        if (!idsByClass.containsKey(className)) idsByClass.put(className, new ArrayList<String>());
-        idsByClass.get(className).add(child.getUniqueId().toString());
-      }
-      collectNested(child, idsByClass);
-    }
-  }
-
-  private void nameBelow(TestDescriptor node, TestName name) {
-    for (TestDescriptor child : node.getChildren()) nameBelow(child, add(new Node(child), name));
+  private void nameAll(Iterable<? extends TestDescriptor> nodes, TestName parent) {
+    for (TestDescriptor node : nodes) nameAll(node.getChildren(), add(new Node(node), parent));
   }
 
   /** Null if it has none yet, as an engine never has. */
@@ -95,18 +77,27 @@ final class PlatformNames {
       return parent.parts().withIndex(segment.substring(segment.startsWith("#") ? 1 : 0));
     }
     String className = node.classOr(parent.className);
+    if (isOfJupiter && parent != unit) className = method != null ? parent.className : nestedName(className, parent);
     if (parent.method == null && method != null) {
       String types = parameterTypes(method.getMethodParameterTypes());
       return new Parts(className, method.getMethodName(), types, parent.indexes);
     }
     boolean isClass = node.source instanceof ClassSource && (parent == unit || !className.equals(parent.className));
     if (parent.method == null && !node.isTest() && (isClass || isOfJupiter)) {
-      Parts parts = new Parts(className, null, "", parent.indexes);
-      return occurrences.containsKey(node.id) ? parts.withIndex(occurrences.get(node.id)) : parts;
+      return new Parts(className, null, "", parent.indexes);
     }
     String label = isInFile ? node.displayName : segment;
     if (parent.method == null) return new Parts(className, label, "", parent.indexes);
     return new Parts(className, parent.method + parent.indexes + TestName.PATH_SEPARATOR + label, "", "");
+  }
+
+  /** As the host's plan names it: Heir$Base$Inner, for Base$Inner in Heir. */
+  private String nestedName(String className, TestName parent) {
+    String outer = inherited.getOrDefault(parent.className, parent.className);
+    boolean isDeclared = className.startsWith(outer + "$");
+    String name = parent.className + "$" + className.substring(isDeclared ? outer.length() + 1 : className.lastIndexOf('.') + 1);
+    if (!name.equals(className)) inherited.put(name, className);
+    return name;
   }
 
   /** A later namesake is the second case, and so on. */

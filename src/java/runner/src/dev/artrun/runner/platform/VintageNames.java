@@ -16,10 +16,10 @@ final class VintageNames {
   private final JUnit4Names names = new JUnit4Names();
   private final Map<String, TestName> surveyed = new HashMap<>();
 
-  void survey(TestDescriptor engine, String unitName) {
-    if (!new Node(engine).isOf(ENGINE)) return;
+  void survey(List<TestDescriptor> tops, String unitName) {
+    if (!new Node(tops.get(0)).isOf(ENGINE)) return;
     List<Leaf> leaves = new ArrayList<>();
-    collect(engine, unitName, "", leaves);
+    for (TestDescriptor top : tops) collect(top, unitName, "", leaves);
     for (Leaf leaf : leaves) if (leaf.method != null) names.announce(leaf.className, leaf.method);
     for (Leaf leaf : leaves) surveyed.put(leaf.uniqueId, leaf.name());
   }

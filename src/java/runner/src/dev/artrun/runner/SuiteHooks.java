@@ -1,23 +1,16 @@
-package dev.artrun.runner.platform;
+package dev.artrun.runner;
 
-import dev.artrun.runner.DeclaredMethods;
-import dev.artrun.runner.Events;
-import dev.artrun.runner.Job;
-import dev.artrun.runner.Outcome;
-import dev.artrun.runner.TestClasses;
-import dev.artrun.runner.TestName;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.concurrent.Callable;
 
 /** Surrounds a job with its suite's @BeforeSuite and @AfterSuite methods, as the suite engine would. */
-abstract class SuiteHooks {
-  abstract void runMembers() throws ReflectiveOperationException;
+final class SuiteHooks {
+  private SuiteHooks() {}
 
-  final void run(Job job, Events events) throws ReflectiveOperationException {
-    // JUnit would only log a class that does not load, or fail without naming it.
-    for (String root : job.list("roots")) TestClasses.load(root).getDeclaredMethods();
+  static void surround(Job job, Events events, Callable<?> members) throws Exception {
     if (!job.has("beforeSuite") && !job.has("afterSuite")) {
-      runMembers();
+      members.call();
       return;
     }
     Method[] before = new DeclaredMethods().find(job.list("beforeSuite"));
@@ -25,7 +18,7 @@ abstract class SuiteHooks {
     int scope = events.started(TestName.ofClass(job.text("name")), null);
     Throwable first = null;
     for (int index = 0; index < before.length && first == null; index++) first = call(before[index], null);
-    if (first == null) runMembers();
+    if (first == null) members.call();
     for (Method method : after) first = call(method, first);
     events.finished(scope, first == null ? Outcome.PASSED : Outcome.failed(first));
   }

@@ -1,0 +1,44 @@
+// The versions of JUnit that `spec` and the shortcuts have been compared with. DEX names no version, so its code tells.
+import type { ClassPath } from '../../dex/class-path.js';
+import { forEachInstruction } from '../../dex/instructions.js';
+import { memoize } from '../memoize.js';
+import type { Decline } from '../test-tree.js';
+
+/** One release of each minor version, which the long tests go through. */
+export const COMPARED = {
+  junit4: ['4.12', '4.13.2'],
+  jupiter: ['5.8.2', '5.9.3', '5.10.5', '5.11.4', '5.12.2', '5.13.4', '5.14.1', '6.0.3', '6.1.3'],
+};
+
+const API = 'org.apiguardian.api.API';
+const CONST_STRING = [0x1a, 0x1b];
+
+function minorOf(version: string): string {
+  return version.split('.').slice(0, 2).join('.');
+}
+
+/** Every release marks what it adds or changes with `@API(since = …)`. */
+export const uncomparedJupiter = memoize((classPath: ClassPath): Decline | undefined => {
+  if (!classPath.has('org.junit.jupiter.api.Test')) return undefined;
+  if (!classPath.has('org.junit.jupiter.api.ClassOrderer')) return 'its JUnit is older than 5.8';
+  const known = new Set(COMPARED.jupiter.map(minorOf));
+  const later = classPath.classes
+    .filter(({ name }) => name.startsWith('org.junit.jupiter.'))
+    .flatMap(({ annotations }) => annotations.runtime.find(({ type }) => type === API)?.string('since') ?? [])
+    .map(minorOf)
+    .find((minor) => !known.has(minor) && !/^(1\.\d+|5\.[0-7])$/.test(minor));
+  return later && `its JUnit is ${later} or later, which artrun has not been compared with`;
+});
+
+export const uncomparedJUnit4 = memoize((classPath: ClassPath): Decline | undefined => {
+  const id = classPath.find('junit.runner.Version')?.methods.find(({ name }) => name === 'id');
+  if (!id?.codeOffset) return undefined;
+  const { dex } = id.owner.origin;
+  const cursor = dex.at(id.codeOffset + 12);
+  let version = '';
+  forEachInstruction(cursor, cursor.u32() * 2 + cursor.offset, (opcode) => {
+    if (CONST_STRING.includes(opcode)) version = dex.string(opcode === CONST_STRING[0] ? cursor.u16() : cursor.u32());
+  });
+  const isKnown = COMPARED.junit4.map(minorOf).includes(minorOf(version));
+  return isKnown ? undefined : `its JUnit is ${version}, which artrun has not been compared with`;
+});
