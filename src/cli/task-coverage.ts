@@ -9,5 +9,5 @@ export function coverageFolderOfTask(folder: string, projectFolder: string): str
   const handed = handoverFor(module);
   if (handed === undefined) return folder;
   const own = isInside(module, folder) ? '' : relative(projectFolder, module) || basename(module);
-  return join(folder, own, handed.android?.variant ?? '');
+  return join(folder, own, 'variant' in handed ? handed.variant : '');
 }

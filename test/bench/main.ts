@@ -13,6 +13,7 @@ import { crashAndRestart } from './crash-restart.js';
 import { measureEditLoop } from './edit-loop.js';
 import { inSeconds, isMissed, memory, ratio, tableRow, type Figure } from './figure.js';
 import { measureFourDevices } from './four-devices.js';
+import { thirtyGradleModules } from './gradle-modules.js';
 import { measureHtmlReport } from './html-report.js';
 import { firstRuns, repeatedRuns, tenTimesTheTests } from './main-job.js';
 import { realLibrary } from './real-library.js';
@@ -48,6 +49,7 @@ const SECTIONS: Record<string, Section> = {
   mixed: onFreshDevice(mixedTests),
   library: onFreshDevice(realLibrary),
   coverage: onFreshDevice(coverageCost),
+  gradle: onFreshDevice(thirtyGradleModules),
   wasm: onFreshDevice(async function* (watch) {
     const words = await wasmSuiteWords();
     const { suite } = await medians(3, {

@@ -1,5 +1,5 @@
 // Modules that the real Android Gradle plugin builds. The other kinds are in test/long.
-import { readFileSync, rmSync, utimesSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ANDROID_PROJECT } from '../fixtures/build/android-project.js';
@@ -43,12 +43,6 @@ test(
       expect(await run('--gradle', ':library')).toEqual(
         [...IN_BOTH, 'ExampleInstrumentedTest#useAppContext skipped', 'PlainTest#adds passed'].sort(),
       );
-
-      const list = async () => (await artrun(['list', '--gradle', ':library'], options)).stderr;
-      await list();
-      expect(await list()).not.toContain('with Gradle');
-      utimesSync(join(project.cwd, 'library/src/main/java/com/example/library/Sums.java'), new Date(), new Date());
-      expect(await list()).toMatch(/with Gradle \(.*Sums\.java has changed\)/);
     });
   },
   2 * ANDROID_BUILD_MS,

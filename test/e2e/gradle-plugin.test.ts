@@ -8,7 +8,7 @@ import { launchChromium } from '../bench/html-report.js';
 import { ANDROID_PROJECT } from '../fixtures/build/android-project.js';
 import { JVM_PROJECT, ODD_TEXT } from '../fixtures/gradle-plugin/project.js';
 import { ANDROID_BUILD_MS, withAndroidProject } from '../support/android-build.js';
-import { CLI, project as scratch } from '../support/cli.js';
+import { artrun, CLI, project as scratch } from '../support/cli.js';
 import { useDevice } from '../support/device.js';
 import { gradleHome, runAsIde, usePluginProject } from '../support/gradle-plugin.js';
 
@@ -34,6 +34,18 @@ test('it runs what the test task runs, from the configuration cache too, and is 
   expect([unplugged.status, unplugged.text]).toEqual([1, expect.stringMatching(/What went wrong:\n.*\n> .*unplugged/)]);
   expect(readFileSync(junit, 'utf8')).not.toContain('<testcase');
   expect(existsSync(join(project.cwd, 'good/build/reports/tests/artrunTest/index.html'))).toBe(false);
+});
+
+test('it has what doFirst sets, and a variable that the build passes on from the shell', async () => {
+  const { status, text } = await project.gradle([':late:artrunTest', '--serial', device.serial], { PASSED_ON: 'on' });
+  expect([status, text]).toEqual([0, expect.stringMatching(/^1 passed in/m)]);
+});
+
+test('an older copy of the plugin is told to be renewed', async () => {
+  const handover = join(scratch({ 'handover.json': '{"version":1}' }), 'handover.json');
+  const env = { ARTRUN_GRADLE_HANDOVER: handover };
+  const { exitCode, stderr } = await artrun(['list', '--gradle', 'good'], { cwd: project.cwd, env });
+  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/another version of artrun[^]*run artrun init/)]);
 });
 
 test("coverage is of the task's module, in a folder of its own, and a missed minimum fails the task", async () => {
@@ -115,7 +127,7 @@ test(
       const script = "beforeSettings { it.apply from: System.getProperty('plugin') }";
       const plugin = [
         ...['--init-script', join(scratch({ 'init.gradle': script }), 'init.gradle')],
-        ...[`-Dplugin=${packageFile('templates', 'gradle-plugin', 'plugin.gradle')}`, `-Partrun.program=${CLI}`],
+        ...[`-Dplugin=${packageFile('templates', 'gradle', 'plugin.gradle')}`, `-Partrun.program=${CLI}`],
       ];
       const task = [':app:artrunTestFreeDebug', '--serial', device.serial, '--tests=PlainTest', '--tests=Arguments*'];
       const run = await runAsIde(await gradleHome(), [...plugin, '--configuration-cache', ...task], { cwd, env });

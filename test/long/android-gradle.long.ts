@@ -2,13 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { PLUGIN_8_PROJECT, PLUGIN_9_PROJECT } from '../fixtures/build/android-module-kinds.js';
+import { FEATURE_PROJECT, PLUGIN_8_PROJECT, PLUGIN_9_PROJECT } from '../fixtures/build/android-module-kinds.js';
 import { ANDROID_PROJECT } from '../fixtures/build/android-project.js';
 import { ANDROID_BUILD_MS, withAndroidProject } from '../support/android-build.js';
 import { artrun, classes, runTests } from '../support/cli.js';
 import { useDevice } from '../support/device.js';
 import { gradleEnvironment, NO_GRADLE } from '../support/gradle.js';
-import { build, failureOf } from '../unit/build/support.js';
+import { askGradle } from '../support/gradle-reader.js';
 
 const device = useDevice();
 
@@ -16,7 +16,7 @@ beforeEach(async ({ skip }) => {
   if ((await gradleEnvironment()) === undefined) skip(NO_GRADLE);
 });
 
-/** Inside `use`, both the CLI and `build` find Gradle and the SDK. */
+/** Inside `use`, both the CLI and `ask` find Gradle and the SDK. */
 function inProject(files, use) {
   return withAndroidProject(files, ({ cwd, env }) => {
     for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
@@ -25,34 +25,41 @@ function inProject(files, use) {
   });
 }
 
-const apksOf = ({ archives }) => archives.map(({ path, holdsTests }) => [basename(path), holdsTests]);
+const ask = (folder, fields = {}) => askGradle(folder, {}, fields);
+const hintOf = (folder, fields) => ask(folder, fields).catch(({ hint }) => hint);
+const apksOf = ({ modules }) => modules[0].entries.map(({ path, holdsTests }) => [basename(path), holdsTests]);
 
 describe('an app with flavours', () => {
   test("gives the variant's test APK, then its own, and the sources of every module to watch", () =>
     inProject(ANDROID_PROJECT, async ({ cwd }) => {
-      const inputs = await build({ gradle: [join(cwd, 'app')], variant: 'paidDebug' });
+      const inputs = await ask(join(cwd, 'app'), { variant: 'paidDebug' });
       expect(apksOf(inputs)).toEqual([
         ['app-paid-debug-androidTest.apk', true],
         ['app-paid-debug.apk', false],
       ]);
-      expect(Object.fromEntries(inputs.deviceTests[0].runnerArguments)).toMatchObject({
+      expect(Object.fromEntries(inputs.modules[0].deviceTests.runnerArguments)).toMatchObject({
         edition: 'paid',
         whose: 'build',
       });
-      expect(inputs.watchPaths.map((path) => relative(cwd, path)).sort()).toEqual([
+      expect(inputs.sources.map((path) => relative(cwd, path)).sort()).toEqual([
         ...['app/build.gradle', 'app/src', 'build.gradle', 'gradle.properties'],
         ...['library/build.gradle', 'library/src', 'settings.gradle'],
       ]);
     }));
 
+  test('is left out of a run that lacks its variant, while its library serves every flavour', () =>
+    inProject(ANDROID_PROJECT, async ({ cwd }) => {
+      const idsOf = ({ modules, leftOut }) => [modules, leftOut].map((list) => list.map(({ id }) => id));
+      expect(idsOf(await ask(cwd))).toEqual([[':library'], [':app']]);
+      expect(idsOf(await ask(cwd, { variant: 'freeDebug' }))).toEqual([[':app', ':library'], []]);
+    }));
+
   test('names the variants that could serve', () =>
     inProject(ANDROID_PROJECT, async ({ cwd }) => {
-      const gradle = [join(cwd, 'app')];
-      expect((await failureOf({ gradle, variant: 'freeRelease' })).hint).toMatch(/: freeDebug, paidDebug$/);
-      expect((await failureOf({ gradle, purpose: 'main' })).hint).toMatch(
-        /: freeDebug, freeRelease, paidDebug, paidRelease$/,
-      );
-      expect((await failureOf({ gradle: [join(cwd, 'library')], purpose: 'main' })).hint).toContain('makes no APK');
+      const app = join(cwd, 'app');
+      expect(await hintOf(app, { variant: 'freeRelease' })).toMatch(/: freeDebug, paidDebug$/);
+      expect(await hintOf(app, { purpose: 'main' })).toMatch(/: freeDebug, freeRelease, paidDebug, paidRelease$/);
+      expect(await hintOf(join(cwd, 'library'), { purpose: 'main' })).toContain('makes no APK');
     }));
 
   test("has the build's runner arguments under the user's", () =>
@@ -95,7 +102,7 @@ describe.each([
 
   test("an app's main method runs, from the universal one of its split APKs", () =>
     inProject(files, async ({ cwd, options }) => {
-      const inputs = await build({ gradle: [join(cwd, 'app')], purpose: 'main' });
+      const inputs = await ask(join(cwd, 'app'), { purpose: 'main' });
       expect(apksOf(inputs)).toEqual([['app-universal-debug.apk', true]]);
       const words = ['run', '-s', device.serial, '--gradle', 'app', '--main', 'com.example.app.Hello'];
       expect(await artrun(words, options)).toMatchObject({ exitCode: 0, stdout: 'hello' });
@@ -105,8 +112,27 @@ describe.each([
 test("a second build comes from Gradle's configuration cache", () =>
   inProject(PLUGIN_9_PROJECT, async ({ cwd }) => {
     const configurations = () => readFileSync(join(cwd, 'configured'), 'utf8').length;
-    const first = await build({ gradle: [join(cwd, 'checks')] });
+    const first = await ask(join(cwd, 'checks'));
     const before = configurations();
-    expect(apksOf(await build({ gradle: [join(cwd, 'checks')], rebuild: true }))).toEqual(apksOf(first));
+    expect(apksOf(await ask(join(cwd, 'checks')))).toEqual(apksOf(first));
     expect(configurations()).toBe(before);
+  }));
+
+test('a dynamic feature comes with its base, and with what connectedCheck takes from the build', () =>
+  inProject(FEATURE_PROJECT, async ({ cwd }) => {
+    const answer = await ask(join(cwd, 'feature'));
+    expect(apksOf(answer)).toEqual([
+      ['feature-debug-androidTest.apk', true],
+      ['feature-debug.apk', false],
+      ['app-debug.apk', false],
+    ]);
+    expect(answer.modules[0].deviceTests).toEqual({
+      runnerArguments: [],
+      usesOrchestrator: true,
+      animationsDisabled: true,
+      installOptions: ['-g'],
+      utilityApks: [expect.stringMatching(/test-services-1.5.0.apk$/)],
+      additionalOutput: true,
+    });
+    expect(answer.leftOut).toEqual([{ id: ':app:test', reason: expect.stringContaining('local unit tests') }]);
   }));

@@ -7,7 +7,7 @@ import { readFiles } from '../../scripts/support/toolchain.js';
 import { findJdk } from '../../src/build/tools/jdk.js';
 import { PLUGIN_8_PROJECT, PLUGIN_9_PROJECT } from '../fixtures/build/android-module-kinds.js';
 import { ANDROID_PROJECT, androidBlock, testLibraries } from '../fixtures/build/android-project.js';
-import { JVM_PROJECT, KOTLIN_PROJECT } from '../fixtures/gradle-plugin/project.js';
+import { EMPTY_REPOSITORY, JVM_PROJECT, KOTLIN_PROJECT } from '../fixtures/gradle-plugin/project.js';
 import { withAndroidProject } from '../support/android-build.js';
 import { artrun, CLI, project as scratch, runTests } from '../support/cli.js';
 import { leftovers, useDevice } from '../support/device.js';
@@ -108,7 +108,7 @@ describe('Android', () => {
   async function verdictsIn(files, skip, ...builds) {
     const home = await gradleHome();
     skip(home === undefined, NO_GRADLE);
-    return withAndroidProject({ ...files, '.git/HEAD': '' }, async ({ cwd, env }) => {
+    return withAndroidProject({ ...files, ...EMPTY_REPOSITORY }, async ({ cwd, env }) => {
       expect((await artrun(['init'], { cwd })).exitCode).toBe(0);
       const runs = [];
       for (const words of builds) {

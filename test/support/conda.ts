@@ -7,7 +7,7 @@ import which from 'which';
 export const DEVELOPMENT_CACHE = join(homedir(), '.cache', 'artrun-development');
 
 /** The folder of a conda-forge package, installed on first use; undefined where micromamba is missing. */
-export async function condaPackage(name, version) {
+export async function condaPackage(name: string, version: string) {
   const prefix = join(DEVELOPMENT_CACHE, `${name}-${version}`);
   if (existsSync(prefix)) return prefix;
   if (which.sync('micromamba', { nothrow: true }) === null) return undefined;

@@ -3,7 +3,7 @@ import { mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
-import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { afterAll, beforeAll, beforeEach, vi } from 'vitest';
 import { writeFiles, type Files } from '../../scripts/support/toolchain.js';
 import { findJdk } from '../../src/build/tools/jdk.js';
 import { packageFile } from '../../src/core/package-root.js';
@@ -91,7 +91,8 @@ export function usePluginProject(files: Files, version?: string) {
   afterAll(async () => {
     if (home === undefined) return;
     await project.gradle(['--stop']);
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
+    // A daemon that stops still writes to its registry.
+    await vi.waitFor(() => rmSync(scratch, { recursive: true, force: true }), { timeout: 30_000 });
   });
   return project;
 }

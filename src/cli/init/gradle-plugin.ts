@@ -32,8 +32,10 @@ export function gradlePluginSetup(folder: string, force: boolean): PluginSetup {
     : oldGradle && `it needs Gradle ${OLDEST_GRADLE.major}.${OLDEST_GRADLE.minor}, and the wrapper has ${oldGradle}`;
   if (obstacle) return { ...setup, notes: [`set up no Gradle plugin: ${obstacle}`] };
 
-  const source = packageFile('templates', 'gradle-plugin');
-  for (const name of readdirSync(source).sort()) {
+  const source = packageFile('templates', 'gradle');
+  for (const name of readdirSync(source)
+    .filter((it) => it !== 'init.gradle')
+    .sort()) {
     const file = join(root, dirname(ENTRY), name);
     const text = `${MARK}\n${readFileSync(join(source, name), 'utf8')}`;
     const isNew = lstatSync(file, { throwIfNoEntry: false }) === undefined;

@@ -1,72 +1,37 @@
-// The APKs of an Android module, from what templates/gradle/android.gradle writes.
+// An Android module, from what templates/gradle/android.groovy describes.
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { messageOf, UserError } from '../../core/errors.js';
 import { isFile, labelOf } from '../../build/files.js';
-import type { BuildModule, BuildQuestion } from '../build-answer.js';
-import type { GradleSources } from './sources.js';
+import { messageOf, UserError } from '../../core/errors.js';
+import type { BuildModule } from '../build-answer.js';
 import type { DeviceTestSettings } from '../module.js';
+import { debugFilesOf } from './debug-files.js';
 
 const METADATA = 'output-metadata.json';
 
-export interface AndroidInputs extends GradleSources, Pick<DeviceTestSettings, 'runnerArguments'> {
-  unapplied: string[];
-  /** Those that have what the build was asked for: device tests, or an APK with a `main`. */
-  variants: string[];
-  /** The one that was built, if any. */
-  variant: string | null;
-  /** That of the tests, then the app's, which holds all that the two share. A library has only the first. */
+export interface AndroidDescription extends Pick<BuildModule, 'folder' | 'buildFolder'> {
+  variant: string;
+  /** That of any tests, then those of the code: a library has none, and a dynamic feature has its base's too. */
   apkFolders: string[];
+  hasTests: boolean;
+  deviceTests: DeviceTestSettings | null;
 }
 
 interface OutputMetadata {
   elements: { outputFile: string; filters?: unknown[] }[];
 }
 
-export function androidProject(
-  request: BuildQuestion,
-  module: string,
-  inputs: AndroidInputs,
-): Pick<BuildModule, 'entries' | 'deviceTests' | 'unapplied'> {
-  const { variant, apkFolders, runnerArguments, unapplied } = inputs;
-  if (variant === null) throw noVariant(request, labelOf(module), inputs.variants);
-  if (variant.toLowerCase() !== request.variant.toLowerCase()) {
-    request.onProgress(`built ${variant}, the only variant of ${labelOf(module)} with ${needOf(request)}`);
-  }
-  const takesSettings = request.purpose !== 'main' && request.buildSettings !== false;
-  return {
-    entries: apkFolders.flatMap((folder, index) => apksIn(folder).map((path) => ({ path, holdsTests: index === 0 }))),
-    deviceTests: takesSettings
-      ? {
-          runnerArguments,
-          usesOrchestrator: false,
-          animationsDisabled: false,
-          installOptions: [],
-          utilityApks: [],
-          additionalOutput: false,
-        }
-      : undefined,
-    unapplied,
-  };
-}
-
-function needOf({ purpose }: BuildQuestion): string {
-  return purpose === 'main' ? 'an APK' : 'device tests';
-}
-
-function noVariant(request: BuildQuestion, module: string, variants: string[]): UserError {
-  if (variants.length > 0) {
-    return new UserError(
-      `${module} has no variant ${request.variant} with ${needOf(request)}`,
-      `choose one with --variant: ${variants.toSorted().join(', ')}`,
-    );
-  }
-  return new UserError(
-    `${module} has no variant with ${needOf(request)}`,
-    request.purpose === 'main'
-      ? "a library makes no APK of its own: name an app's module"
-      : 'put tests in src/androidTest, or in a multiplatform library turn them on with withDeviceTest {}',
-  );
+/** `buildFolders` are those of the whole build, since the app may be another module's. */
+export async function androidModule(
+  id: string,
+  { folder, buildFolder, variant, apkFolders, deviceTests }: AndroidDescription,
+  { takesSettings, buildFolders }: { takesSettings: boolean; buildFolders: string[] },
+): Promise<BuildModule> {
+  const entries = apkFolders.flatMap((apks, index) => apksIn(apks).map((path) => ({ path, holdsTests: index === 0 })));
+  const apks = entries.map(({ path }) => path);
+  const debugFiles = await debugFilesOf(apks, buildFolders, variant);
+  const module = { id, folder, buildFolder, entries, debugFiles, unapplied: [] };
+  return deviceTests !== null && takesSettings ? { ...module, deviceTests } : module;
 }
 
 function apksIn(folder: string): string[] {

@@ -3,8 +3,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readMappingId } from '../../core/mapping-file.js';
 import { withZip } from '../../core/zip.js';
-import type { DebugFiles } from '../module.js';
 import { isFile, isFolder, isInside, labelOf } from '../../build/files.js';
+import type { DebugFiles } from '../module.js';
 
 /** The app's first, and then its tests'. */
 export function debugFilesIn(buildFolder: string, variant: string): DebugFiles {

@@ -1,19 +1,23 @@
 // The files of a Gradle build whose change calls for a rebuild.
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { foldersUpFrom, isFile, isFolder } from '../../build/files.js';
+
+export const SETTINGS = ['settings.gradle', 'settings.gradle.kts'];
+const ROOT_FILES = [...SETTINGS, 'gradle.properties', 'gradle/libs.versions.toml', 'buildSrc/src'];
 
 /** Of every module of the build, since any of them may be a dependency. */
 export interface GradleSources {
   sources: string[];
   buildFolders: string[];
-  includedBuilds?: string[];
+  includedBuilds: string[];
 }
 
-export function sourcesToWatch(modules: GradleSources[]): string[] {
-  const outputs = new Set(modules.flatMap(({ buildFolders }) => buildFolders));
+export function sourcesOf(root: string, build: GradleSources): string[] {
+  const outputs = new Set(build.buildFolders);
   const aboveOutputs = new Set([...outputs].flatMap(foldersUpFrom));
-  const all = modules.flatMap(({ sources, includedBuilds = [] }) => [...sources, ...includedBuilds.flatMap(sourcesIn)]);
+  const rootFiles = ROOT_FILES.map((name) => join(root, name));
+  const all = [...build.sources, ...rootFiles, ...build.includedBuilds.flatMap(sourcesIn)];
   const sources = new Set(all.filter((path) => !aboveOutputs.has(path) && (isFile(path) || isFolder(path))));
   const isCovered = (path: string): boolean =>
     foldersUpFrom(dirname(path)).some((outer) => sources.has(outer) || outputs.has(outer));

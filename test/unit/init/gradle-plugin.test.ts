@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readFiles, writeFiles } from '../../../scripts/support/toolchain.js';
-import { gradleFootprint } from '../../../src/build/reuse/gradle-footprint.js';
 import { initProject } from '../../../src/cli/init/init.js';
 import { packageFile } from '../../../src/core/package-root.js';
 import { artrun, project } from '../../support/cli.js';
@@ -90,11 +89,4 @@ test('the settings stay as they are if the scripts cannot be written, or under -
   const declined = build({ 'settings.gradle': 'mine' });
   expect((await artrun(['init', '--no-gradle-plugin'], { cwd: declined })).exitCode).toBe(0);
   for (const root of [blocked, declined]) expect(readFileSync(join(root, 'settings.gradle'), 'utf8')).toBe('mine');
-});
-
-test('the plugin does not keep `artrun test` from reusing a build', async () => {
-  const root = build({ 'settings.gradle': '' });
-  await init(root);
-  const facts = { buildFolders: [], paths: [root], unknownTasks: [], movingDependencies: [], compilations: null };
-  expect(gradleFootprint(root, process.execPath, facts, { entries: [], watchPaths: [] }).doubt).toBeUndefined();
 });

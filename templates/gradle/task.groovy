@@ -24,13 +24,14 @@ abstract class ArtrunOptions extends DefaultTask {
 
 @DisableCachingByDefault(because = 'the verdicts depend on the device')
 abstract class ArtrunTest extends ArtrunOptions {
-    private static final int HANDOVER_VERSION = 1
+    private static final int HANDOVER_VERSION = 2
 
     @Internal abstract ListProperty<String> getArguments()
     /** Gives an object whose describe() says what was built, and how the build would test it. */
     @Internal abstract Property<Object> getModule()
     @Internal abstract Property<Object> getProgram()
     @Internal Class reportType
+    @Internal String variant
 
     @InputFiles @SkipWhenEmpty @IgnoreEmptyDirectories @PathSensitive(PathSensitivity.RELATIVE)
     abstract ConfigurableFileCollection getTestClasses()
@@ -67,11 +68,12 @@ abstract class ArtrunTest extends ArtrunOptions {
     /** Returns what went wrong, or null. */
     protected String runArtrun(report) {
         def words = commandLine()
+        def id = path.replaceFirst(/(?<=.):[^:]*$|(?<=^:)[^:]*$/, '')
         def error = []
         // Only its owner can read it, as the settings may hold secrets.
         def handover = Files.createTempFile('artrun-', '.json').toFile()
         try {
-            handover.setText(JsonOutput.toJson(module.get().describe() + [version: HANDOVER_VERSION, module: program.get().module.path]), 'UTF-8')
+            handover.setText(JsonOutput.toJson(module.get().describe() + [version: HANDOVER_VERSION, id: id]), 'UTF-8')
             def parser = new JsonSlurper()
             def onStdout = { String line -> line.startsWith('{"') ? report.onEvent(parser.parseText(line)) : logger.lifecycle(line) }
             def onStderr = { String line ->
@@ -88,11 +90,11 @@ abstract class ArtrunTest extends ArtrunOptions {
 
     protected List<String> commandLine() {
         def given = arguments.get() + argumentLines.get().collectMany { splitWords(it) }
-        def unfit = given.find { it ==~ /--(watch|reporter|gradle|variant)(=.*)?/ }
+        def unfit = given.find { it ==~ /--(watch|reporter|gradle|module|variant)(=.*)?/ }
         if (unfit != null) throw new GradleException("$name cannot pass $unfit to artrun\n  run artrun test itself for that")
         def results = resultsDirectory.get()
         [
-            'test', '--reporter=json', '--no-watch', "--gradle=${program.get().module}", *module.get().arguments,
+            'test', '--reporter=json', '--no-watch', "--gradle=${program.get().module}", *(variant ? ["--variant=$variant"] : []),
             "--out=${results.dir('run').asFile}", "--junit=${results.file('TEST-artrun.xml').asFile}",
             *tests.get().collect { "--filter=$it" }, *serials.get().collect { "--serial=$it" }, *given,
         ]*.toString()
@@ -118,7 +120,7 @@ abstract class ArtrunTest extends ArtrunOptions {
 /** Tasks take turns: two variants may install the same package, and a busy device makes tests time out. */
 abstract class ArtrunDevices implements BuildService<BuildServiceParameters.None> {}
 
-def (programOf, reportOf) = [programType, reportType]
+def (programOf, reportOf, jvmReader, androidReader) = [programType, reportType, jvm, android]
 
 def describe = { Task task, String what ->
     task.group = 'verification'
@@ -127,11 +129,7 @@ def describe = { Task task, String what ->
     task.extensions.extraProperties.set('idea.internal.test', true)
 }
 
-registerOptions = { Project project ->
-    project.tasks.register('artrunTest', ArtrunOptions) { describe(it, 'the device tests of every variant') }
-}
-
-registerTest = { Project project, String name, String what ->
+def register = { Project project, String name, String what ->
     def devices = project.gradle.sharedServices.registerIfAbsent('artrunDevices', ArtrunDevices) { it.maxParallelUsages.set(1) }
     project.tasks.register(name, ArtrunTest) { task ->
         describe(task, what)
@@ -147,5 +145,46 @@ registerTest = { Project project, String name, String what ->
             root: project.rootDir,
             module: project.projectDir,
         ))
+    }
+}
+
+addJvmTask = { Project project ->
+    register(project, 'artrunTest', 'the tests').configure { task ->
+        def test = { -> project.tasks.named('test', Test).get() }
+        task.module.set(project.provider { jvmReader.ofTask(test()).read(test(), true) })
+        task.testClasses.from({ -> test().enabled ? test().candidateClassFiles.matching { include '**/*.class' } : [] })
+        // Such as a task that makes the tests' data, but no other tests.
+        def isTest = { (it instanceof TaskProvider ? it.get() : it instanceof CharSequence ? project.tasks.findByName("$it") : it) instanceof Test }
+        task.dependsOn { [test().inputs.files, test().dependsOn.flatten().findAll { !isTest(it) }] }
+    }
+    project.gradle.taskGraph.whenReady { graph ->
+        if (!graph.hasTask(project.absoluteProjectPath('artrunTest'))) return
+        def (task, test) = ['artrunTest', 'test'].collect { project.tasks.getByName(it) }
+        if (!jvmReader.doFirstOf(test) && test.onlyIf.specs.size() == 1) return
+        task.notCompatibleWithConfigurationCache('it runs the onlyIf and doFirst blocks of the task test')
+        def module = jvmReader.ofTask(test)
+        task.module.set(project.provider { module.read(test, true) })
+        task.onlyIf { test.onlyIf.isSatisfiedBy(test) && module.runDoFirst(test) }
+    }
+}
+
+addAndroidTasks = { Project project, String kind ->
+    def all = project.tasks.register('artrunTest', ArtrunOptions) { describe(it, 'the device tests of every variant') }
+    androidReader.eachVariant(project, kind) { variant, tests, code ->
+        if (kind != 'test' && !variant.hasProperty('androidTest') || tests != null && !tests.artifacts.respondsTo('forScope')) {
+            // To find no tests would pass, and to throw here would stop every other task too.
+            return all.configure { it.doFirst { throw new GradleException('artrunTest does not know this version of the Android Gradle plugin') } }
+        }
+        if (tests == null) return
+        def task = register(project, "artrunTest${variant.name.capitalize()}", "the device tests of $variant.name")
+        def read = androidReader.reader(project, variant, tests, code, task)
+        task.configure {
+            ['tests', 'serials', 'argumentLines'].each { name -> it[name].convention(all.get()[name]) }
+            it.variant = variant.name
+            it.module.set(project.provider(read))
+            it.dependsOn { read().with { [apkFolders, utilityApks] } }
+            it.testClasses.from({ -> read().testClasses })
+        }
+        all.configure { it.dependsOn(task) }
     }
 }

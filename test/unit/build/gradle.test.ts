@@ -1,0 +1,4 @@
+// Older versions of Gradle are in test/long.
+import { testGradleReader } from '../../support/gradle-reader.js';
+
+testGradleReader('9.3.1');
