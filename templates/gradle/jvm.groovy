@@ -1,5 +1,6 @@
 // Reads a Test task, for init.gradle and for the plugin. src/inputs/gradle/jvm.ts takes what describe() gives.
 import java.util.jar.JarFile
+import org.gradle.internal.jvm.Jvm
 
 /** Holds no task and no project, so that the configuration cache can keep it. */
 class ArtrunJvmModule {
@@ -13,7 +14,8 @@ class ArtrunJvmModule {
     /** The variables that the build has left as the task inherited them. */
     Map<String, String> inherited
 
-    Map settings
+    Map task
+    boolean infersModulePath
     FileCollection testFolders
     FileTree candidates
     /** These may name files that other tasks make, and so are asked only once those have run. */
@@ -91,38 +93,39 @@ class ArtrunJvmModule {
         candidates = test.candidateClassFiles
         // JaCoCo's agent would overwrite the data of the build's own run.
         providers = test.jvmArgumentProviders.findAll { !it.getClass().name.startsWith('org.gradle.testing.jacoco.') }
-        settings = [
-            isSkipped: !wouldRun || test.hasProperty('dryRun') && test.dryRun.getOrElse(false),
+        infersModulePath = test.modularity.inferModulePath.get()
+        task = [
             framework: options.getClass().name.find(/JUnitPlatform|TestNG|JUnit/),
-            workingFolder: test.workingDir.absolutePath,
-            java: test.javaLauncher.orNull?.executablePath?.asFile?.path ?: test.executable ?: org.gradle.internal.jvm.Jvm.current().javaExecutable.path,
-            jvmArguments: jvmArgumentsOf(test),
-            infersModulePath: test.modularity.inferModulePath.get(),
-            filters: texts(test.filter.includePatterns),
-            excludeFilters: texts(test.filter.excludePatterns),
-            tags: ['includeTags', 'includeCategories', 'includeGroups'].collectMany(option),
-            excludeTags: ['excludeTags', 'excludeCategories', 'excludeGroups'].collectMany(option),
-            engines: option('includeEngines'),
-            excludeEngines: option('excludeEngines'),
-            environment: test.environment.findAll { name, value -> !inherited.containsKey(name) || inherited[name] != value }
-                .collect { name, value -> [name, value.toString()] },
-            forksEachClass: test.forkEvery == 1,
-            *: retry,
             unapplied: unapplied.findAll { it.value }.collect { it.key } + retry.unapplied,
+            rule: [
+                filters: texts(test.filter.includePatterns),
+                excludeFilters: texts(test.filter.excludePatterns),
+                tags: ['includeTags', 'includeCategories', 'includeGroups'].collectMany(option),
+                excludeTags: ['excludeTags', 'excludeCategories', 'excludeGroups'].collectMany(option),
+                engines: option('includeEngines'),
+                excludeEngines: option('excludeEngines'),
+            ],
+            settings: retry.subMap('retries', 'failsOnFlaky') + [
+                isSkipped: !wouldRun || test.hasProperty('dryRun') && test.dryRun.getOrElse(false),
+                workingFolder: test.workingDir.absolutePath,
+                java: test.javaLauncher.orNull?.executablePath?.asFile?.path ?: test.executable ?: Jvm.current().javaExecutable.path,
+                jvmArguments: jvmArgumentsOf(test),
+                environment: test.environment.findAll { name, value -> value != null && inherited.get(name) != value }
+                    .collect { name, value -> [name, value.toString()] },
+                forksEachClass: test.forkEvery == 1,
+            ],
         ]
         this
     }
 
     Map describe() {
         def module = facts + [own: own*.path, classPath: classPath*.path]
-        if (settings == null) return module
-        def isModular = settings.infersModulePath && testFolders.any { isModule(it) }
-        module + [test: settings + [
-            testFolders: testFolders*.path,
-            excludedClassFiles: classFilesIn(testFolders.asFileTree) - classFilesIn(candidates),
-            jvmArguments: settings.jvmArguments + providers.collectMany { it.asArguments().toList() }*.toString(),
-            modulePath: isModular ? classPath.findAll { isModule(it) }*.path : null,
-        ]]
+        if (task == null) return module
+        def words = task.settings.jvmArguments + providers.collectMany { it.asArguments().toList() }*.toString()
+        def start = !infersModulePath || !testFolders.any { isModule(it) } ? [jvmArguments: words] :
+            [jvmArguments: words + '--add-modules=ALL-MODULE-PATH', modulePath: classPath.findAll { isModule(it) }*.path]
+        def excluded = classFilesIn(testFolders.asFileTree) - classFilesIn(candidates)
+        module + [test: task + [settings: task.settings + start, testFolders: testFolders*.path, excludedClassFiles: excluded]]
     }
 
     private static Map retryOf(retry) {

@@ -16,16 +16,21 @@ export interface BuildDescription extends GradleSources {
   unknown: string[];
   /** Of all its projects. */
   paths: string[];
-  /** Android modules that were asked for, with the variants that could serve. */
-  withoutVariant: { id: string; variants: string[] }[];
+  withoutVariant: WithoutVariant[];
   /** Whatever may have tests, with the folders that would hold their sources. */
   suites: { id: string; kind: keyof typeof REASONS; folders: string[] }[];
+}
+
+/** An Android module that was asked for, with the variants that could serve. */
+interface WithoutVariant {
+  id: string;
+  variants: string[];
 }
 
 export type CompileTask = Omit<Compilation, 'findsProcessors'> & { isPlain: boolean; isPacked: boolean };
 
 const REASONS = {
-  main: 'they were not asked for',
+  main: 'not asked for',
   task: 'of the JVM test tasks, only `test` runs unless --module names another',
   local: "an Android module's local unit tests are written for the JVM",
 };
@@ -52,18 +57,19 @@ export async function answerOf(
     modules.push(module);
   }
   const hasAny = modules.some(({ entries }) => entries.some(({ holdsTests }) => holdsTests));
-  if (modules.length === 0 || (!hasAny && build.withoutVariant.length > 0)) throw nothingToRun(question, build);
+  const unserved = build.withoutVariant.find(({ variants }) => variants.length > 0) ?? build.withoutVariant[0];
+  if (!hasAny && unserved !== undefined) throw noVariant(question, unserved);
 
-  const reasonFor = ({ id, kind }: BuildDescription['suites'][number]): string => {
-    const variants = build.withoutVariant.find((it) => it.id === id)?.variants;
-    return variants ? `they have no variant ${question.variant} with device tests` : REASONS[kind];
-  };
+  const lacking = `they have no variant ${question.variant} with device tests`;
   return {
     root: question.top,
     modules,
     leftOut: build.suites
       .filter(({ id, folders }) => !build.modules.includes(id) && hasFile(folders, '{java,kt,groovy,scala}'))
-      .map((suite) => ({ id: suite.id, reason: reasonFor(suite) })),
+      .map(({ id, kind }) => ({
+        id,
+        reason: build.withoutVariant.some((it) => it.id === id) ? lacking : REASONS[kind],
+      })),
     buildFolders: build.buildFolders,
     sources: sourcesOf(question.top, build),
     compilations: loadedAsFolders(compileTasks, modules),
@@ -91,27 +97,17 @@ function hasFile(folders: string[], extension: string): boolean {
   return folders.some((cwd) => isFolder(cwd) && globSync(`**/*.${extension}`, { cwd }).length > 0);
 }
 
-function nothingToRun(question: BuildQuestion, { withoutVariant }: BuildDescription): UserError {
-  const need = question.purpose === 'main' ? 'an APK' : 'device tests';
-  const choice = withoutVariant.find(({ variants }) => variants.length > 0);
-  if (choice !== undefined) {
-    return new UserError(
-      `${choice.id} has no variant ${question.variant} with ${need}`,
-      `choose one with --variant: ${choice.variants.toSorted().join(', ')}`,
-    );
+function noVariant({ purpose, variant }: BuildQuestion, { id, variants }: WithoutVariant): UserError {
+  const need = purpose === 'main' ? 'an APK' : 'device tests';
+  if (variants.length > 0) {
+    const hint = `choose one with --variant: ${variants.toSorted().join(', ')}`;
+    return new UserError(`${id} has no variant ${variant} with ${need}`, hint);
   }
-  if (withoutVariant[0] !== undefined) {
-    return new UserError(
-      `${withoutVariant[0].id} has no variant with ${need}`,
-      question.purpose === 'main'
-        ? "a library makes no APK of its own: name an app's module"
-        : 'put tests in src/androidTest, or in a multiplatform library turn them on with withDeviceTest {}',
-    );
-  }
-  const asked = question.modules.length > 0 ? question.modules : question.folders.map(labelOf);
   return new UserError(
-    `Gradle has no JVM or Android module with ${question.purpose === 'main' ? 'code' : 'tests'} in ${asked.join(', ')}`,
-    'name a module or a test task, such as --module :app or --module :core:jvmTest',
+    `${id} has no variant with ${need}`,
+    purpose === 'main'
+      ? "a library makes no APK of its own: name an app's module"
+      : 'put tests in src/androidTest, or in a multiplatform library turn them on with withDeviceTest {}',
   );
 }
 

@@ -12,13 +12,10 @@ export interface JvmDescription extends Pick<BuildModule, 'folder' | 'buildFolde
   test?: TestTask;
 }
 
-interface TestTask
-  extends
-    Omit<TestSettings, 'rule' | 'properties' | 'modulePath'>,
-    Omit<TestRule, 'folders' | 'includes' | 'excludes'>,
-    Pick<BuildModule, 'unapplied'> {
+interface TestTask extends Pick<BuildModule, 'unapplied'> {
+  settings: Omit<TestSettings, 'rule' | 'properties'>;
+  rule: Omit<TestRule, 'folders' | 'includes' | 'excludes'>;
   framework: 'JUnitPlatform' | 'TestNG' | 'JUnit';
-  modulePath: string[] | null;
   testFolders: string[];
   /** What its includes and excludes leave out. */
   excludedClassFiles: string[];
@@ -33,37 +30,14 @@ export function jvmModule(id: string, description: JvmDescription, takesSettings
     .map((path) => ({ path, holdsTests: ofTests.has(path) }));
   const module = { id, folder, buildFolder, entries, unapplied: [] };
   if (test === undefined || !takesSettings) return module;
-  return { ...module, tests: settingsOf(test, classPath), unapplied: test.unapplied };
-}
-
-function settingsOf(task: TestTask, classPath: string[]): TestSettings {
-  const { isSkipped, workingFolder, java, jvmArguments, environment, forksEachClass, retries, failsOnFlaky } = task;
-  const { filters, excludeFilters, tags, excludeTags } = task;
-  const excluded = task.excludedClassFiles.map(literalPattern);
-  return {
-    isSkipped,
-    rule: ruleFor(task.testFolders.map(labelOf), {
-      excludes: excluded.length > 0 ? [{ classFile: excluded.join('|') }] : [],
-      filters,
-      excludeFilters,
-      tags,
-      excludeTags,
-      ...enginesOf(task, classPath),
-    }),
-    workingFolder,
-    java,
-    jvmArguments: task.modulePath ? [...jvmArguments, '--add-modules=ALL-MODULE-PATH'] : jvmArguments,
-    modulePath: task.modulePath ?? undefined,
-    properties: [],
-    environment,
-    forksEachClass,
-    retries,
-    failsOnFlaky,
-  };
+  const excluded = test.excludedClassFiles.map(literalPattern);
+  const excludes = excluded.length > 0 ? [{ classFile: excluded.join('|') }] : [];
+  const rule = ruleFor(test.testFolders.map(labelOf), { ...test.rule, excludes, ...enginesOf(test, classPath) });
+  return { ...module, tests: { ...test.settings, rule, properties: [] }, unapplied: test.unapplied };
 }
 
 /** A task has one framework, and leaves out the tests of others. */
-function enginesOf({ framework, engines, excludeEngines }: TestTask, classPath: string[]): Partial<TestRule> {
+function enginesOf({ framework, rule }: TestTask, classPath: string[]): Partial<TestRule> {
   const has = (artifact: string): boolean => classPath.some((path) => basename(path).startsWith(`${artifact}-`));
   if (framework === 'TestNG') return { engines: [ENGINES.testng] };
   // Without JUnit 4, the default framework can run nothing, so `useJUnitPlatform()` has only been forgotten.
@@ -72,7 +46,7 @@ function enginesOf({ framework, engines, excludeEngines }: TestTask, classPath: 
     ...(has('junit-vintage-engine') ? [] : [ENGINES.vintage]),
     ...(has('testng-engine') ? [] : [ENGINES.testng]),
   ];
-  return { engines, excludeEngines: [...excludeEngines, ...absent] };
+  return { excludeEngines: [...rule.excludeEngines, ...absent] };
 }
 
 function isJUnit4(path: string): boolean {
