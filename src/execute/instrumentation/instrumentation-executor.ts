@@ -135,10 +135,11 @@ export class InstrumentationExecutor implements DeviceExecutor {
     if (last && last.pid !== session.pid) {
       await session.ask(`n=100; while ((n--)) && [ -e ${last.folder} ] && kill -0 ${last.pid}; do sleep 0.2; done`);
     }
+    const log = new DeviceLog(session);
+    const caughtUp = log.catchUp();
     const app = await InstalledApp.on(session, this.#context);
     await this.#installer.install(session, app.user, app.removalOfLeftovers, signal);
-    const log = new DeviceLog(session);
-    await Promise.all([app.open(), log.catchUp()]);
+    await Promise.all([app.open(), caughtUp]);
     return { app, log };
   }
 
