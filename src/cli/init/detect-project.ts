@@ -2,18 +2,30 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { literalPattern } from '../../core/literal-pattern.js';
+import { simpleName } from '../../core/test-id.js';
 import { decodeText } from '../../core/text.js';
 import { buildToolOf } from '../../inputs/folder-build.js';
+import { CLASSES, CUSTOM_FILTER, KEY_STORE, PACKAGES } from '../../plan/android/signs.js';
+
+const TEST_MODULE = /\b(com|plugins)\.android\.test\b/;
+const INSTRUMENTATION_SIGN = new RegExp(
+  [...CLASSES, CUSTOM_FILTER]
+    .map((name) => `\\b${simpleName(name)}\\b`)
+    .concat([...PACKAGES, KEY_STORE.classes, KEY_STORE.provider].map(literalPattern))
+    .concat('\\bInstrumentationRegistry\\.get(?!Arguments)')
+    .join('|'),
+);
+const INSTRUMENT_OFFER =
+  'no test seems to need a Context or a screen, so all run directly; --instrument runs them in the app, as connectedCheck does';
 
 export interface Project {
   tool?: 'gradle' | 'maven';
   /** Keys of artrun.config.json. A build needs none, since it says itself which modules it has. */
-  inputs: Partial<Record<'src' | 'classpath', string[]>>;
+  inputs: Partial<Record<'src' | 'classpath', string[]>> & { instrument?: true };
   /** The text of its build files. */
   buildScripts: string;
   notes: string[];
-  /** Whether a module has a folder of device tests. */
-  isAndroid?: boolean;
 }
 
 export function detectProject(cwd: string): Project {
@@ -25,7 +37,16 @@ export function detectProject(cwd: string): Project {
   const deviceTests = globSync('**/src/android{,Instrumented,Device}Test', { ...search, onlyDirectories: true });
   const hasFlavours = buildScripts.includes('productFlavors');
   const notes = hasFlavours ? ['the build has flavours: add a "variant" such as "freeDebug" to the config'] : [];
-  return { tool, inputs: {}, buildScripts, notes, isAndroid: deviceTests.length > 0 };
+  if (deviceTests.length === 0 && !TEST_MODULE.test(buildScripts)) return { tool, inputs: {}, buildScripts, notes };
+  // Tests for the host have Robolectric's Context. The app's own code counts, since it may ask for the key store.
+  const sources = globSync('**/src/*/**/*.{java,kt}', {
+    cwd,
+    ignore: [...search.ignore, '**/src/{test,androidUnitTest,androidHostTest}*'],
+  });
+  const needy = sources.sort().find((path) => INSTRUMENTATION_SIGN.test(readFileSync(join(cwd, path), 'utf8')));
+  if (needy === undefined) return { tool, inputs: {}, buildScripts, notes: [...notes, INSTRUMENT_OFFER] };
+  const note = `${needy} needs Instrumentation, so the config turns "instrument" on: a run installs the APKs, and uses the module's own runner`;
+  return { tool, inputs: { instrument: true }, buildScripts, notes: [...notes, note] };
 }
 
 function plainProject(folder: string): Project {

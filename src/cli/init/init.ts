@@ -30,8 +30,6 @@ export interface InitResult {
 }
 
 const LOCAL_SCHEMA = './node_modules/artrun/artrun.schema.json';
-const INSTRUMENT_OFFER =
-  'tests that need a Context or a screen are skipped: to install the APKs and run those too, pass --instrument, or add "instrument": true to the config';
 const NO_SOURCE =
   'wrote no GitHub Actions job: artrun is on no registry, and this copy came from no place that a job can reach, so give --from the git URL or tarball to install it from';
 
@@ -62,7 +60,7 @@ function writeFiles(options: InitOptions): InitResult {
   };
 
   if (add(join(folder, 'artrun.config.json'), () => configText(project, folder))) {
-    notes.push(...project.notes, ...(project.isAndroid ? [INSTRUMENT_OFFER] : []));
+    notes.push(...project.notes);
   }
   const plugin =
     options.gradlePlugin && project.tool === 'gradle' ? gradlePluginSetup(folder, options.force) : undefined;

@@ -21,6 +21,32 @@ async function init(files, options = {}, subfolder = '') {
 
 test.each([
   ['an Android app', { 'settings.gradle': '', 'app/src/androidTest/A.kt': '' }, {}, [/--instrument/]],
+  [
+    'tests that need a Context',
+    { 'settings.gradle': '', 'app/src/androidTest/A.kt': 'InstrumentationRegistry.getInstrumentation().targetContext' },
+    { instrument: true },
+    [/^app.src.androidTest.A.kt needs Instrumentation, so the config turns "instrument" on/],
+  ],
+  [
+    'a module of UI tests',
+    {
+      'settings.gradle': '',
+      'ui/build.gradle': "id 'com.android.test'",
+      'ui/src/main/A.kt': 'import androidx.test.espresso.*',
+    },
+    { instrument: true },
+    [/"instrument" on/],
+  ],
+  [
+    'a Context only under Robolectric',
+    {
+      'settings.gradle': '',
+      'app/src/androidTest/A.kt': 'InstrumentationRegistry.getArguments()',
+      'app/src/test/B.kt': 'ApplicationProvider',
+    },
+    {},
+    [/all run directly/],
+  ],
   ['JVM modules', { 'settings.gradle': '', 'core/build.gradle': '', 'core/src/test/A.java': '' }, {}, []],
   ['flavours', { 'settings.gradle': '', 'app/build.gradle': 'android {\n productFlavors {} }' }, {}, [/"variant"/]],
   ['Maven', { 'pom.xml': '<project/>' }, {}, []],
