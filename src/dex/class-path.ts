@@ -27,8 +27,8 @@ export class ClassPath {
     for (const { archive, dexFiles } of contents) {
       for (const dex of dexFiles) {
         if (originals.size > 0) dex.restoreNames(originals);
-        const { holdsTests, label } = archive;
-        const origin = { dex, readAnnotations: annotationSetReader(dex), holdsTests, label };
+        const { holdsTests, isOwn, label } = archive;
+        const origin = { dex, readAnnotations: annotationSetReader(dex), holdsTests, isOwn, label };
         for (let index = 0; index < dex.header.classes.count; index++) {
           const type = new DexClass(origin, index);
           if (!this.#classes.has(type.name)) this.#classes.set(type.name, type);

@@ -1,9 +1,12 @@
 // What a module's own runner, manifest and settings do to a run, and what it takes to install it on today's phones.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { execa } from 'execa';
+import { afterEach, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
 import { jupiterApk } from '../fixtures/instrumentation/jupiter.js';
+import { minifiedApk } from '../fixtures/instrumentation/minified.js';
 import { SHOP, shopApk, STORE, storeApks, utilityApk } from '../fixtures/instrumentation/shop.js';
+import { builtFile } from '../fixtures/phones.js';
 import { startAlteredDevice } from '../fixtures/workflow/altered-device.js';
 import { artrun, classes, project, runTests, stopAfterTest, transcript } from '../support/cli.js';
 import { adbShell, hasVirtualDevice, startDevice, useDevice } from '../support/device.js';
@@ -32,6 +35,11 @@ describe("the module's runner", () => {
     expect(whole.verdicts.join()).not.toContain('ManualTest');
     const selected = await run(IN_PROCESSES);
     expect([selected.verdicts.length, selected.status, processesOf(selected)]).toEqual([4, 0, 1]);
+  });
+
+  test('has its say on a class in which artrun sees no test', async () => {
+    const { verdicts, status } = await run(['-e', `runnerBuilder=${SHOP}.Stories`]);
+    expect([status, problems({ verdicts })]).toEqual([1, ['CheckoutStory#told failed']]);
   });
 
   test('runs only the classes that need it under --instrument-needed', async () => {
@@ -187,6 +195,23 @@ describe.runIf(hasVirtualDevice)('what tests write', () => {
   });
 });
 
+test('the tests of an APK in which R8 has renamed JUnit are found through its mapping', async () => {
+  const { apk, mapping } = await minifiedApk();
+  expect(readFileSync(mapping, 'utf8')).toMatch(/^org\.junit\.Test -> (?!org\.junit\.Test:)/m);
+  const run = (...words) => runTests(device.serial, ['--apk', apk, ...words]);
+  expect(await run('--instrument')).toMatchObject({ status: 2, text: expect.stringMatching(/renamed.*--mapping/) });
+  const whole = await run('--instrument', '--mapping', mapping);
+  expect(whole.verdicts.toSorted(), whole.text).toEqual([
+    'PricesTest#adds passed',
+    'PricesTest#assumes skipped',
+    'PricesTest#off skipped',
+    'RowsTest#t[0] passed',
+    'RowsTest#t[1] passed',
+  ]);
+  expect((await run('--instrument', '--mapping', mapping, '--class', 'RowsTest#t')).verdicts).toHaveLength(2);
+  expect((await run('--mapping', mapping)).result('PricesTest#adds')).toMatchObject({ verdict: 'not-run' });
+});
+
 describe('an app in parts', () => {
   test('is installed whole, once, and not without its base', async () => {
     const { base, ...rest } = await storeApks();
@@ -201,6 +226,14 @@ describe('an app in parts', () => {
     });
     const again = await runTests(device.serial, [...words, '--apk', base]);
     expect(again).toMatchObject({ status: 0, text: expect.not.stringContaining('installing') });
+  });
+});
+
+describe.runIf(hasVirtualDevice)('on Android 8.1', () => {
+  test('--mode aot is refused, since ART would not find the compiled code', async () => {
+    const { serial } = await startAlteredDevice({ properties: { 'ro.build.version.sdk': 27 } });
+    const outcome = await runTests(serial, ['--apk', apk, '--mode', 'aot', ...classes('HeirTest')]);
+    expect(outcome).toMatchObject({ status: 3, text: expect.stringContaining('use a device with API 28, or 31') });
   });
 });
 
@@ -222,6 +255,18 @@ describe.runIf(hasVirtualDevice)('a current phone', () => {
     expect(await adbShell(serial, `pm install /data/app/${SHOP}/base.apk`)).toContain(
       'INSTALL_FAILED_DEPRECATED_SDK_VERSION',
     );
+  });
+
+  test('that adb lists twice is one device', async () => {
+    const files = { 'system/build.prop': `${builtFile('system/build.prop')}ro.serialno=R5CT1234\n` };
+    const { serial } = await startAlteredDevice({ files });
+    const twin = serial.replace('127.0.0.1', 'localhost');
+    await execa(inject('adb'), ['connect', twin], { timeout: 30_000 });
+    onTestFinished(() => execa(inject('adb'), ['disconnect', twin], { timeout: 30_000 }));
+    const words = ['--apk', apk, '--instrument', ...IN_PROCESSES, '-s', twin, '-s', device.serial];
+    const { status, events, text } = await runTests(serial, words);
+    const joined = events.flatMap((event) => (event.type === 'device-joined' ? event.device.serial : []));
+    expect([status, joined.sort()], text).toEqual([0, [serial, device.serial].sort()]);
   });
 
   test('whose Play Protect holds the install gets a look', async () => {

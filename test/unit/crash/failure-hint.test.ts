@@ -89,3 +89,9 @@ Caused by: java.lang.UnsupportedOperationException: can't load this type of clas
   expect(hint(trace)).toContain('ART loads only DEX');
   expect(hint('java.lang.UnsupportedOperationException: remove')).toBeUndefined();
 });
+
+test("a library that is aligned for smaller pages than the device's is not taken for a missing one", () => {
+  const refusal =
+    'dlopen failed: "/data/local/tmp/libold.so" program alignment (4096) cannot be smaller than system page size (16384)';
+  expect(hint(`java.lang.UnsatisfiedLinkError: ${refusal}`)).toContain('max-page-size=16384');
+});
