@@ -15,6 +15,7 @@ import { inSeconds, isMissed, memory, ratio, tableRow, type Figure } from './fig
 import { measureFourDevices } from './four-devices.js';
 import { thirtyGradleModules } from './gradle-modules.js';
 import { measureHtmlReport } from './html-report.js';
+import { instrumentation } from './instrumentation.js';
 import { firstRuns, repeatedRuns, tenTimesTheTests } from './main-job.js';
 import { realLibrary } from './real-library.js';
 import { medians, Stopwatch } from './stopwatch.js';
@@ -50,6 +51,7 @@ const SECTIONS: Record<string, Section> = {
   library: onFreshDevice(realLibrary),
   coverage: onFreshDevice(coverageCost),
   gradle: onFreshDevice(thirtyGradleModules),
+  instrument: onFreshDevice(instrumentation),
   wasm: onFreshDevice(async function* (watch) {
     const words = await wasmSuiteWords();
     const { suite } = await medians(3, {

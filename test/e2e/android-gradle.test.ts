@@ -40,7 +40,7 @@ test(
           'PlainTest#usesTheLibrary passed',
         ].sort(),
       );
-      expect(await run('--gradle', ':library')).toEqual(
+      expect(await run('--gradle', ':library', '--no-instrument')).toEqual(
         [...IN_BOTH, 'ExampleInstrumentedTest#useAppContext skipped', 'PlainTest#adds passed'].sort(),
       );
     });

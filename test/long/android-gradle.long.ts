@@ -94,7 +94,7 @@ describe.each([
     ['shared', ['shared/src/androidMain/kotlin/Android.kt', 'shared/AndroidKt::platform()Ljava/lang/String;']],
   ])('the coverage of %s is of the code that it tests', (module, expected) =>
     inProject(files, async ({ cwd, run }) => {
-      const { status, text } = await run('--gradle', module, '--coverage', 'cov');
+      const { status, text } = await run('--gradle', module, '--coverage', 'cov', '--no-instrument');
       expect(status, text).toBe(0);
       expect(readFileSync(join(cwd, 'cov/lcov.info'), 'utf8').match(/(?<=^SF:|^FNDA:1,).*/gm)).toEqual(expected);
     }),
