@@ -22,6 +22,7 @@ import { Steps } from './steps/steps.js';
 interface Run {
   session: Session<RunOptions>;
   features: Feature[];
+  history: History;
   selected: Selected;
   executors: DeviceExecutor[];
 }
@@ -44,7 +45,7 @@ export async function runTests(options: RunOptions, environment: TestRunEnvironm
     const executors = await connector.connect(selected);
     const units = inOrder(selected.units, executors, options, history, features, context);
     context.sinks.add(history, ...features.flatMap(({ sink }) => sink ?? []));
-    const run = { session, features, selected: { ...selected, units }, executors };
+    const run = { session, features, history, selected: { ...selected, units }, executors };
     const { status, stopped } = await runUnits(run, context);
     await history.save(options, stopped === undefined && !context.debugger ? units : []);
     if (stopped !== undefined && !(context.signal.reason instanceof Stop)) throw context.signal.reason;
@@ -87,7 +88,13 @@ async function runUnits(run: Run, context: RunContext): Promise<RunFinished> {
   for (const message of await replacementNotices([...archives.values()], devices)) emit({ type: 'notice', message });
   emit(await startOf(run, context));
   const known = features.find(({ excuse }) => excuse)?.excuse;
-  await execute(units, executors, options, { sink: sinks, signal, stop, now }, { known, modules });
+  await execute(
+    units,
+    executors,
+    options,
+    { sink: sinks, signal, stop, now, costOf: run.history.costsOf(units) },
+    { known, modules },
+  );
   // A shard may be empty, but a selection that only the run could try must not pass for want of tests.
   if (tally.isEmpty && options.shard === undefined && units.some((unit) => unit.speculative)) {
     stop(new UserError('no test matches the selection', 'run the class whole to see the names of its tests'));

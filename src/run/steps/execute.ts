@@ -17,7 +17,7 @@ export function execute(
   units: Unit[],
   executors: Executor[],
   options: RunOptions,
-  run: Pick<Assignment, 'sink' | 'signal' | 'stop' | 'now'>,
+  run: Pick<Assignment, 'sink' | 'signal' | 'stop' | 'now' | 'costOf'>,
   { known, modules = [] }: { known?: KnownRule; modules?: TestModule[] } = {},
 ): Promise<void> {
   const optionsByModule = new Map(modules.map((module) => [module.id, module.options]));

@@ -11,6 +11,7 @@ test("the DEX is D8's own, with no SDK and below API 24 too", async () => {
   vi.doMock('../../../src/core/sdk-roots.js', () => ({ sdkRoots: () => [] }));
   vi.resetModules();
   const { loadModules } = await import('../../../src/inputs/load-modules.js');
+  await import('../../../src/inputs/build-modules.js');
   vi.doUnmock('../../../src/core/sdk-roots.js');
   const build = (options) => loadModules(withDefaults(options), { purpose: 'main', emit() {}, trace() {} });
   const src = [project({ 'Point.java': 'record Point(int x) { Runnable job() { return () -> {}; } }' })];

@@ -56,14 +56,21 @@ test.each([true, false])('secrets stay at home, in a repository (%s) or a downlo
 
 test("the layout is the repository's, and git has the say on what it tracks, in a submodule too", async () => {
   const top = project({
-    ...empty('spec/kept.log', 'spec/other.log', 'java/core/target/test-classes/x', 'vendor/data', 'vendor/key'),
+    ...empty(
+      'java/pom.xml',
+      'spec/kept.log',
+      'spec/other.log',
+      'java/core/target/test-classes/x',
+      'vendor/data',
+      'vendor/key',
+    ),
     ...{ '.gitignore': '*.log\ntarget\nscratch', 'vendor/.gitignore': 'key', 'scratch/copy/data.txt': '' },
   });
   await git(top, 'init', '-q');
   await git(top, 'add', '-f', 'spec/kept.log');
   await git(join(top, 'vendor'), 'init', '-q');
   expect(await listed(join(top, 'java'), { folder: join(top, 'java', 'core') })).toMatchObject({
-    sent: ['java/core/target/test-classes/x', 'spec/kept.log', 'vendor/.gitignore', 'vendor/data'],
+    sent: ['java/core/target/test-classes/x', 'java/pom.xml', 'spec/kept.log', 'vendor/.gitignore', 'vendor/data'],
     workingFolder: 'java/core',
   });
   // A project that its repository ignores is no part of it.

@@ -108,7 +108,11 @@ test('what cannot be applied is named, and no value is', () => {
 
 test("an Android module's runner arguments come under the user's", () => {
   const module = {
-    deviceTests: { runnerArguments: Object.entries({ a: 'x=y', b: 'build', 'd=': '' }) },
+    deviceTests: {
+      runnerArguments: Object.entries({ a: 'x=y', b: 'build', 'd=': '' }),
+      installOptions: [],
+      utilityApks: [],
+    },
     unapplied: [],
   };
   expect(withBuildSettings(withDefaults({ runnerArg: ['b=mine'] }), module, undefined)).toMatchObject({

@@ -115,7 +115,7 @@ test('a log that is cut anywhere gives the events before the cut', async () => {
 });
 
 test.each([
-  ['a newer version', saved.replace('"version":1', '"version":2'), /version 2.*up to version 1/],
+  ['a newer version', saved.replace('"version":1', '"version":3'), /version 3.*up to version 2/],
   ['an empty file', '', /is empty/],
   ['another kind of file', '{"type":"click"}\n', /not an event log/],
   ['a torn line in the middle', saved.replace('"verdict":"failed"', '"verdict":"fai'), /line 7: it is not JSON/],

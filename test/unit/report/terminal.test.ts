@@ -1,5 +1,6 @@
 import picocolors from 'picocolors';
 import { describe, expect, test } from 'vitest';
+import { migrated } from '../../../src/events/migrations.js';
 import { TerminalReporter } from '../../../src/report/terminal/terminal.js';
 import { trimFrames } from '../../../src/report/terminal/trim-frames.js';
 import { valueDifference } from '../../../src/report/value-difference.js';
@@ -119,8 +120,8 @@ describe('the comparison with the JVM', () => {
     expect(await ending(shard, shard)).toMatch(/4 {2}why\n.*T#t0, T#t1 and 2 more\n4 of 1,800 verdicts/);
   });
 
-  test('is shown for a log without causes', async () => {
-    expect(await ending({ differences: differences(3) })).toContain(
+  test('is shown for an old log, which has no causes', async () => {
+    expect(await ending(migrated({ type: 'jvm-compared', differences: differences(3) }))).toContain(
       '3  no known cause; failed on ART, absent on the JVM',
     );
   });
