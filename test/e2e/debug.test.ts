@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { execa } from 'execa';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { buildApk, JUNIT_4 } from '../../scripts/support/toolchain.js';
 import { startAlteredDevice } from '../fixtures/workflow/altered-device.js';
 import { programsApk, smallApk } from '../fixtures/workflow/apks.js';
 import { freePort } from '../fixtures/workflow/ports.js';
@@ -55,6 +56,19 @@ test('jdb stops in a test for longer than --timeout, reads a local and continues
   await jdb.ask('cont', /application (exited|has been disconnected)/);
   expect(await running).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^1 passed/) });
   await expect.poll(() => leftovers(device.serial), { timeout: 20_000 }).toEqual([]);
+});
+
+test('jdb keeps its VM through a call of the framework', async () => {
+  const log = 'Class.forName("android.util.Log").getMethod("i", String.class, String.class).invoke(null, "t", "x");';
+  const source = `public class LogTest { @org.junit.Test public void logs() throws Exception { ${log}\n int after = 1; } }`;
+  const logging = await buildApk({ sources: { 'LogTest.java': source }, libraries: [JUNIT_4] });
+  const { port, running } = await debug(['--apk', logging]);
+  const jdb = attachJdb(port);
+  await jdb.started;
+  await jdb.ask('stop at LogTest:2', /Deferring breakpoint/);
+  await jdb.ask('cont', /Breakpoint hit[^]*\[1\] /);
+  await jdb.ask('cont', /application (exited|has been disconnected)/);
+  expect(await running).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^1 passed/m) });
 });
 
 test('jdb stops in a main', async () => {

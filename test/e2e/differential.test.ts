@@ -1,108 +1,32 @@
-// Proves on generated classes that `spec` equals JUnit. ARTRUN_SEED picks other classes.
+// `spec` equals JUnit, in its oldest and a recent version. The long tests have the others.
 import { describe, expect, test } from 'vitest';
 import { buildApk, junit5 } from '../../scripts/support/toolchain.js';
-import { generateClasses } from '../fixtures/plan/class-generator.js';
-import { archive, plan } from '../fixtures/plan/planning.js';
-import { generateTrees } from '../fixtures/plan/tree-generator.js';
+import { java, JUPITER } from '../fixtures/plan/planning.js';
 import { runTests } from '../support/cli.js';
 import { useDevice } from '../support/device.js';
+import { comparePlainClasses, compareTrees, withLibraries } from '../support/differential.js';
 
-const SEED = Number(process.env.ARTRUN_SEED ?? 1);
-const CLASSES = 150;
-const TREES = 80;
 const device = useDevice();
 
-/** For each generated package, its results and its calls, both in order. */
-async function observe(apk, runner, classNames, words = []) {
-  const selection = classNames.flatMap((name) => ['--class', name]);
-  const run = await runTests(device.serial, ['--apk', apk, '--runner', runner, ...selection, ...words]);
-  expect(run.status, run.text).toBe(1);
-  const runners = run.events.filter((event) => event.type === 'class-started').map((event) => event.runner);
-  expect(new Set(runners)).toEqual(new Set([runner]));
-  const seen = new Map(classNames.map((name) => [name.split('.')[0], { results: [], calls: [] }]));
-  for (const { className, name, displayName, verdict, reason, earlierAttempts, failures = [] } of run.results) {
-    // JUnit puts later failures inside the first, and 4.13 wraps an assumption that fails along with something else.
-    const thrown = failures[0]?.type.replace(/.*(AssumptionViolated|TestCouldNotBeSkipped)Exception/, 'assumption');
-    seen
-      .get(className.split('.')[0])
-      .results.push({ className, name, displayName, verdict, reason, thrown, retries: earlierAttempts?.length });
-  }
-  const printed = run.events.map((event) => (event.result ?? event).stdout ?? '').join('\n');
-  // A class's output is also attached to its failed tests, so the numbers say both the order and what is a copy.
-  const calls = new Map([...printed.matchAll(/^call (\d+) (g\d+)\.(.*)$/gm)].map(([, ...call]) => [call[0], call]));
-  for (const [, packageName, call] of [...calls.values()].sort((a, b) => a[0] - b[0])) {
-    seen.get(packageName).calls.push(call);
-  }
-  return seen;
-}
+test.each(['4.12', '4.13.2'])('JUnit %s gives the verdicts, order and calls of spec', (version) =>
+  comparePlainClasses(device.serial, 'junit4', withLibraries([`junit:junit:${version}`])),
+);
 
-describe.each([
-  ['4.12', 'junit4', ['junit:junit:4.12']],
-  ['4.13.2', 'junit4', ['junit:junit:4.13.2']],
-  ['5.8.2', 'jupiter', junit5('5.8.2')],
-  ['5.14.1', 'jupiter', junit5('5.14.1')],
-])('JUnit %s', (_, dialect, libraries) => {
-  test('gives the verdicts, order and calls of spec', async () => {
-    const sources = generateClasses(dialect, SEED, CLASSES);
-    const apk = await buildApk({ sources, libraries });
-    const { units } = await plan(archive(apk));
-    const taken = units.filter((unit) => unit.runner === 'spec').map((unit) => unit.name);
-    expect(taken.length).toBeGreaterThan(CLASSES * 0.6);
-
-    const bySpec = await observe(apk, 'spec', taken);
-    const byJUnit = await observe(
-      apk,
-      'junit',
-      units.map((unit) => unit.name),
-    );
-
-    for (const [packageName, seen] of bySpec) {
-      const code = Object.entries(sources).filter(([path]) => path.startsWith(`${packageName}/`));
-      expect.soft(seen, code.map(([, text]) => text).join('\n')).toEqual(byJUnit.get(packageName));
-    }
-    // Where spec declines, the plan still has to list the tests that this version of JUnit finds.
-    for (const { name, classes } of units) {
-      const reported = byJUnit.get(name.split('.')[0]).results.map((result) => result.name);
-      expect
-        .soft(reported.filter((it) => !/^(initialization|execution)Error/.test(it)).sort(), name)
-        .toEqual(classes[0].tests.toSorted());
-    }
-    const all = [...bySpec.values()];
-    const verdicts = new Set(all.flatMap(({ results }) => results.map((result) => result.verdict)));
-    expect([...verdicts]).toEqual(expect.arrayContaining(['passed', 'failed', 'skipped']));
-    expect(all.flatMap(({ calls }) => calls).length).toBeGreaterThan(CLASSES * 5);
-  });
+describe.each(['5.8.2', '5.14.1'])('JUnit %s gives the verdicts, names, order and calls of spec', (version) => {
+  const apkOf = withLibraries(junit5(version));
+  test('for plain classes', () => comparePlainClasses(device.serial, 'jupiter', apkOf));
+  test('for nested classes and cases', () => compareTrees(device.serial, apkOf));
 });
 
-describe.each(process.env.ARTRUN_JUNIT?.split(',') ?? ['5.8.2', '5.14.1'])(
-  'nested classes and cases on JUnit %s',
-  (version) => {
-    test('have the verdicts, names, order and calls of spec, whole, selected and retried', async () => {
-      const sources = { ...generateClasses('jupiter', SEED, 0), ...generateTrees(SEED, 0, TREES) };
-      const apk = await buildApk({ sources, libraries: junit5(version) });
-      const { units } = await plan(archive(apk));
-      const trees = units.filter(({ specTree }) => specTree);
-      expect(trees.length).toBeGreaterThan(TREES * 0.6);
-      const some = trees
-        .slice(0, 15)
-        .flatMap((unit) =>
-          unit.classes.flatMap(({ className, tests }) =>
-            tests.filter((_, index) => index % 2 === 1).map((name) => `${className}#${name}`),
-          ),
-        );
-      const namesOf = (list) => list.map(({ name }) => name);
-      for (const [names, words] of [[namesOf(trees)], [some], [namesOf(trees.slice(0, 6)), ['--retries', '1']]]) {
-        const bySpec = await observe(apk, 'spec', names, words);
-        const byJUnit = await observe(apk, 'junit', names, [...(words ?? []), '--no-junit-shortcuts']);
-        for (const [packageName, seen] of bySpec) {
-          // A retry's VM counts its calls from the start again, and JUnit shows a replay's constructor as the class's.
-          const whatOf = ({ results, calls }) => ({
-            results,
-            calls: calls.filter((call) => !words && !(names === some && call.endsWith('<init>'))),
-          });
-          expect.soft(whatOf(seen), sources[`${packageName}/Subject.java`]).toEqual(whatOf(byJUnit.get(packageName)));
-        }
-      }
-    });
-  },
-);
+test('a count of arguments that JUnit 5.12 refuses is no pass', async () => {
+  const sources = java(
+    'strict',
+    [...JUPITER, 'org.junit.jupiter.params.*', 'org.junit.jupiter.params.provider.*'],
+    [
+      `class Strict { @ParameterizedTest(argumentCountValidation = ArgumentCountValidationMode.STRICT)
+      @CsvSource("1,2,3") void t(int a) {} }`,
+    ],
+  );
+  const run = await runTests(device.serial, ['--apk', await buildApk({ sources, libraries: junit5('5.12.2') })]);
+  expect(run.verdicts, run.text).toEqual(['Strict#t[1] failed']);
+});

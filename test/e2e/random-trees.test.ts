@@ -58,7 +58,7 @@ async function underArtrun(seed, ...words) {
     if (type !== 'test-finished') return [];
     if (result.className.includes('Spec')) unit = result.className; // That engine mixes its classes.
     const identity = result.scope ? 'class' : unit.includes('Spec') ? result.displayName : (result.stdout ?? 'ignored');
-    const name = `${result.unit ?? result.className}#${result.name}`;
+    const name = `${result.className}#${result.name}`;
     return { ...result, unit, name, line: `${unit} ${identity} ${result.verdict}` };
   });
   expect(run.text).not.toMatch(/^(internal )?error/m);

@@ -125,6 +125,23 @@ describe('discovery', () => {
     expect(own.filter(isLibraryName)).toEqual([]);
   });
 
+  test("the project's own tests run whatever their package", async () => {
+    const sources = java(
+      'kotlinx.coroutines',
+      JUNIT4,
+      ['FlowTest', 'Checks'].map((name) => `public class ${name} { @Test public void t() {} }`),
+    );
+    const mixed = archive(await buildApk({ sources, compileOnly: [JUNIT_4] }));
+    expect(testsIn(await plan(mixed))).toEqual(['FlowTest#t']);
+    expect(testsIn(await plan({ ...mixed, isOwn: true }))).toEqual(['Checks#t', 'FlowTest#t']);
+  });
+
+  test('spec keeps to the versions that it was compared with', async () => {
+    const sources = java('v', JUNIT4, ['public class Plain { @Test public void t() {} }']);
+    const [unit] = (await plan(archive(await buildApk({ sources, libraries: ['junit:junit:4.11'] })))).units;
+    expect([unit.runner, unit.reason]).toEqual(['junit', expect.stringContaining('4.11')]);
+  });
+
   test('the console needs the Vintage engine, and JUnitCore JUnit 4', async () => {
     expect(await refusal(plan(apk, { runner: 'console' }))).toContain('junit-vintage-engine');
     const bare = archive(await buildApk({ sources, compileOnly: [JUNIT_4] }));

@@ -1,6 +1,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { buildApk, dex, JUNIT_4, junit5, KOTLIN_STDLIB, mavenJars } from '../../../scripts/support/toolchain.js';
+import { ClassPath } from '../../../src/dex/class-path.js';
 import { findMainClass } from '../../../src/plan/main-class.js';
+import { keyOfKnownJUnit } from '../../../src/plan/runners/junit-shortcuts.js';
 import { archive, fixture, java, JUPITER, plan, refusal } from '../../fixtures/plan/planning.js';
 import { repacked, testsIn, unitOf } from '../../fixtures/plan/planning.js';
 
@@ -212,6 +214,15 @@ describe('what the APK has to hold', () => {
     const dropped = await repacked(apk, { 'META-INF/services/org.junit.platform.engine.TestEngine': content });
     expect(await refusal(plan(dropped))).toMatch(/has the Jupiter engine, but no META-INF.*\n.*resources.merges/);
     expect((await unitOf(dropped, 'Full')).runner).toBe('spec');
+  });
+
+  test('a JUnit that is later than any that was compared runs every class itself', async () => {
+    const mark = '@org.apiguardian.api.API(status = org.apiguardian.api.API.Status.STABLE, since = "6.9")';
+    const sources = java('org.junit.jupiter.api', [], [`${mark} public class Novelty {}`]);
+    const later = archive(await buildApk({ sources, compileOnly: junit5() }));
+    expect(await unitOf([apk, later], 'Full')).toMatchObject({ runner: 'junit', reason: expect.stringContaining('6.9') });
+    expect(keyOfKnownJUnit(await ClassPath.open([apk]))).toBeDefined();
+    expect(keyOfKnownJUnit(await ClassPath.open([apk, later]))).toBeUndefined();
   });
 
   test('JUnit 6 is recognised', async () => {
