@@ -22,7 +22,7 @@ const withJUnit6 = (version) => async (sources) => {
   ];
   if (!hasVirtualDevice) return buildApk({ sources, libraries });
   const { 'Java17.java': java17, ...tool } = readFiles(packageFile('test', 'fixtures', 'junit6'));
-  const asm = await mavenJars(['org.ow2.asm:asm:9.9.1']);
+  const asm = await mavenJars(['org.ow2.asm:asm-commons:9.9.1']);
   const lowered = await builtOnce([tool, libraries], async (draft) => {
     const classPath = [await compile(tool, asm), ...asm].join(delimiter);
     await execa('java', ['-cp', classPath, 'Lower', join(draft, 'junit.jar'), ...(await mavenJars(libraries))]);
