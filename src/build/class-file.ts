@@ -17,6 +17,12 @@ export function pathOfClass(bytes: Buffer): string | undefined {
   }
 }
 
+export function superclassOf(bytes: Buffer): string | undefined {
+  const { offsets = [], end = 0 } = constantsOf(bytes) ?? {};
+  const entry = offsets[bytes.readUInt16BE(end + 4)];
+  return entry ? nameAt(bytes, offsets, entry) : undefined;
+}
+
 /** Those whose members it uses, or that it extends, makes or casts to, as `a/b/C`. */
 export function classesNamedBy(bytes: Buffer): string[] {
   const { offsets = [] } = constantsOf(bytes) ?? {};

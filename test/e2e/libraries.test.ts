@@ -54,6 +54,7 @@ async function run(words) {
     ...outcome,
     passed: named('passed').length,
     failed: named('failed').sort(),
+    unlikeJvm: outcome.events.find(({ compared }) => compared)?.differences.map(({ test }) => test.name),
     notices: outcome.events.flatMap(({ type, message }) => (type === 'notice' ? [message] : [])).join('\n'),
     traceOf: (name) => outcome.result(name).failures[0].trace,
   };
@@ -62,8 +63,10 @@ async function run(words) {
 describe('test libraries', { timeout }, () => {
   test('Mockito mocks what its inline maker does, and a cached run too says what was swapped', async () => {
     const words = java('mockito', [BYTE_BUDDY, ...JUNIT, 'org.mockito:mockito-junit-jupiter:5.14.2']);
-    const { passed, failed, notices, traceOf, text } = await run(words);
-    expect([passed, failed], text).toEqual([8, ['failsForAMissingCall', 'failsForStrictStubs', 'generatesAClass']]);
+    const { passed, notices, traceOf, text, unlikeJvm } = await run([...words, '--compare-jvm']);
+    expect([passed, unlikeJvm], text).toEqual([11, ['generatesAClass']]);
+    expect(traceOf('InheritedTest#failsForAnInheritedCall')).toContain('NoInteractionsWanted');
+    expect(traceOf('InheritedTest#failsForAClassThatNoTestNames')).toContain('AtomicBoolean, since calls of');
     expect(traceOf('MockitoTest#failsForStrictStubs')).toMatch(/argument mismatch[^]*-> at demo\.Shop\.rateAtHome/);
     expect(traceOf('MockitoTest#failsForAMissingCall')).not.toContain('dev.artrun.shims');
     expect(traceOf('UnhelpedTest#generatesAClass')).toContain("can't load this type of class file");
@@ -75,8 +78,8 @@ describe('test libraries', { timeout }, () => {
 
   test('MockK', async () => {
     const libraries = [BYTE_BUDDY, ...KOTLIN, COROUTINES, 'io.mockk:mockk-jvm:1.13.13', ...JUNIT];
-    const { passed, failed, text } = await run(await kotlin('mockk', libraries));
-    expect([passed, failed], text).toEqual([8, ['failsForAMissingCall']]);
+    const { passed, failed, text, unlikeJvm } = await run([...(await kotlin('mockk', libraries)), '--compare-jvm']);
+    expect([passed, failed.length, unlikeJvm], text).toEqual([9, 3, []]);
   });
 
   test("AssertJ's soft assertions and assumptions", async () => {
@@ -91,10 +94,19 @@ describe('test libraries', { timeout }, () => {
 
   test('jqwik gets backports, and the code beside it none', async () => {
     const hasClassValue = Number(await device.shell('getprop ro.build.version.sdk')) >= 34;
-    const { passed, failed, notices, text } = await run(java('jqwik', [...JUNIT, 'net.jqwik:jqwik-engine:1.9.2']));
-    const expected = hasClassValue ? [3, ['failsForALargeNumber']] : [2, ['failsForALargeNumber', 'usesClassValue']];
+    const { passed, failed, notices, text, verdicts } = await run(
+      java('jqwik', [...JUNIT, 'net.jqwik:jqwik-engine:1.9.2']),
+    );
+    expect(verdicts).toContain('PropertiesTest$Digits#heedsAnnotationsOnSupertypes passed');
+    const expected = hasClassValue ? [5, ['failsForALargeNumber']] : [4, ['failsForALargeNumber', 'usesClassValue']];
     expect([passed, failed], text).toEqual(expected);
     expect(notices).toMatch(/jqwik gets .*ClassValue/);
+  });
+
+  test('Kotest finds its project config and its extensions, and runs their hooks once', async () => {
+    const libraries = [...KOTLIN, COROUTINES, ...JUNIT, 'io.kotest:kotest-runner-junit5-jvm:5.9.1'];
+    const { passed, failed, text, unlikeJvm } = await run([...(await kotlin('kotest', libraries)), '--compare-jvm']);
+    expect([passed, failed, unlikeJvm], text).toEqual([3, ['fails for another length'], []]);
   });
 
   test.each([
@@ -107,11 +119,6 @@ describe('test libraries', { timeout }, () => {
           ...junit5(JUNIT_5, 'engine', 'commons', 'suite', 'suite-api'),
           ...['java', 'junit-platform-engine'].map((name) => `io.cucumber:cucumber-${name}:7.20.1`),
         ]),
-    ],
-    [
-      'Kotest',
-      /fails for another length/,
-      () => kotlin('kotest', [...KOTLIN, COROUTINES, ...JUNIT, 'io.kotest:kotest-runner-junit5-jvm:5.9.1']),
     ],
     [
       'Spock',

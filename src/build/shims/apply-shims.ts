@@ -6,6 +6,7 @@ import { shimJars } from './shim-jars.js';
 import { addMockHooks } from './mock-hooks.js';
 import { rewriteJar } from './rewrite.js';
 import type { Redirect, Rule } from './rules.js';
+import { scannedClasses } from './scanned-classes.js';
 import { isOwn, type SurveyedJar } from './survey.js';
 import { shimTestClasses } from './test-classes.js';
 import type { TestLibrary } from './test-libraries.js';
@@ -42,6 +43,7 @@ export async function applyShims(build: Build, classPath: SurveyedJar[], librari
   );
   for (const [i, { survey }] of classPath.entries())
     jars[i] = await shimTestClasses(build, jars[i] as Jar, survey, parts);
+  if (parts.has('class-graph')) added.push(await scannedClasses(jars));
   if (parts.has('hooks')) {
     const mockers = classPath.flatMap(({ jar, survey }) => (isOwn(jar) || jar.holdsTests ? survey.mockers : []));
     const hooked = await addMockHooks(build, jars, mockers);

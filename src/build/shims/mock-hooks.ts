@@ -3,6 +3,7 @@ import { cachedValue } from '../../core/cache.js';
 import { encodeName } from '../../core/dex-names.js';
 import { hashValue } from '../../core/hash.js';
 import { packEntries } from '../class-path/folder-jars.js';
+import { platformJars } from '../compile/javac.js';
 import { withZip } from '../../core/zip.js';
 import { readJar, type Jar } from '../jar.js';
 import type { Build } from '../request.js';
@@ -26,7 +27,15 @@ interface Targets {
   constructors: string[];
   /** The device's own classes, whose static methods are hooked where they are called. */
   statics: string[];
+  /** Those whose inherited methods `calls` and `opened` provide for. */
+  covered: string[];
+  /** Final methods of the device's, as `owner.name(descriptor)`, which are hooked likewise. */
+  calls: string[];
+  /** They lose their `final`. */
+  opened: string[];
 }
+
+type Share = Omit<Targets, 'covered'>;
 
 /** `mockers` are the classes that use a mocking library. */
 export async function addMockHooks(
@@ -34,18 +43,26 @@ export async function addMockHooks(
   classPath: Jar[],
   mockers: string[],
 ): Promise<{ jars: Jar[]; classes: number }> {
-  const key = hashValue([transformerKey(), LEFT_ALONE.source, classPath.map((jar) => jar.key), mockers]);
+  const key = hashValue([
+    transformerKey(),
+    LEFT_ALONE.source,
+    classPath.map((jar) => jar.key),
+    mockers,
+    platformJars(),
+  ]);
   const { targets, shares } = await cachedValue('mock-targets', key, async () => {
-    const request = [classPath.map(({ path }) => path), [LEFT_ALONE.source], mockers.map(encodeName)];
+    const request = [classPath.map(({ path }) => path), [LEFT_ALONE.source], mockers.map(encodeName), platformJars()];
     const reply = await runTransformer(build, 'MockTargets', request, 'read what the tests mock');
-    const [methods = [], constructors = [], statics = []] = reply.map((row) => row.map(String));
-    const found = { targets: { methods, constructors, statics }, shares: new Array<Targets>() };
+    const [methods = [], constructors = [], statics = [], covered = [], calls = [], opened = []] = reply.map((row) =>
+      row.map(String),
+    );
+    const found = { targets: { methods, constructors, statics, covered, calls, opened }, shares: new Array<Share>() };
     for (const jar of classPath) found.shares.push(await shareOf(jar, found.targets));
     return found;
   });
   const jars: Jar[] = [];
   for (const [i, jar] of classPath.entries()) jars.push(await hook(build, jar, shares[i] ?? targets));
-  const lines = (['methods', 'constructors', 'statics'] as const).flatMap((what) =>
+  const lines = (['methods', 'constructors', 'statics', 'covered'] as const).flatMap((what) =>
     targets[what].map((name) => `${what} ${name.replaceAll('/', '.')}\n`),
   );
   const list = await packEntries(new Map([[LIST, Buffer.from(lines.join(''))]]), {
@@ -56,31 +73,38 @@ export async function addMockHooks(
 }
 
 /** Only what concerns the jar is in its cache key, so that an edit of a test seldom has a library dexed again. */
-async function shareOf(jar: Jar, { methods, constructors, statics }: Targets): Promise<Targets> {
+async function shareOf(jar: Jar, { methods, constructors, statics, calls, opened }: Targets): Promise<Share> {
   const paths = new Set(await withZip(jar.path, jar.label, (zip) => Promise.resolve(zip.names)));
   const isHeld = (name: string): boolean => paths.has(`${name}.class`);
-  const mayCall = statics.length > 0 && [...paths].some((path) => path.endsWith('.class') && !LEFT_ALONE.test(path));
+  const mayCall =
+    statics.length + calls.length > 0 && [...paths].some((path) => path.endsWith('.class') && !LEFT_ALONE.test(path));
   const classes = mayCall ? [...(await readJar(jar)).classes] : [];
+  const ownerOf = (target: string): string => target.replace(/\..*/s, '');
+  const owners = [...new Set([...statics, ...calls].map(ownerOf))];
+  const users = classes.filter(([path, bytes]) => owners.some((owner) => mayUse(path, bytes, owner)));
+  const isUsed = (target: string): boolean => users.some(([path, bytes]) => mayUse(path, bytes, target));
   return {
     methods: methods.filter(isHeld),
     constructors: constructors.filter(isHeld),
-    statics: statics.filter((name) => classes.some(([path, bytes]) => calls(path, bytes, name))),
+    opened: opened.filter(isHeld),
+    statics: statics.filter(isUsed),
+    calls: calls.filter(isUsed),
   };
 }
 
-function calls(path: string, bytes: Buffer, className: string): boolean {
-  return !LEFT_ALONE.test(path) && bytes.includes(className);
+/** `target` is a class, or `owner.name(descriptor)`. */
+function mayUse(path: string, bytes: Buffer, target: string): boolean {
+  return !LEFT_ALONE.test(path) && target.split(/\.|(?=\()/).every((part) => bytes.includes(part));
 }
 
-async function hook(build: Build, jar: Jar, { methods, constructors, statics }: Targets): Promise<Jar> {
-  const rules = [
-    ...methods.map((name): Rule => ['hook-methods', name]),
-    ...constructors.map((name): Rule => ['hook-constructors', name]),
-    ...statics.map((name): Rule => ['hook-calls', name]),
-  ];
+async function hook(build: Build, jar: Jar, share: Share): Promise<Jar> {
+  const rules = (['methods', 'constructors', 'statics', 'calls', 'opened'] as const).flatMap((what) =>
+    share[what].map((target): Rule => [`hook-${what}`, target]),
+  );
   if (rules.length === 0) return jar;
-  const paths = new Set(methods.map((name) => `${name}.class`));
+  const paths = new Set(share.methods.map((name) => `${name}.class`));
+  const called = [...share.statics, ...share.calls];
   const selects = (path: string, bytes: Buffer): boolean =>
-    paths.has(path) || statics.some((name) => calls(path, bytes, name));
+    paths.has(path) || called.some((target) => mayUse(path, bytes, target));
   return (await rewriteJar(build, jar, rules, selects)).jar;
 }

@@ -2,7 +2,16 @@
 
 /** The device's half of some help, in src/java/shims. */
 export type Part =
-  'backports' | 'annotated-types' | 'beans' | 'dex' | 'groovy' | 'scanning' | 'hooks' | 'mockito' | 'mockk';
+  | 'backports'
+  | 'annotated-types'
+  | 'beans'
+  | 'dex'
+  | 'groovy'
+  | 'scanning'
+  | 'class-graph'
+  | 'hooks'
+  | 'mockito'
+  | 'mockk';
 
 /**
  * Points a library's references elsewhere. `from` is a regular expression for the whole of:
@@ -30,4 +39,4 @@ export type Rule =
   | [kind: Redirect['kind'], label: string, scope: string, from: string, to: string]
   | [kind: 'keep-type-annotations' | 'replace-groovy-sites']
   | [kind: 'escape', character: string, escape: string]
-  | [kind: 'hook-methods' | 'hook-constructors' | 'hook-calls', className: string];
+  | [kind: `hook-${'methods' | 'constructors' | 'statics' | 'calls' | 'opened'}`, target: string];

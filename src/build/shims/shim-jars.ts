@@ -24,6 +24,7 @@ const RECIPES: Record<Part, Recipe> = {
   dex: { fetches: 'com.jakewharton.android.repackaged:dalvik-dx:9.0.0_r3' },
   groovy: { plugsInto: 'Groovy' },
   scanning: {},
+  'class-graph': { plugsInto: 'ClassGraph' },
   hooks: {},
   mockito: { plugsInto: 'Mockito' },
   mockk: { plugsInto: 'MockK' },

@@ -54,10 +54,25 @@ const SCANNING: Redirect = {
   needs: ['scanning'],
 };
 
+const CLASS_GRAPH: Redirect = {
+  kind: 'call',
+  from: String.raw`io/github/classgraph/ClassGraph\.scan\(\).*`,
+  to: 'dev/artrun/shims/ClassGraphScan',
+  gives: 'class path scanning',
+  needs: ['class-graph'],
+  onlyIf: 'io/github/classgraph/ClassGraph.class',
+};
+
 const MOCK_MAKER: Pick<Redirect, 'gives' | 'needs' | 'onlyIf'> = {
   gives: "artrun's mock maker in place of the inline one",
   needs: ['hooks', 'mockito'],
   onlyIf: 'org/mockito/MockedConstruction.class',
+};
+
+const MOCKK_AGENT: typeof MOCK_MAKER = {
+  gives: "artrun's mock maker in place of its agent",
+  needs: ['dex', 'hooks', 'mockk'],
+  onlyIf: 'net/bytebuddy/ByteBuddy.class',
 };
 
 export const TEST_LIBRARIES: TestLibrary[] = [
@@ -94,9 +109,13 @@ export const TEST_LIBRARIES: TestLibrary[] = [
         kind: 'text',
         from: String.raw`io\.mockk\.proxy\.(android\.Android|jvm\.Jvm)MockKAgentFactory`,
         to: 'dev.artrun.shims.HookAgentFactory',
-        gives: "artrun's mock maker in place of its agent",
-        needs: ['dex', 'hooks', 'mockk'],
-        onlyIf: 'net/bytebuddy/ByteBuddy.class',
+        ...MOCKK_AGENT,
+      },
+      {
+        kind: 'call',
+        from: String.raw`io/mockk/impl/stub/StubRepository\.stubFor\(.*`,
+        to: 'dev/artrun/shims/MockKChecks',
+        ...MOCKK_AGENT,
       },
       ...BACKPORTS,
     ],
@@ -132,7 +151,7 @@ export const TEST_LIBRARIES: TestLibrary[] = [
   // Its assertions have backtick names.
   { name: 'Kluent', classes: /^org\/amshove\/kluent\//, redirects: [] },
   { name: 'jqwik', classes: /^net\/jqwik\//, redirects: [...BACKPORTS, ...ANNOTATED_TYPES] },
-  { name: 'Kotest', classes: /^io\/kotest\//, redirects: BACKPORTS },
+  { name: 'Kotest', classes: /^io\/kotest\//, redirects: [...BACKPORTS, CLASS_GRAPH] },
   { name: 'TestNG', classes: /^org\/(testng|junit\/support\/testng)\//, redirects: BACKPORTS },
   { name: 'Cucumber', classes: /^io\/cucumber\//, redirects: [...BACKPORTS, SCANNING, JAVA_PATTERNS] },
   { name: 'Spock', classes: /^(spock|org\/spockframework)\//, redirects: [...BYTE_BUDDY, ...BACKPORTS, JAVA_BEANS] },

@@ -6,15 +6,16 @@
     <dependency><groupId>com.jakewharton.android.repackaged</groupId><artifactId>dalvik-dx</artifactId><version>9.0.0_r3</version></dependency>
     <dependency><groupId>org.apache.groovy</groupId><artifactId>groovy</artifactId><version>4.0.24</version></dependency>
     <dependency><groupId>org.mockito</groupId><artifactId>mockito-core</artifactId><version>5.14.2</version></dependency>
-    <dependency><groupId>io.mockk</groupId><artifactId>mockk-agent-jvm</artifactId><version>1.13.13</version></dependency>
+    <dependency><groupId>io.mockk</groupId><artifactId>mockk-jvm</artifactId><version>1.13.13</version></dependency>
     <dependency><groupId>io.mockk</groupId><artifactId>mockk-agent-api-jvm</artifactId><version>1.13.13</version></dependency>
     <dependency><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-stdlib</artifactId><version>2.0.0</version></dependency>
     <dependency><groupId>org.objenesis</groupId><artifactId>objenesis</artifactId><version>3.3</version></dependency>
+    <dependency><groupId>io.github.classgraph</groupId><artifactId>classgraph</artifactId><version>4.8.172</version></dependency>
   </dependencies>
   <build><plugins><plugin>
     <groupId>org.codehaus.mojo</groupId><artifactId>build-helper-maven-plugin</artifactId>
     <configuration><sources>
-      <source>annotated-types</source><source>backports</source><source>dex</source><source>groovy</source>
+      <source>annotated-types</source><source>backports</source><source>class-graph</source><source>dex</source><source>groovy</source>
       <source>hooks</source><source>mockito</source><source>mockk</source><source>scanning</source>
     </sources></configuration>
   </plugin></plugins></build>

@@ -220,7 +220,10 @@ describe('what the APK has to hold', () => {
     const mark = '@org.apiguardian.api.API(status = org.apiguardian.api.API.Status.STABLE, since = "6.9")';
     const sources = java('org.junit.jupiter.api', [], [`${mark} public class Novelty {}`]);
     const later = archive(await buildApk({ sources, compileOnly: junit5() }));
-    expect(await unitOf([apk, later], 'Full')).toMatchObject({ runner: 'junit', reason: expect.stringContaining('6.9') });
+    expect(await unitOf([apk, later], 'Full')).toMatchObject({
+      runner: 'junit',
+      reason: expect.stringContaining('6.9'),
+    });
     expect(keyOfKnownJUnit(await ClassPath.open([apk]))).toBeDefined();
     expect(keyOfKnownJUnit(await ClassPath.open([apk, later]))).toBeUndefined();
   });

@@ -17,7 +17,7 @@ import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Does ahead of time what a mocking library's agent does on a JVM: it makes methods ask dev.artrun.shims.Hooks whether
- * they are mocked. No member or modifier changes, so reflection sees the class as it was.
+ * they are mocked. No member changes, and no modifier but that of a class which InheritedMethods opens.
  */
 final class MockHooks implements Opcodes {
   private static final Type HOOKS = Type.getObjectType("dev/artrun/shims/Hooks");
@@ -34,8 +34,15 @@ final class MockHooks implements Opcodes {
   /** Classes of the device's own, which cannot be changed, so that the calls of their static methods are. */
   private final Set<String> callsOf = new HashSet<>();
 
+  /** Their final methods likewise, as `owner.name(descriptor)`. */
+  private final Set<String> finalCalls = new HashSet<>();
+  private final Set<String> opened = new HashSet<>();
+
   void add(String kind, String name) {
-    (kind.equals("hook-methods") ? methodsOf : kind.equals("hook-constructors") ? constructorsOf : callsOf).add(name);
+    if (kind.equals("hook-methods")) methodsOf.add(name);
+    else if (kind.equals("hook-constructors")) constructorsOf.add(name);
+    else if (kind.equals("hook-statics")) callsOf.add(name);
+    else (kind.equals("hook-calls") ? finalCalls : opened).add(name);
   }
 
   /** The class, and the one that its hooked calls go through, if it has any. */
@@ -51,6 +58,8 @@ final class MockHooks implements Opcodes {
         hookMethod(owner, method);
       }
     }
+    if (opened.contains(type.name)) type.access &= ~ACC_FINAL;
+    type.innerClasses.forEach(inner -> inner.access &= opened.contains(inner.name) ? ~ACC_FINAL : ~0);
     // Class literals came with Java 5.
     if ((type.version & 0xffff) < V1_5) type.version = V1_5;
     List<ClassNode> classes = new ArrayList<>();
@@ -60,8 +69,8 @@ final class MockHooks implements Opcodes {
   }
 
   static boolean isMockable(MethodNode method) {
-    boolean isHidden = (method.access & (ACC_PRIVATE | ACC_SYNTHETIC | ACC_ABSTRACT | ACC_NATIVE)) != 0;
-    return !isHidden && !method.name.startsWith("<") && !method.name.equals("finalize");
+    boolean isHidden = (method.access & (ACC_SYNTHETIC | ACC_ABSTRACT | ACC_NATIVE)) != 0;
+    return !isHidden && !method.name.startsWith("<") && !method.name.equals("finalize") && !method.name.contains("$lambda");
   }
 
   private static void hookMethod(Type owner, MethodNode method) {
@@ -164,32 +173,44 @@ final class MockHooks implements Opcodes {
 
   private void bridgeCalls(MethodNode caller, ClassNode bridge) {
     for (AbstractInsnNode instruction : caller.instructions) {
-      if (instruction.getOpcode() == INVOKESTATIC && callsOf.contains(((MethodInsnNode) instruction).owner)) {
+      if (instruction.getOpcode() == INVOKESTATIC || instruction.getOpcode() == INVOKEVIRTUAL) {
         MethodInsnNode call = (MethodInsnNode) instruction;
-        call.name = addBridge(bridge, new Handle(H_INVOKESTATIC, call.owner, call.name, call.desc, call.itf));
-        call.owner = bridge.name;
+        int tag = call.getOpcode() == INVOKESTATIC ? H_INVOKESTATIC : H_INVOKEVIRTUAL;
+        Handle bridged = bridged(new Handle(tag, call.owner, call.name, call.desc, call.itf), bridge);
+        if (bridged == null) continue;
+        call.setOpcode(INVOKESTATIC);
+        call.owner = bridged.getOwner();
+        call.name = bridged.getName();
+        call.desc = bridged.getDesc();
         call.itf = false;
       } else if (instruction instanceof InvokeDynamicInsnNode) {
         Object[] arguments = ((InvokeDynamicInsnNode) instruction).bsmArgs;
         for (int i = 0; i < arguments.length; i++) {
-          Handle target = arguments[i] instanceof Handle ? (Handle) arguments[i] : null;
-          if (target == null || target.getTag() != H_INVOKESTATIC || !callsOf.contains(target.getOwner())) continue;
-          arguments[i] = new Handle(H_INVOKESTATIC, bridge.name, addBridge(bridge, target), target.getDesc(), false);
+          Handle bridged = arguments[i] instanceof Handle ? bridged((Handle) arguments[i], bridge) : null;
+          if (bridged != null) arguments[i] = bridged;
         }
       }
     }
   }
 
-  /** Adds a hooked method that calls the target, and returns its name. */
-  private static String addBridge(ClassNode bridge, Handle target) {
-    MethodNode method = new MethodNode(ACC_STATIC, target.getName(), target.getDesc(), null, null);
-    GeneratorAdapter code = new GeneratorAdapter(method, ACC_STATIC, method.name, method.desc);
+  /** Adds a hooked method that calls the target. Null if the target needs none. */
+  private Handle bridged(Handle target, ClassNode bridge) {
+    boolean isStatic = target.getTag() == H_INVOKESTATIC && callsOf.contains(target.getOwner());
+    boolean isFinal = target.getTag() == H_INVOKEVIRTUAL
+        && finalCalls.contains(target.getOwner() + "." + target.getName() + target.getDesc());
+    if (!isStatic && !isFinal) return null;
+    // An instance method has its locals where a static one with the receiver first has them.
+    MethodNode method = new MethodNode(isStatic ? ACC_STATIC : 0, target.getName(), target.getDesc(), null, null);
+    GeneratorAdapter code = new GeneratorAdapter(method, method.access, method.name, method.desc);
+    if (isFinal) code.loadThis();
     code.loadArgs();
-    code.visitMethodInsn(INVOKESTATIC, target.getOwner(), method.name, method.desc, target.isInterface());
+    code.visitMethodInsn(isStatic ? INVOKESTATIC : INVOKEVIRTUAL, target.getOwner(), method.name, method.desc, target.isInterface());
     code.returnValue();
     hookMethod(Type.getObjectType(target.getOwner()), method);
+    method.access = ACC_STATIC;
+    if (isFinal) method.desc = "(L" + target.getOwner() + ";" + method.desc.substring(1);
     method.name += "-" + bridge.methods.size();
     bridge.methods.add(method);
-    return method.name;
+    return new Handle(H_INVOKESTATIC, bridge.name, method.name, method.desc, false);
   }
 }

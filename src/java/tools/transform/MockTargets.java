@@ -3,7 +3,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -12,8 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.objectweb.asm.ClassReader;
@@ -30,9 +32,8 @@ import org.objectweb.asm.tree.MethodNode;
 /**
  * Finds the classes that tests may mock in a way that no subclass can serve.
  *
- * <p>The request's rows are the jars, a pattern for the classes to leave alone, and the classes that use a mocking
- * library. The reply's are the classes whose methods need hooks, those whose constructors do, and the device's classes
- * whose static methods are mocked.
+ * <p>The request's rows are the jars, a pattern for the classes to leave alone, the classes that use a mocking library,
+ * and Android's own jar, if there is one. The reply's are the lists of `Targets` in mock-hooks.ts.
  */
 public final class MockTargets implements UnaryOperator<List<List<byte[]>>>, Opcodes {
   private static final Pattern MOCKS_STATICS = Pattern.compile("(?i)mockk?Static|staticMockk");
@@ -41,6 +42,9 @@ public final class MockTargets implements UnaryOperator<List<List<byte[]>>>, Opc
   private static final Pattern PREPARES_MOCK = Pattern.compile("^(kotlin/|io/mockk/|org/mockito/Mock(ito|Settings)$)");
 
   private final List<ZipFile> jars = new ArrayList<>();
+  private final List<ZipFile> platform = new ArrayList<>();
+  private final Map<String, ClassNode> unchangeable = new HashMap<>();
+  private final InheritedMethods inherited = new InheritedMethods(this::loadAny, name -> load(name) != null);
   private final Map<String, ClassNode> classes = new HashMap<>();
   private final Set<String> methods = new TreeSet<>();
   private final Set<String> constructors = new TreeSet<>();
@@ -55,22 +59,26 @@ public final class MockTargets implements UnaryOperator<List<List<byte[]>>>, Opc
     try {
       try {
         for (String path : Rewrite.texts(request.get(0))) jars.add(new ZipFile(path));
+        for (String path : Rewrite.texts(request.get(3))) platform.add(new ZipFile(path));
         search(Rewrite.texts(request.get(2)));
       } finally {
         for (ZipFile jar : jars) jar.close();
+        for (ZipFile jar : platform) jar.close();
       }
     } catch (IOException error) {
       throw new UncheckedIOException(error);
     }
-    return Arrays.asList(Rewrite.row(methods), Rewrite.row(constructors), Rewrite.row(deviceStatics));
+    return Stream.of(methods, constructors, deviceStatics, inherited.covered, inherited.calls, inherited.opened)
+        .map(Rewrite::row).collect(Collectors.toList());
   }
 
-  private void search(List<String> users) throws IOException {
+  private void search(List<String> users) {
     Set<String> mentioned = new HashSet<>();
     for (String user : users) {
       ClassNode type = load(user);
       if (type == null) continue;
       for (MethodNode method : type.methods) readMockCalls(method);
+      inherited.readTest(type);
       type.accept(new ClassRemapper(new ClassNode(), new Remapper() {
         @Override
         public String map(String name) {
@@ -79,15 +87,21 @@ public final class MockTargets implements UnaryOperator<List<List<byte[]>>>, Opc
         }
       }));
     }
+    boolean usesMockK = mentioned.stream().anyMatch(name -> name.startsWith("io/mockk/"));
     mentioned.removeAll(new HashSet<>(users));
     for (String name : mentioned) {
       ClassNode type = load(name);
       if (type != null && mocksStatics && hasMethod(type, ACC_STATIC)) hookLineage(name, methods);
       reach(name);
     }
+    for (String name : inherited.covered) {
+      // MockK can record private calls, which no subclass sees.
+      if (load(name) != null && usesMockK && hasMethod(load(name), ACC_PRIVATE)) hookLineage(name, methods);
+      reach(name);
+    }
   }
 
-  private void readMockCalls(MethodNode method) throws IOException {
+  private void readMockCalls(MethodNode method) {
     List<String> literals = new ArrayList<>();
     for (AbstractInsnNode instruction : method.instructions) {
       if (instruction instanceof LdcInsnNode && ((LdcInsnNode) instruction).cst instanceof Type) {
@@ -111,7 +125,7 @@ public final class MockTargets implements UnaryOperator<List<List<byte[]>>>, Opc
   }
 
   /** Deep stubs and relaxed mocks make mocks of what a mock's methods return. */
-  private void reach(String start) throws IOException {
+  private void reach(String start) {
     Deque<String> waiting = new ArrayDeque<>(Collections.singleton(start));
     while (!waiting.isEmpty()) {
       ClassNode type = load(waiting.pop());
@@ -127,7 +141,7 @@ public final class MockTargets implements UnaryOperator<List<List<byte[]>>>, Opc
     }
   }
 
-  private void hookLineage(String name, Set<String> hooked) throws IOException {
+  private void hookLineage(String name, Set<String> hooked) {
     ClassNode type = load(name);
     if (type == null || !hooked.add(name)) return;
     for (String supertype : supertypesOf(type)) hookLineage(supertype, hooked);
@@ -140,23 +154,42 @@ public final class MockTargets implements UnaryOperator<List<List<byte[]>>>, Opc
   }
 
   private static boolean hasMethod(ClassNode type, int modifier) {
-    return type.methods.stream().anyMatch(method -> MockHooks.isMockable(method) && (method.access & modifier) != 0);
+    return type.methods.stream().anyMatch(method ->
+        MockHooks.isMockable(method) && (method.access & (modifier | ACC_PRIVATE)) == modifier);
   }
 
   /** Null for a class of the device's, or one to leave alone. */
-  private ClassNode load(String name) throws IOException {
-    if (classes.containsKey(name) || leftAlone.matcher(name).find()) return classes.get(name);
-    classes.put(name, null);
-    for (ZipFile jar : jars) {
+  private ClassNode load(String name) {
+    if (!classes.containsKey(name)) classes.put(name, leftAlone.matcher(name).find() ? null : read(name, jars));
+    return classes.get(name);
+  }
+
+  /** Without an SDK, the JDK's classes stand for the device's. */
+  private ClassNode loadAny(String name) {
+    if (load(name) != null) return load(name);
+    if (unchangeable.containsKey(name)) return unchangeable.get(name);
+    ClassNode type = read(name, leftAlone.matcher(name).find() ? jars : platform);
+    if (type == null && name.startsWith("java")) type = read(() -> ClassLoader.getSystemResourceAsStream(name + ".class"));
+    unchangeable.put(name, type);
+    return type;
+  }
+
+  private static ClassNode read(String name, List<ZipFile> from) {
+    for (ZipFile jar : from) {
       ZipEntry entry = jar.getEntry(name + ".class");
-      if (entry == null) continue;
-      try (InputStream content = jar.getInputStream(entry)) {
-        ClassNode type = new ClassNode();
-        new ClassReader(content).accept(type, ClassReader.SKIP_FRAMES);
-        classes.put(name, type);
-        return type;
-      }
+      if (entry != null) return read(() -> jar.getInputStream(entry));
     }
     return null;
+  }
+
+  private static ClassNode read(Callable<InputStream> source) {
+    try (InputStream content = source.call()) {
+      if (content == null) return null;
+      ClassNode type = new ClassNode();
+      new ClassReader(content).accept(type, ClassReader.SKIP_FRAMES);
+      return type;
+    } catch (Exception error) {
+      throw new IllegalStateException(error);
+    }
   }
 }

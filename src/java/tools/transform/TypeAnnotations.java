@@ -1,4 +1,6 @@
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -16,15 +18,11 @@ final class TypeAnnotations implements Opcodes {
 
   static ClassNode keeperOf(ClassNode type) {
     Map<String, MethodNode> places = new LinkedHashMap<>();
+    keep(places, "", type.visibleTypeAnnotations);
     for (MethodNode method : type.methods) {
-      if (method.visibleTypeAnnotations == null) continue;
-      for (TypeAnnotationNode annotation : method.visibleTypeAnnotations) {
-        String place = placeOf(method, annotation);
-        if (place == null) continue;
-        MethodNode keeper = places.computeIfAbsent("at" + Integer.toHexString(place.hashCode()),
-            name -> new MethodNode(ACC_PUBLIC | ACC_ABSTRACT, name, "()V", null, null));
-        annotation.accept(keeper.visitAnnotation(annotation.desc, true));
-      }
+      StringBuilder signature = new StringBuilder(method.name);
+      for (Type parameter : Type.getArgumentTypes(method.desc)) signature.append(' ').append(parameter.getClassName());
+      keep(places, signature.toString(), method.visibleTypeAnnotations);
     }
     ClassNode keeper = new ClassNode();
     int access = ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC;
@@ -33,14 +31,26 @@ final class TypeAnnotations implements Opcodes {
     return keeper;
   }
 
-  private static String placeOf(MethodNode method, TypeAnnotationNode annotation) {
-    TypeReference target = new TypeReference(annotation.typeRef);
-    boolean isParameter = target.getSort() == TypeReference.METHOD_FORMAL_PARAMETER;
-    if (!isParameter && target.getSort() != TypeReference.METHOD_RETURN) return null;
-    StringBuilder place = new StringBuilder(method.name);
-    for (Type parameter : Type.getArgumentTypes(method.desc)) place.append(' ').append(parameter.getClassName());
-    // A dot steps into an inner class, which reflection takes together with its outer one.
-    String path = annotation.typePath == null ? "" : annotation.typePath.toString().replace(".", "");
-    return place + " " + (isParameter ? target.getFormalParameterIndex() + ":" : "result:") + path;
+  private static void keep(Map<String, MethodNode> places, String signature, List<TypeAnnotationNode> annotations) {
+    for (TypeAnnotationNode annotation : annotations == null ? Collections.<TypeAnnotationNode>emptyList() : annotations) {
+      String target = targetOf(new TypeReference(annotation.typeRef));
+      if (target == null) continue;
+      // A dot steps into an inner class, which reflection takes together with its outer one.
+      String path = annotation.typePath == null ? "" : annotation.typePath.toString().replace(".", "");
+      MethodNode keeper = places.computeIfAbsent("at" + Integer.toHexString((signature + " " + target + ":" + path).hashCode()),
+          name -> new MethodNode(ACC_PUBLIC | ACC_ABSTRACT, name, "()V", null, null));
+      annotation.accept(keeper.visitAnnotation(annotation.desc, true));
+    }
+  }
+
+  private static String targetOf(TypeReference target) {
+    switch (target.getSort()) {
+      case TypeReference.METHOD_FORMAL_PARAMETER: return String.valueOf(target.getFormalParameterIndex());
+      case TypeReference.METHOD_RETURN: return "result";
+      case TypeReference.CLASS_EXTENDS: return "super" + (short) target.getSuperTypeIndex();
+      case TypeReference.CLASS_TYPE_PARAMETER_BOUND: case TypeReference.METHOD_TYPE_PARAMETER_BOUND:
+        return "bound" + target.getTypeParameterIndex() + "," + target.getTypeParameterBoundIndex();
+      default: return null;
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.artrun.shims;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Executable;
 import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.GenericDeclaration;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.ParameterizedType;
@@ -10,10 +11,11 @@ import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 
 /**
  * Reflection on annotated types, which no Android version has. DEX drops annotations on types, so TypeAnnotations.java
- * keeps those of parameters and results in a class beside their own.
+ * keeps them in a class beside their own.
  */
 public final class AnnotatedTypes {
   private AnnotatedTypes() {}
@@ -31,34 +33,36 @@ public final class AnnotatedTypes {
 
   public static AnnotatedType getAnnotatedSuperclass(Object type) {
     Type superclass = ((Class<?>) type).getGenericSuperclass();
-    return superclass == null ? null : of(superclass, null, "");
+    return superclass == null ? null : of(superclass, (Class<?>) type, "super-1:");
   }
 
   public static AnnotatedType[] getAnnotatedInterfaces(Object type) {
-    return allOf(((Class<?>) type).getGenericInterfaces(), null, "");
+    return allOf(((Class<?>) type).getGenericInterfaces(), (Class<?>) type, index -> "super" + index + ":");
   }
 
-  /** `path` leads to the type within the method's signature, in the steps of a class file's type path. */
-  private static AnnotatedType of(Type type, Executable method, String path) {
-    if (type instanceof ParameterizedType) return new Parameterized(type, method, path);
-    if (type instanceof WildcardType) return new Wildcard(type, method, path);
-    if (type instanceof TypeVariable) return new Variable(type, method, path);
+  /** `path` leads to the type within the signature of the method or class, in the steps of a class file's type path. */
+  private static AnnotatedType of(Type type, GenericDeclaration site, String path) {
+    if (type instanceof ParameterizedType) return new Parameterized(type, site, path);
+    if (type instanceof WildcardType) return new Wildcard(type, site, path);
+    if (type instanceof TypeVariable) return new Variable(type, site, path);
     boolean isArray = type instanceof GenericArrayType || ((Class<?>) type).isArray();
-    return isArray ? new OfArray(type, method, path) : new Plain(type, method, path);
+    return isArray ? new OfArray(type, site, path) : new Plain(type, site, path);
   }
 
-  private static AnnotatedType[] allOf(Type[] types, Executable method, String path) {
-    return Arrays.stream(types).map(type -> of(type, method, path)).toArray(AnnotatedType[]::new);
+  private static AnnotatedType[] allOf(Type[] types, GenericDeclaration site, IntFunction<String> paths) {
+    AnnotatedType[] annotated = new AnnotatedType[types.length];
+    Arrays.setAll(annotated, index -> of(types[index], site, paths.apply(index)));
+    return annotated;
   }
 
   private static class Plain implements AnnotatedType {
     final Type type;
-    final Executable method;
+    final GenericDeclaration site;
     final String path;
 
-    Plain(Type type, Executable method, String path) {
+    Plain(Type type, GenericDeclaration site, String path) {
       this.type = type;
-      this.method = method;
+      this.site = site;
       this.path = path;
     }
 
@@ -69,10 +73,11 @@ public final class AnnotatedTypes {
 
     @Override
     public Annotation[] getDeclaredAnnotations() {
-      if (method == null) return new Annotation[0];
-      StringBuilder place = new StringBuilder(method instanceof Method ? method.getName() : "<init>");
-      for (Class<?> parameter : method.getParameterTypes()) place.append(' ').append(parameter.getTypeName());
-      Class<?> owner = method.getDeclaringClass();
+      if (site == null) return new Annotation[0];
+      StringBuilder place = new StringBuilder(site instanceof Method ? ((Method) site).getName() : site instanceof Class ? "" : "<init>");
+      Class<?>[] parameters = site instanceof Class ? new Class<?>[0] : ((Executable) site).getParameterTypes();
+      for (Class<?> parameter : parameters) place.append(' ').append(parameter.getTypeName());
+      Class<?> owner = site instanceof Class ? (Class<?>) site : ((Executable) site).getDeclaringClass();
       try {
         Class<?> keeper = Class.forName(owner.getName() + "-ArtrunTypes", false, owner.getClassLoader());
         return keeper.getDeclaredMethod("at" + Integer.toHexString((place + " " + path).hashCode())).getDeclaredAnnotations();
@@ -108,56 +113,59 @@ public final class AnnotatedTypes {
   }
 
   private static final class Parameterized extends Plain implements AnnotatedParameterizedType {
-    Parameterized(Type type, Executable method, String path) {
-      super(type, method, path);
+    Parameterized(Type type, GenericDeclaration site, String path) {
+      super(type, site, path);
     }
 
     @Override
     public AnnotatedType[] getAnnotatedActualTypeArguments() {
-      Type[] arguments = ((ParameterizedType) type).getActualTypeArguments();
-      AnnotatedType[] annotated = new AnnotatedType[arguments.length];
-      Arrays.setAll(annotated, index -> of(arguments[index], method, path + index + ";"));
-      return annotated;
+      return allOf(((ParameterizedType) type).getActualTypeArguments(), site, index -> path + index + ";");
     }
   }
 
   private static final class Wildcard extends Plain implements AnnotatedWildcardType {
-    Wildcard(Type type, Executable method, String path) {
-      super(type, method, path);
+    Wildcard(Type type, GenericDeclaration site, String path) {
+      super(type, site, path);
     }
 
     @Override
     public AnnotatedType[] getAnnotatedLowerBounds() {
-      return allOf(((WildcardType) type).getLowerBounds(), method, path + "*");
+      return allOf(((WildcardType) type).getLowerBounds(), site, index -> path + "*");
     }
 
     @Override
     public AnnotatedType[] getAnnotatedUpperBounds() {
       WildcardType wildcard = (WildcardType) type;
-      return allOf(wildcard.getUpperBounds(), wildcard.getLowerBounds().length > 0 ? null : method, path + "*");
+      return allOf(wildcard.getUpperBounds(), wildcard.getLowerBounds().length > 0 ? null : site, index -> path + "*");
     }
   }
 
   private static final class Variable extends Plain implements AnnotatedTypeVariable {
-    Variable(Type type, Executable method, String path) {
-      super(type, method, path);
+    Variable(Type type, GenericDeclaration site, String path) {
+      super(type, site, path);
     }
 
     @Override
     public AnnotatedType[] getAnnotatedBounds() {
-      return allOf(((TypeVariable<?>) type).getBounds(), null, "");
+      TypeVariable<?> variable = (TypeVariable<?>) type;
+      Type[] bounds = variable.getBounds();
+      Type first = bounds[0] instanceof ParameterizedType ? ((ParameterizedType) bounds[0]).getRawType() : bounds[0];
+      // A class file keeps the number 0 for a bound that is a class.
+      int start = first instanceof Class && ((Class<?>) first).isInterface() ? 1 : 0;
+      int position = Arrays.asList(variable.getGenericDeclaration().getTypeParameters()).indexOf(variable);
+      return allOf(bounds, variable.getGenericDeclaration(), index -> "bound" + position + "," + (start + index) + ":");
     }
   }
 
   private static final class OfArray extends Plain implements AnnotatedArrayType {
-    OfArray(Type type, Executable method, String path) {
-      super(type, method, path);
+    OfArray(Type type, GenericDeclaration site, String path) {
+      super(type, site, path);
     }
 
     @Override
     public AnnotatedType getAnnotatedGenericComponentType() {
       Type component = type instanceof Class ? ((Class<?>) type).getComponentType() : ((GenericArrayType) type).getGenericComponentType();
-      return of(component, method, path + "[");
+      return of(component, site, path + "[");
     }
   }
 }

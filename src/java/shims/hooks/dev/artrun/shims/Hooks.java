@@ -58,11 +58,14 @@ public final class Hooks {
 
   private Hooks() {}
 
+  static boolean has(String what, Class<?> type) {
+    return Hooked.LINES.contains(what + " " + type.getName());
+  }
+
   /** Why a class's `methods`, `statics` or `constructors` cannot be mocked, or null if they can. */
   public static String obstacle(String what, Class<?> type) {
     String name = type.getName();
-    if (Hooked.LINES.contains(what + " " + name)) return null;
-    if (what.equals("statics") && Hooked.LINES.contains("methods " + name)) return null;
+    if (has(what, type) || what.equals("statics") && has("methods", type)) return null;
     if (type.getClassLoader() == Object.class.getClassLoader() && !what.equals("statics")) {
       return name + " is one of the device's own classes, which artrun cannot prepare for mocking";
     }

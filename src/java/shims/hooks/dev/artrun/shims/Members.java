@@ -17,11 +17,14 @@ final class Members {
   /** Null for a method that the device lacks, which d8 may have supplied in the caller. */
   static Method method(Class<?> owner, String name, String descriptor) {
     return METHODS.computeIfAbsent(owner.getName() + "." + name + descriptor, key -> {
-      for (Method method : owner.getDeclaredMethods()) {
-        if (!method.getName().equals(name)) continue;
-        if (!descriptorOf(method.getParameterTypes(), method.getReturnType()).equals(descriptor)) continue;
-        method.setAccessible(true);
-        return method;
+      // A call may name a class that only inherits the method.
+      for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
+        for (Method method : type.getDeclaredMethods()) {
+          if (!method.getName().equals(name)) continue;
+          if (!descriptorOf(method.getParameterTypes(), method.getReturnType()).equals(descriptor)) continue;
+          method.setAccessible(true);
+          return method;
+        }
       }
       return null;
     });
@@ -35,6 +38,7 @@ final class Members {
   }
 
   static boolean isOverridden(Method method, Class<?> type) {
+    if (Modifier.isPrivate(method.getModifiers())) return false;
     Class<?> owner = method.getDeclaringClass();
     if (owner.isInterface()) {
       try {

@@ -47,7 +47,15 @@ public final class HookMockMaker implements InlineMockMaker {
   @Override
   public MockHandler getHandler(Object mock) {
     Object calls = mock instanceof Class ? STATICS.get().get(mock) : Hooks.MOCKS.get(mock);
-    return calls instanceof MockitoCalls ? ((MockitoCalls) calls).handler : subclasses.getHandler(mock);
+    if (!(calls instanceof MockitoCalls)) return subclasses.getHandler(mock);
+    Class<?> mocked = ((MockitoCalls) calls).settings.getTypeToMock();
+    String obstacle = mock instanceof Class ? null : BlindSpots.obstacle(mock, mocked, HookMockMaker::verifies);
+    if (obstacle != null) throw new MockitoException(obstacle);
+    return ((MockitoCalls) calls).handler;
+  }
+
+  private static boolean verifies(StackTraceElement frame) {
+    return frame.getClassName().equals("org.mockito.internal.MockitoCore") && frame.getMethodName().startsWith("verify");
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.artrun.shims;
 
 import java.io.Serializable;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.concurrent.Callable;
 import org.mockito.internal.invocation.DefaultInvocationFactory;
 import org.mockito.internal.invocation.RealMethod;
@@ -12,7 +13,7 @@ import org.mockito.mock.MockCreationSettings;
 /** Hands the calls of hooked methods to one mock's handler. */
 final class MockitoCalls implements Hooks.Interceptor {
   final MockHandler<?> handler;
-  private final MockCreationSettings<?> settings;
+  final MockCreationSettings<?> settings;
 
   MockitoCalls(MockCreationSettings<?> settings, MockHandler<?> handler) {
     this.settings = settings;
@@ -21,6 +22,7 @@ final class MockitoCalls implements Hooks.Interceptor {
 
   @Override
   public Object intercept(Object self, Method method, Object[] arguments, Callable<Object> real) throws Throwable {
+    if (Modifier.isPrivate(method.getModifiers()) && !Modifier.isStatic(method.getModifiers())) return Hooks.PROCEED;
     // Mockito keeps mocks in collections, and so lets nobody stub these two.
     if (method.getName().equals("hashCode") && arguments.length == 0) return System.identityHashCode(self);
     if (method.getName().equals("equals") && arguments.length == 1 && method.getParameterTypes()[0] == Object.class) {

@@ -36,6 +36,10 @@ public final class Subclasses {
     return MADE.get(key);
   }
 
+  static synchronized Class<?> mockedBy(Class<?> classOfMock) {
+    return MADE.containsValue(classOfMock) ? classOfMock.getSuperclass() : classOfMock;
+  }
+
   @SuppressWarnings("unchecked")
   private static Class<?> make(Class<?> type, Class<?>[] interfaces) {
     String prefix = type.getClassLoader() == Object.class.getClassLoader() ? "dev.artrun.shims." : "";

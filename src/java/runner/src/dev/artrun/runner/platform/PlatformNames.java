@@ -77,7 +77,9 @@ final class PlatformNames {
       return parent.parts().withIndex(segment.substring(segment.startsWith("#") ? 1 : 0));
     }
     String className = node.classOr(parent.className);
-    if (isOfJupiter && parent != unit) className = method != null ? parent.className : nestedName(className, parent);
+    // Some engines name the class that declares a method, which all its heirs share.
+    if (parent != unit && method != null && (isOfJupiter || parent.method == null)) className = parent.className;
+    else if (parent != unit && isOfJupiter) className = nestedName(className, parent);
     if (parent.method == null && method != null) {
       String types = parameterTypes(method.getMethodParameterTypes());
       return new Parts(className, method.getMethodName(), types, parent.indexes);
