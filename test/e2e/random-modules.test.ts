@@ -71,6 +71,12 @@ describe.each(['1.5', '1.6', '1.7'])('with AndroidJUnitRunner %s', (version) => 
       expect(withoutSkips(linesOf(await run(pairs)))).toEqual(withoutSkips(await bare(pairs)));
     });
 
+    test('shards, for which artrun names the classes, add up to the same', async () => {
+      const pairs = [`seed=${seed}`, `notClass=${SUITE_NAMES.join()}`, `filter=${TREES}.Fate`];
+      const shards = [await run(pairs, '--shard', '1/2'), await run(pairs, '--shard', '2/2')];
+      expect(withoutSkips(shards.flatMap(linesOf).sort())).toEqual(withoutSkips(await bare(pairs)));
+    });
+
     test('a test that ends the process costs no other its verdict', async () => {
       const pairs = [`seed=${seed}`, `notClass=${SUITE_NAMES.join()}`];
       const [theirs, ours] = [await bare(pairs), await run([...pairs, 'dies=on'])];

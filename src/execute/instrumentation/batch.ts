@@ -96,30 +96,31 @@ export class Batch {
     if (end.how === 'finished') return this.#settle(runs, app, end.isJUnits);
     const culprit = end.running || last?.missing.length ? last : runs.length === 1 ? runs[0] : undefined;
     if (culprit) throw this.#blame(culprit, end, app);
-    await this.#lookForCulprit(runs, last, end, app);
+    const next = runs.slice(last ? runs.indexOf(last) + 1 : 0).filter(({ isSilent }) => isSilent);
+    let isExplained = false;
+    try {
+      isExplained = await this.#diesAgain(next, last === undefined);
+    } finally {
+      // Also if the search is cut short, since nothing else would tell of this death.
+      if (last && !isExplained) this.#blame(last, end, app);
+    }
+    const outside = { ...end.blame, durationMs: 0, device: this.#terms.session.device.serial };
+    throw new Over({ kind: 'ended', how: 'died', ...(!last && !isExplained && { outside }) });
   }
 
   /**
-   * The process died between two classes, and nothing tells whether in the tear-down of one or the set-up of the next.
-   * So the next get a process each, until one dies again or runs a test. Before the first test, it may have been any.
+   * A process died between two classes, and nothing tells whether in the tear-down of one or the set-up of the next.
+   * So the next get a process each, until one dies before its tests, or runs one. At the start, it may have been any.
    */
-  async #lookForCulprit(runs: JobRun[], last: JobRun | undefined, death: Death, app: AppLog): Promise<never> {
-    let ending: unknown;
-    try {
-      for (const run of runs.slice(last ? runs.indexOf(last) + 1 : 0).filter(({ isSilent }) => isSilent)) {
-        const alone = await this.#start([run], false);
-        if (alone.end.how === 'died') ending = this.#blame(run, alone.end, alone.app);
-        else await this.#settle([run], alone.app, alone.end.isJUnits);
-        if (ending && !run.hasRunTests) throw ending as Over;
-        if (ending || (last && run.hasRunTests)) break;
-      }
-    } catch (error) {
-      if (error === ending) throw error;
-      ending = error;
+  async #diesAgain(runs: JobRun[], mayBeAny: boolean): Promise<boolean> {
+    for (const run of runs) {
+      const { end, app } = await this.#start([run], false);
+      if (end.how === 'died') this.#blame(run, end, app);
+      else await this.#settle([run], app, end.isJUnits);
+      if (end.how === 'died' && !run.hasRunTests) return true;
+      if (run.hasRunTests && !mayBeAny) break;
     }
-    const outside = { ...death.blame, durationMs: 0, device: this.#terms.session.device.serial };
-    const own = last ? this.#blame(last, death, app) : new Over({ kind: 'ended', how: 'died', outside });
-    throw ending && !(ending instanceof Over) ? (ending as Error) : own;
+    return false;
   }
 
   #blame(run: JobRun, { blame, running }: Pick<Death, 'blame' | 'running'>, app: AppLog): Over {
@@ -164,7 +165,7 @@ export class Batch {
   }
 
   #extentOf(run: JobRun): 'wholly' | 'partly' {
-    return this.#requests.get(run)?.isPart && run.hasRunTests ? 'partly' : 'wholly';
+    return this.#requests.get(run)?.isPart ? 'partly' : 'wholly';
   }
 
   /** A death is charged to the first of the jobs. */

@@ -33,6 +33,9 @@ interface Installation {
   isUtility: boolean;
 }
 
+/** By device and package. Two modules may install the same one, as the dynamic features of an app do. */
+const lastInstallers = new Map<string, Installer>();
+
 /** Puts a run's APKs on one device, and takes away those that were not there before. It outlasts a loss of the device. */
 export class Installer {
   readonly #terms: InstallTerms;
@@ -66,6 +69,7 @@ export class Installer {
       signal.throwIfAborted();
       const { packageName } = parts[0];
       const isUtility = utilities.includes(parts[0]);
+      lastInstallers.set(`${session.device.serial} ${packageName}`, this);
       // An option such as -g has its effect only through an install.
       const mayReuse = known.has(packageName) && (isUtility || installOptions.length === 0);
       if (mayReuse && (await isInstalled(session, user, parts))) continue;
@@ -73,6 +77,10 @@ export class Installer {
       const options = [...common, ...(isUtility ? ofUtility : [...abiWords, ...installOptions])];
       await this.#installOne(session, { parts, options, wasThere, isUtility }, signal);
     }
+  }
+
+  isDisplacedOn(serial: string): boolean {
+    return this.#terms.testApks.apks.some(({ packageName }) => lastInstallers.get(`${serial} ${packageName}`) !== this);
   }
 
   /** Never throws for a device that is gone. */

@@ -91,6 +91,8 @@ export class InstrumentationExecutor implements DeviceExecutor {
   async start(lane: number, signal: AbortSignal, need?: Need): Promise<Worker> {
     if (need !== 'instrumentation' || this.#connection === undefined) return this.#plain.start(lane, signal, need);
     const { app, log } = await unlessAborted(signal, this.#connection.ready);
+    if (this.#installer.isDisplacedOn(this.place))
+      await this.#installer.install(app.session, app.user, app.removalOfLeftovers, signal);
     const { testApks, settings, saveCrashReport, options, hasBuilder, wholeModule } = this.#context;
     const traits = wholeModule?.some(({ conditional }) => conditional) ? await this.traits() : undefined;
     const terms: BatchTerms = {

@@ -4,6 +4,7 @@ import { dirname, join, parse, posix, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { DeviceLostError } from '../../adb/device.js';
 import { pullFile } from '../../adb/files.js';
+import { runShell } from '../../adb/shell.js';
 import { messageOf } from '../../core/errors.js';
 import { quote, quoteAll } from '../../core/shell-quote.js';
 import { methodName, simpleName, type TestId } from '../../core/test-id.js';
@@ -83,7 +84,7 @@ export class TestOutput {
     if (this.#roots.length === 0) return [];
     const describe = `stat -c ${quote('%Y %y|%s|%n')}`;
     const script = `find ${quoteAll(this.#roots)} -type f -exec ${describe} {} + 2>/dev/null`;
-    return (await this.#session.ask(script)).split('\n');
+    return (await runShell(this.#session.device, script)).output.split('\n');
   }
 
   async #fetch(source: string, name: string): Promise<string | undefined> {

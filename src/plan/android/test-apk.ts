@@ -19,6 +19,10 @@ export function hasTestApk(archives: ManifestFacts[]): boolean {
   return archives.some(({ manifest }) => manifest?.instrumentation);
 }
 
+export function instrumentsAll(archives: ManifestFacts[], { instrument, instrumentNeeded }: InstrumentChoice): boolean {
+  return instrument === true && !instrumentNeeded && hasTestApk(archives);
+}
+
 /** Undefined for code that has no runner of its own. */
 export function testApkRequest(
   archives: ManifestFacts[],
@@ -27,7 +31,7 @@ export function testApkRequest(
 ): TestApkRequest | undefined {
   if (!hasTestApk(archives)) return undefined;
   return {
-    instrumentsAll: options.instrument === true && !options.instrumentNeeded,
+    instrumentsAll: instrumentsAll(archives, options),
     hasRunnerBuilder: runnerArguments(inEffect).has('runnerBuilder'),
     // One that is missing gets its error where traces are restored.
     mappings: (options.mapping ?? []).filter(existsSync).map((path) => ({ path, hash: hashFile(path) })),

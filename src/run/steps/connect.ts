@@ -7,6 +7,7 @@ import type { Collector } from '../../execute/collector.js';
 import type { DeviceExecutor } from '../../execute/executor.js';
 import { ModulesExecutor } from '../../execute/modules-executor.js';
 import { runnerSettings, type RunnerSettings } from '../../execute/runner/settings.js';
+import { instrumentsAll } from '../../plan/android/test-apk.js';
 import type { Plan } from '../../plan/plan.js';
 import { junitNeeds } from '../../session/junit-needs.js';
 import type { Session } from '../../session/session.js';
@@ -50,7 +51,7 @@ export class Connector {
     const [module, another] = modules;
     // A watch's planner is warm, a debugged VM waits for its user, and the rest is too much work to risk doing twice.
     const isCostly = options.mode === 'aot' || pushes.length > 0 || module.files || another;
-    if (this.#isResident || this.#context.debugger || isCostly) return;
+    if (this.#isResident || this.#context.debugger || isCostly || instrumentsAll(module.archives, options)) return;
     // Whatever goes wrong here goes wrong again in the ordinary way, after any error of the plan's.
     await within(
       MAX_WAIT_FOR_WARM_UP_MS,
