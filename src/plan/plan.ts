@@ -56,15 +56,22 @@ export interface JUnitFound {
  * What scheduling and sharding never split: a top-level class with its `@Nested` classes, or a suite whose own set-up
  * has to surround its members.
  */
-export interface Unit {
+export type Unit = UnitBase & OneOf<PlainSpec | TreeSpec | ForJUnit>;
+
+/** Any of a union's keys can be read, and is undefined in the other members. */
+type OneOf<Each, All = Each> = Each extends unknown
+  ? Each & { [Key in Exclude<KeyIn<All>, keyof Each>]?: undefined }
+  : never;
+type KeyIn<Union> = Union extends unknown ? keyof Union : never;
+
+interface UnitBase {
   /** That class's or suite's binary name. A class with tests of both frameworks has a unit for each. */
   name: string;
   /** Never cached. */
   module?: string;
   /** `junit4` takes in JUnit 3, and `platform` any engine of the JUnit Platform. */
   framework: 'platform' | 'junit4';
-  runner: RunnerName;
-  /** Why it gets that runner. */
+  /** Why it gets its runner. */
   reason: string;
   /** `ordered` is explicitly so; `shared` is `PER_CLASS` with no explicit order. Both are replayed after a crash. */
   state: 'independent' | 'shared' | 'ordered';
@@ -75,6 +82,24 @@ export interface Unit {
   opaque: boolean;
   /** True if the selection leaves out some of its tests. Otherwise JUnit runs whatever it finds in `roots`. */
   partial: boolean;
+  /** The tests that Android's filters may rule out on a device. */
+  conditional?: ConditionalTest[];
+}
+
+/** One class of plain tests. */
+interface PlainSpec {
+  runner: 'spec';
+  spec: SpecPlan;
+}
+
+/** A class and its `@Nested` classes, with all their tests, selected or not. */
+interface TreeSpec {
+  runner: 'spec';
+  specTree: TreeClass[];
+}
+
+export interface ForJUnit {
+  runner: Exclude<RunnerName, 'spec'>;
   /** Present if it is partial and its unseen tests are selected: all runs but these. An empty name is a whole class. */
   leftOut?: TestId[];
   /** What narrows its unseen tests. Only the run can apply it. */
@@ -93,18 +118,12 @@ export interface Unit {
   filtered?: boolean;
   /** Set if only Instrumentation is to run it. */
   instrumentation?: Instrumented;
-  /** The tests that Android's filters may rule out on a device. */
-  conditional?: ConditionalTest[];
   /** Marked `@RunWith(AndroidJUnit4)`, and run as plain JUnit 4. */
   plainJUnit4?: boolean;
   /** A suite's `@ConfigurationParameter`s. */
   configuration?: [key: string, value: string][];
   /** A Platform suite's `@BeforeSuite` and `@AfterSuite` methods. */
   suiteHooks?: { before: MethodRef[]; after: MethodRef[] };
-  /** For `spec`, if the unit is one class of plain tests. */
-  spec?: SpecPlan;
-  /** For `spec` otherwise: the class and its `@Nested` classes, with all their tests, selected or not. */
-  specTree?: TreeClass[];
 }
 
 /** A test that a suite makes of another class gets the prefix if it was built by hand, or another suite could make it. */
@@ -155,8 +174,7 @@ export const VINTAGE = 'junit-vintage';
 
 /** Whether a launcher of the JUnit Platform runs it. */
 export function isLaunched({ runner, framework, engines, instrumentation }: Unit): boolean {
-  const isForPlatform = runner === 'console' || framework === 'platform' || engines?.id === VINTAGE;
-  return isForPlatform && runner !== 'spec' && !instrumentation;
+  return (framework === 'platform' || engines?.id === VINTAGE) && runner !== 'spec' && !instrumentation;
 }
 
 /** Whether it is part of its VM's one test plan. A suite with settings has its own, as under the suite engine. */

@@ -7,7 +7,7 @@ import { groupBy, unique } from '../core/collections.js';
 import type { Catalog } from './discovery/catalog.js';
 import { idleEngines } from './discovery/engines.js';
 import { memoize } from './memoize.js';
-import { VINTAGE, type MethodRef, type PlannedClass, type PlanRequest, type Unit } from './plan.js';
+import { VINTAGE, type ForJUnit, type MethodRef, type PlannedClass, type PlanRequest, type Unit } from './plan.js';
 import type { Expansion } from './suites/expansion.js';
 import { memberNamingOf } from './suites/member-names.js';
 import { holdersOf, type Reach } from './suites/reach.js';
@@ -50,89 +50,87 @@ export class UnitBuilder {
   }
 
   build(group: Group, configuration: [string, string][]): Unit {
-    const { name, framework, reaches, cause } = group;
+    const { name, framework, reaches } = group;
     const holders = unique(reaches.flatMap(holdersOf));
     const classes = reaches.flatMap((reach) => this.#plannedClasses(reach));
     const byRoot = groupBy(reaches, (reach) => junit4HolderOf(reach)?.name ?? reach.tree.name);
-    const hooks = holders.flatMap((suite) => suite.hooks ?? []);
-    const before: MethodRef[] = hooks.flatMap((it) => it.before);
     const unselected = [...byRoot.values()].flatMap((same) => this.#unselected(same));
     const partial = unselected.length > 0;
-    const isOpen = reaches.some(({ tests }) => tests.at(-1)?.name === UNSEEN);
-    const unseenSelection = reaches.reduce<Unit['unseenSelection'] & {}>(
-      (all, it) => ({ ...all, ...it.unseenSelection }),
-      {},
-    );
     const { classPath } = this.#catalog.context;
     const conditional = mayHaveConditions(classPath) ? reaches.flatMap((it) => conditionalTestsIn(it, classPath)) : [];
-    return {
+    const base = {
       name,
       framework,
-      ...this.#chooseRunner(group, holders[0], configuration),
       state: STATES.find((state) => classes.some(([testClass]) => testClass.state === state)) ?? 'independent',
       classes: classes.map(([, planned]) => planned),
       roots: [...byRoot.keys()],
       opaque: reaches.some(({ tree }) => tree.opaque) || holders.some((suite) => suite.opaque),
       partial,
+      ...(conditional.length > 0 && { conditional }),
+    };
+    const spec = this.#declineOf(group, holders[0], configuration) ?? reaches[0]?.tree.planSpec() ?? '';
+    if (Array.isArray(spec)) return { ...base, runner: 'spec', reason: 'it has no extensions', specTree: spec };
+    if (typeof spec !== 'string')
+      return { ...base, runner: 'spec', reason: 'it has only plain tests and lifecycle methods', spec };
+    const isOpen = reaches.some(({ tests }) => tests.at(-1)?.name === UNSEEN);
+    return {
+      ...base,
+      reason: spec,
+      ...this.#forJUnit(group, holders),
       ...(partial && isOpen && { leftOut: leftOutOf(unselected, classes) }),
+      ...(configuration.length > 0 && { configuration }),
+    };
+  }
+
+  #forJUnit(group: Group, holders: Suite[]): ForJUnit {
+    const { name, framework, reaches, cause } = group;
+    const hooks = holders.flatMap((suite) => suite.hooks ?? []);
+    const before: MethodRef[] = hooks.flatMap((it) => it.before);
+    const unseenSelection = reaches.reduce<Unit['unseenSelection'] & {}>(
+      (all, it) => ({ ...all, ...it.unseenSelection }),
+      {},
+    );
+    const runner = this.#request.runner === 'console' && !isPlainJUnit4(group) ? 'console' : 'junit';
+    const isLaunched = framework === 'platform' || runner === 'console' || this.#watcherOf(group) !== undefined;
+    const hides = reaches.some(({ tree }) => tree.hidesNames) || holders.some(({ opaque }) => opaque);
+    return {
+      runner,
       ...(Object.keys(unseenSelection).length > 0 && { unseenSelection }),
-      ...(framework === 'platform' ? this.#enginesOf(reaches) : this.#vintageFor(group)),
+      ...(isLaunched && this.#enginesOf(group)),
+      ...(isLaunched && this.#catalog.context.platform.hasOwnFilter && { filtered: true }),
       ...(reaches.every(({ tree }) => tree.tentative) && { tentative: true }),
       ...(reaches.some((reach) => reach.speculative) && { speculative: true }),
-      ...((framework === 'platform' || this.#vintageFor(group).engines) &&
-        this.#catalog.context.platform.hasOwnFilter && { filtered: true }),
       ...(framework === 'junit4' &&
-        (reaches.some(({ tree }) => tree.hidesNames) || holders.some(({ opaque }) => opaque)) && {
-          mayHoldClasses: true,
-          memberNaming: memberNamingOf(this.#catalog, name),
-        }),
+        hides && { mayHoldClasses: true, memberNaming: memberNamingOf(this.#catalog, name) }),
       ...(cause && { instrumentation: this.#routing.instrumented(cause, name, reaches) }),
-      ...(conditional.length > 0 && { conditional }),
-      ...(reaches.some(({ tree }) => tree.plainJUnit4) && { plainJUnit4: true }),
-      ...(configuration.length > 0 && { configuration }),
+      ...(isPlainJUnit4(group) && { plainJUnit4: true }),
       ...(hooks.length > 0 && { suiteHooks: { before, after: hooks.toReversed().flatMap((it) => it.after) } }),
     };
   }
 
-  #enginesOf([reach, another]: Reach[]): Pick<Unit, 'engines'> {
+  #enginesOf({ framework, reaches: [reach, another] }: Group): Pick<Unit, 'engines'> {
+    if (framework === 'junit4') return { engines: { id: VINTAGE, idle: idleEngines(this.#catalog.context) } };
     const idle = another || reach?.tree.opaque ? [] : idleEngines(this.#catalog.context);
     const engines = (!another && reach?.tree.engines) || (idle.length > 0 && { idle });
     return engines ? { engines } : {};
   }
 
   /** Under a build, the Platform's listeners and filters see JUnit 4's tests too. */
-  #vintageFor({ reaches }: Group): Pick<Unit, 'engines'> {
-    const { context } = this.#catalog;
-    const isSeen = context.platform.watchesJUnit4 && !reaches.some(({ tree }) => tree.plainJUnit4);
-    const idle = idleEngines(context);
-    if (isSeen && this.#request.runner !== 'spec') return { engines: { id: VINTAGE, idle } };
-    return this.#request.runner === 'console' ? { engines: { idle } } : {};
+  #watcherOf(group: Group): string | undefined {
+    return group.framework === 'junit4' && !isPlainJUnit4(group)
+      ? this.#catalog.context.platform.watchesJUnit4
+      : undefined;
   }
 
-  #chooseRunner(
-    group: Group,
-    holder: Suite | undefined,
-    configuration: [string, string][],
-  ): Pick<Unit, 'runner' | 'reason' | 'spec' | 'specTree'> {
-    const { reaches, cause, framework } = group;
+  /** What keeps `spec` from the group, whatever its classes are like. */
+  #declineOf(group: Group, holder: Suite | undefined, configuration: [string, string][]): string | undefined {
     const { runner } = this.#request;
-    if (runner === 'console' && reaches.some(({ tree }) => tree.plainJUnit4)) {
-      return { runner: 'junit', reason: 'ConsoleLauncher would start AndroidJUnit4, which needs Instrumentation' };
+    if (runner === 'console' && isPlainJUnit4(group)) {
+      return 'ConsoleLauncher would start AndroidJUnit4, which needs Instrumentation';
     }
-    if (runner === 'junit' || runner === 'console') return { runner, reason: `--runner ${runner}` };
+    if (runner === 'junit' || runner === 'console') return `--runner ${runner}`;
     const configured = configuration.length > 0 ? 'its suite sets configuration parameters' : undefined;
-    const isWatched = framework === 'junit4' && this.#vintageFor(group).engines !== undefined;
-    const watched = isWatched ? this.#catalog.context.platform.watchesJUnit4 : undefined;
-    const spec =
-      (cause && describeCause(cause)) ??
-      holder?.holdsBecause ??
-      configured ??
-      watched ??
-      reaches[0]?.tree.planSpec() ??
-      '';
-    if (typeof spec === 'string') return { runner: 'junit', reason: spec };
-    if (Array.isArray(spec)) return { runner: 'spec', reason: 'it has no extensions', specTree: spec };
-    return { runner: 'spec', reason: 'it has only plain tests and lifecycle methods', spec };
+    return (group.cause && describeCause(group.cause)) ?? holder?.holdsBecause ?? configured ?? this.#watcherOf(group);
   }
 
   /** What else JUnit would find under the root that these share. */
@@ -181,6 +179,10 @@ export class UnitBuilder {
       `${simpleName(className)} is ordered, so the tests before the selected ones are replayed, unreported; --no-replay turns that off`,
     );
   }
+}
+
+function isPlainJUnit4({ reaches }: Group): boolean {
+  return reaches.some(({ tree }) => tree.plainJUnit4);
 }
 
 /** JUnit 4 gets such a suite itself, while the Platform always gets the members. */

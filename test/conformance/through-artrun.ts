@@ -33,7 +33,7 @@ function verdictsOf(results: TestResult[]): Verdict[] {
     .filter(({ verdict, reason }) => verdict !== 'not-run' || reason !== "its class's set-up failed")
     .map(({ className, name, scope, verdict, reason, failures: [failure] = [] }) => ({
       className,
-      method: scope ? WHOLE_CLASS : methodName(name),
+      method: scope ? WHOLE_CLASS : methodName(name).replace(/^.* > /, ''),
       verdict,
       cause: failure ? `${failure.type}: ${failure.message}` : (reason ?? ''),
     }));

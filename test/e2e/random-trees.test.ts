@@ -124,7 +124,7 @@ describe.each(range(SEEDS).map((index) => FIRST_SEED + index))('seed %i', (seed)
 
   test('an excluded test is left out, and all that is neither it nor inside it stays', async () => {
     await wholeRun();
-    const excluded = whole.results.filter(({ scope, unit }) => !scope && !unit.includes('Suite') && random(12) === 0);
+    const excluded = whole.results.filter(({ scope }) => !scope && random(12) === 0);
     const names = excluded.map(({ name }) => withoutCaseIndex(name));
     const run = await underArtrun(seed, ...names.flatMap((name) => ['--exclude', name]));
     const isLeft = ({ name }) =>

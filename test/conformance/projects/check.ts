@@ -42,7 +42,7 @@ function onJvm(onArt: TestResult[], { differences }: JvmCompared): Case[] {
   const same = onArt.filter((result) => !differing.has(fullTestName(result)));
   return [...same, ...differences.flatMap(({ test, jvm }) => (jvm ? { ...test, verdict: jvm.verdict } : []))].map(
     ({ className, name, verdict }) => ({
-      ...{ className, name: methodName(name) },
+      ...{ className, name: methodName(name).replace(/^[\w.$]+ > (?=test)/, '') },
       verdict: verdict === 'passed' || verdict === 'skipped' ? verdict : 'failed',
     }),
   );

@@ -34,7 +34,11 @@ export async function compareCoverage(library: Library, serial: string): Promise
   const differing = (await artrun('--compare-jvm')).flatMap((it) => (it.type === 'jvm-compared' ? it.differences : []));
   const isOfClass = (name: string): boolean => ['initializationError', 'executionError'].includes(name);
   const leftOut = [
-    ...new Set(differing.map(({ test }) => `${test.className}#${isOfClass(test.name) ? '*' : methodName(test.name)}`)),
+    ...new Set(
+      differing.map(
+        ({ test }) => `${test.className}#${isOfClass(test.name) ? '*' : methodName(test.name).replace(/^.* > /, '')}`,
+      ),
+    ),
   ];
 
   const excludes = leftOut.flatMap((test) => ['--exclude', test.replace('#', '.')]);

@@ -88,7 +88,7 @@ describe('spec', () => {
   });
 
   test('takes an AndroidJUnit4 class as plain JUnit 4', async () => {
-    expect(await unitOf(apk, 'Studio')).toMatchObject({ runner: 'spec', plainJUnit4: true, opaque: false });
+    expect(await unitOf(apk, 'Studio')).toMatchObject({ runner: 'spec', opaque: false });
   });
 });
 

@@ -3,8 +3,11 @@ package dev.artrun.runner;
 /** Gradle's --tests patterns, as src/plan/selection/test-patterns.ts reads them, for tests that only a run can name. */
 final class Patterns {
   private final String[] patterns;
+  /** As for NameList. */
+  private final String memberPrefix;
 
-  Patterns(String[] patterns) {
+  Patterns(String[] patterns, String memberPrefix) {
+    this.memberPrefix = memberPrefix;
     this.patterns = patterns;
   }
 
@@ -16,6 +19,7 @@ final class Patterns {
   boolean match(TestName test) {
     for (TestName node = test; !isEmpty() && node != null; node = node.parent) {
       if (match(node.className, "") || node.method != null && match(node.className, "." + node.method)) return true;
+      if (memberPrefix != null && match(node.className, "." + memberPrefix + node.method)) return true;
     }
     return false;
   }

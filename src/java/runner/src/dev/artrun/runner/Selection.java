@@ -35,8 +35,8 @@ public final class Selection {
     only = job.has("open") ? null : new NameList(job.list("only"), job.list("unseen"), job.text("memberPrefix"));
     leftOut = new NameList(job.list("leftOut"), NONE, job.text("memberPrefix"));
     replay = new NameList(job.list("replay"), NONE, null);
-    filters = new Patterns(job.list("filters"));
-    excludes = new Patterns(job.list("excludes"));
+    filters = new Patterns(job.list("filters"), job.text("memberPrefix"));
+    excludes = new Patterns(job.list("excludes"), job.text("memberPrefix"));
     again = new TreeSet<>(Arrays.asList(job.list("again")));
     never = new HashSet<>(Arrays.asList(job.list("never")));
     past = new HashSet<>(Arrays.asList(job.list("skip")));
