@@ -58,6 +58,11 @@ describe("the module's runner", () => {
     expect(outcome.verdicts).toContain('ThreadTest#t passed');
   });
 
+  test('that dies in a test after a failed assumption of another class blames the test', async () => {
+    const outcome = await run(['-e', 'die=group', ...classes('GroupTest')]);
+    expect(problems(outcome), outcome.text).toEqual([expect.stringMatching(/^GroupTest\$\w+#t crashed$/)]);
+  });
+
   test('that dies as it starts leaves no class green', async () => {
     const outcome = await run(['-e', 'die=start', ...classes('ATest', 'BTest')]);
     expect(outcome.verdicts).toEqual(

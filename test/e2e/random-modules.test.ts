@@ -80,7 +80,11 @@ describe.each(['1.5', '1.6', '1.7'])('with AndroidJUnitRunner %s', (version) => 
     test('a test that ends the process costs no other its verdict', async () => {
       const pairs = [`seed=${seed}`, `notClass=${SUITE_NAMES.join()}`];
       const [theirs, ours] = [await bare(pairs), await run([...pairs, 'dies=on'])];
-      expect(withoutSkips(linesOf(ours))).toEqual(withoutSkips(theirs));
+      // A tear-down cannot follow the last test of its class if that has ended the process.
+      const crashed = ours.results.filter(({ verdict }) => verdict === 'crashed').map(({ className }) => className);
+      const isSure = (line) =>
+        !crashed.some((name) => [name, name.split('$')[0]].some((it) => line === `${it} failed`));
+      expect(withoutSkips(linesOf(ours)).filter(isSure)).toEqual(withoutSkips(theirs).filter(isSure));
       expect(ours.events.at(-1).totals.crashed).toBeGreaterThan(0);
     });
   });

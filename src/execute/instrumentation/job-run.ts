@@ -77,14 +77,15 @@ export class JobRun {
     turns.add(this.job, () => (this.#running === running && this.#wants(running) ? asides([event]) : []));
   }
 
-  /** Ends the running test, or else the class. */
+  /** Ends the running test, or a class. What the log tells of a class may come while a test is still running. */
   finish(test: Named, outcome: Blame, app: AppLog, isFatal = false): void {
-    const running = this.#running;
-    this.#running = undefined;
+    const running = test.given === undefined ? undefined : this.#running;
     const durationMs = running ? Math.round(performance.now() - this.#since) : 0;
     const attempt = { ...outcome, durationMs, device: this.#terms.device };
-    if (running) this.#finishTest(running, test, attempt, app, isFatal);
-    else if (outcome.verdict !== 'passed') this.#finishClass(test.className, attempt, app, isFatal);
+    if (running) {
+      this.#running = undefined;
+      this.#finishTest(running, test, attempt, app, isFatal);
+    } else if (outcome.verdict !== 'passed') this.#finishClass(test.className, attempt, app, isFatal);
   }
 
   /** For a test that never started. */
