@@ -64,7 +64,7 @@ type OneOf<Each, All = Each> = Each extends unknown
   : never;
 type KeyIn<Union> = Union extends unknown ? keyof Union : never;
 
-interface UnitBase {
+export interface UnitBase {
   /** That class's or suite's binary name. A class with tests of both frameworks has a unit for each. */
   name: string;
   /** Never cached. */

@@ -7,7 +7,15 @@ import { groupBy, unique } from '../core/collections.js';
 import type { Catalog } from './discovery/catalog.js';
 import { idleEngines } from './discovery/engines.js';
 import { memoize } from './memoize.js';
-import { VINTAGE, type ForJUnit, type MethodRef, type PlannedClass, type PlanRequest, type Unit } from './plan.js';
+import {
+  VINTAGE,
+  type ForJUnit,
+  type MethodRef,
+  type PlannedClass,
+  type PlanRequest,
+  type Unit,
+  type UnitBase,
+} from './plan.js';
 import type { Expansion } from './suites/expansion.js';
 import { memberNamingOf } from './suites/member-names.js';
 import { holdersOf, type Reach } from './suites/reach.js';
@@ -58,7 +66,7 @@ export class UnitBuilder {
     const partial = unselected.length > 0;
     const { classPath } = this.#catalog.context;
     const conditional = mayHaveConditions(classPath) ? reaches.flatMap((it) => conditionalTestsIn(it, classPath)) : [];
-    const base = {
+    const base: Omit<UnitBase, 'reason'> = {
       name,
       framework,
       state: STATES.find((state) => classes.some(([testClass]) => testClass.state === state)) ?? 'independent',
