@@ -28,7 +28,9 @@ class ArtrunAndroidModule {
     /** `use` gets each variant, with its device tests and its own APKs' folder, either of which may be null. */
     static void eachVariant(Project project, String kind, Closure use) {
         def components = project.extensions.findByName('androidComponents')
-        if (!components?.respondsTo('finalizeDsl')) throw new GradleException('artrun needs version 7 or later of the Android Gradle plugin')
+        if (!['finalizeDsl', 'onVariant'].any { components?.respondsTo(it) }) {
+            throw new GradleException('artrun needs version 7 or later of the Android Gradle plugin')
+        }
         def codeByVariant = project.ext.artrunApks = [:]
         def add = { variant ->
             def code = kind == 'library' ? null : kind == 'test' ? optional(variant, 'testedApks') : apksOf(variant)
@@ -59,10 +61,10 @@ class ArtrunAndroidModule {
         facts + [
             apkFolders: apkFolders*.singleFile*.path,
             hasTests: testClasses == null || !testClasses.empty,
-            deviceTests: settings?.plus(
+            deviceTests: settings == null ? null : settings + [
                 runnerArguments: runnerArguments.get().collect { name, value -> [name.toString(), value.toString()] },
                 utilityApks: utilityApks.files.findAll { it.name.endsWith('.apk') }*.path,
-            ),
+            ],
         ]
     }
 
