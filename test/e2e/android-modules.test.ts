@@ -296,7 +296,13 @@ describe('JUnit 5', () => {
 
   test('runs in one process under the names of a direct run, and a failure that its runner drops is not green', async () => {
     const outcome = await five();
-    expect(outcome.verdicts.toSorted(), outcome.text).toEqual([...MORE, ...ROWS, 'SetUpTest#t not-run']);
+    expect(outcome.verdicts.toSorted(), outcome.text).toEqual([
+      ...MORE,
+      ...ROWS,
+      'SetUpTest#t not-run',
+      'WordyTest#it works passed',
+      'WordyTest#works skipped',
+    ]);
     expect([outcome.status, processesOf(outcome)]).toEqual([1, 1]);
   });
 

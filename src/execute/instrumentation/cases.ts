@@ -25,6 +25,8 @@ export class Cases {
   /** The planned names for each way to call a test. Two tests may have one display name. */
   readonly #methods = new Map<string, string[]>();
   readonly #counts = new Map<string, number>();
+  /** The runner's names for the tests that have started and fit no planned one. */
+  readonly #strangers: string[] = [];
   readonly #seenMethods = new Set<string>();
   /** Jupiter counts its cases from 1, and JUnit 4 from 0. */
   readonly #firstIndex: number;
@@ -90,10 +92,17 @@ export class Cases {
     return methods?.find((method) => !this.#counts.has(idOf(className, method))) ?? methods?.at(-1);
   }
 
+  /** Whether a test that no plan knows has run under this name, or as a case of it. */
+  hasRunAsStranger(className: string, listed: string): boolean {
+    const id = idOf(className, listed);
+    return this.#strangers.some((name) => name === id || name.startsWith(`${id} - `));
+  }
+
   /** The case that has just started. One that nobody expected gets the next position. */
   take(className: string, given: string): Case {
     const taken = this.#takeAwaited(className, given) ?? this.#next(className, given);
     this.#seenMethods.add(idOf(className, taken.method));
+    if (!this.#methods.has(idOf(className, taken.method))) this.#strangers.push(idOf(className, given));
     this.#last = taken;
     return taken;
   }

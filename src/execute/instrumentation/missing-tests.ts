@@ -6,6 +6,7 @@ import type { Named } from './run-reader.js';
 
 const notRun = (reason: string): Blame => ({ verdict: 'not-run', reason });
 const LEFT_OUT: Blame = { verdict: 'skipped', reason: "the module's runner leaves it out" };
+const RENAMED: Blame = { verdict: 'skipped', reason: "the module's runner reports it under another name" };
 const LOST = notRun('the runner listed it, and then did not run it');
 const NOT_LOADED = notRun('the runner passed over its class, which does not load; the log says why');
 const SWALLOWED = notRun(`${LOST.reason}; android-junit5 does not tell of a failed @BeforeAll or source of arguments`);
@@ -36,12 +37,17 @@ export function settlePlatform(run: JobRun, app: AppLog, listing: Named[], hasBu
     return run.finish({ className: run.unit.name }, NO_PLATFORM, app);
   const methods = own.map(({ className: reported, given = '' }) => {
     const className = run.cases.plannedClassOf(reported);
-    return { className, name: run.cases.plannedAs(className, given) };
+    return {
+      className,
+      name: run.cases.plannedAs(className, given),
+      hasRun: run.cases.hasRunAsStranger(className, given),
+    };
   });
   for (const each of run.missing) {
     const { className, name } = each.test;
     // A name that the plan does not know may be that of any test.
-    const mayBeListed = methods.some((it) => it.className === className && (it.name ?? name) === name);
-    run.passOver(each, mayBeListed ? SWALLOWED : app.notLoaded.has(className) ? NOT_LOADED : LEFT_OUT);
+    const listed = methods.filter((it) => it.className === className && (it.name ?? name) === name);
+    if (listed.length > 0) run.passOver(each, listed.every(({ hasRun }) => hasRun) ? RENAMED : SWALLOWED);
+    else run.passOver(each, app.notLoaded.has(className) ? NOT_LOADED : LEFT_OUT);
   }
 }
