@@ -4,7 +4,7 @@ import type { Compilation } from '../build-answer.js';
 import { textOf, type Goal, type Project } from './answer.js';
 
 const PLAIN_PARAMETER =
-  /^((test)?(source|target|release)|debug|debuglevel|parameters|proc|compilerArgs|compilerArgument|show\w+|failOnWarning|optimize|verbose|fork|maxmem|meminitial|useIncrementalCompilation|staleMillis|createMissingPackageInfoClass|compilerVersion|encoding|debugFileName|fileExtensions)$/i;
+  /^((test)?(source|target|release)|debug|debuglevel|parameters|proc|compilerArgs|compilerArgument|show\w+|failOnWarning|optimize|verbose|fork|maxmem|meminitial|useIncrementalCompilation|staleMillis|createMissingPackageInfoClass|compilerVersion|encoding|debugFileName|fileExtensions|mojoExecution)$/i;
 const PHASE_WITH_CLASSES = /^((test-)?compile|process-(test-)?classes|test)$/;
 /** These make no class, and change none. */
 const LEAVES_CLASSES =
