@@ -1,12 +1,11 @@
 // Shows and saves a run of benchmarks as it goes, and decides its exit status.
-import { appendFileSync, realpathSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isFile } from '../build/files.js';
 import { ExitStatus, UserError } from '../core/errors.js';
 import { count } from '../core/words.js';
 import type { Profile } from '../events/measured.js';
 import { writeProfilePage } from '../report/html/html-profile.js';
-import { claimReportFile, writeReportFile } from '../report/report-file.js';
+import { claimReportFile, isSameFile, writeReportFile, type ReportFlag } from '../report/report-file.js';
 import type { Console } from '../report/terminal/console.js';
 import { profileLines } from '../report/terminal/measured-lines.js';
 import { oneLine, problemLines, shortPath } from '../report/terminal/problem.js';
@@ -101,12 +100,13 @@ export class BenchReport implements BenchListener {
 
   /** Also for a run that was cut short. */
   finish(): ExitStatus {
-    if (this.#plan === undefined) return ExitStatus.passed;
+    const plan = this.#plan;
+    if (plan === undefined) return ExitStatus.passed;
     const { baseline, runtimes } = this.#options;
     const { colors } = this.#console;
     const measured = this.#results.length;
     const failed = this.#cells.length - measured;
-    const unrun = this.#plan.cases.length * runtimes.length - this.#cells.length;
+    const unrun = plan.cases.length * runtimes.length - this.#cells.length;
     if (this.#cells.length > 0) this.#console.out(['', ...scoreTable(this.#cells, runtimes)].join('\n'));
     const pairings = baseline && this.#cells.length > 0 ? this.#showChanges(baseline) : [];
     this.#console.out('');
@@ -114,7 +114,7 @@ export class BenchReport implements BenchListener {
     for (const warning of this.#warnings) this.#warn(warning);
     if (measured > 0) for (const file of this.#resultFiles) this.#console.out(`result: ${oneLine(shortPath(file))}`);
 
-    const isRegressed = baseline?.failsOnRegression === true && pairings.some(failsGate);
+    const isRegressed = baseline?.failsOnRegression === true && pairings.some((it) => failsGate(it, plan, runtimes));
     const hasPassed = failed + unrun === 0 && !isRegressed;
     const totals = [`${measured} measured`, failed > 0 && `${failed} failed`, unrun > 0 && `${unrun} not run`];
     const summary = [...totals.filter((part) => part !== false), ...tally(pairings)].join(', ');
@@ -142,22 +142,18 @@ export class BenchReport implements BenchListener {
     this.#console.error(`warning: ${oneLine(warning)}`);
   }
 
-  #claim(file: string, flag: string): void {
+  #claim(file: string, flag: ReportFlag): void {
     this.#empty(file, flag);
     this.#resultFiles.add(file);
   }
 
-  #empty(file: string, flag: string): void {
+  #empty(file: string, flag: ReportFlag): void {
     // A run that failed or regressed would leave nothing to compare the next with.
     if (this.#options.baseline && isSameFile(file, this.#options.baseline.file)) {
       throw new UserError(`${flag} would overwrite the baseline`, 'write another file, and move it once you accept it');
     }
     claimReportFile(file, flag);
   }
-}
-
-function isSameFile(a: string, b: string): boolean {
-  return isFile(a) && isFile(b) && realpathSync.native(a) === realpathSync.native(b);
 }
 
 function tally(pairings: Pairing[]): string[] {

@@ -1,8 +1,9 @@
 // Pairs a run's results with those of a baseline.
 import { UserError } from '../core/errors.js';
+import { literalPattern } from '../core/literal-pattern.js';
 import { changeBetween, MIN_FORKS, type Change } from './change.js';
 import { forkTimes } from './fork-times.js';
-import type { Case, CaseName } from './harness.js';
+import type { BenchPlan, Case, CaseName } from './harness.js';
 import type { Runtime } from './runtime.js';
 import { caseKey, runtimeOf, titleOf, type JmhResult } from './result.js';
 
@@ -36,9 +37,37 @@ export function compare(baseline: JmhResult[], results: JmhResult[], tolerance: 
 }
 
 /** For --fail-on-regression, which must not pass what it could not judge. */
-export function failsGate(pairing: Pairing): boolean {
+export function failsGate(pairing: Pairing, plan: BenchPlan, runtimes: Runtime[]): boolean {
+  if (pairing.kind === 'missing')
+    return runtimes.includes(runtimeOf(pairing.result)) && isSelected(pairing.result, plan);
   if (pairing.kind !== 'compared') return pairing.kind === 'unlike';
   return pairing.change.verdict === 'slower' || pairing.change.interval === undefined;
+}
+
+/** Whether the command line would run it, if the code still had it. */
+function isSelected({ benchmark, mode, params = {} }: CaseName, plan: BenchPlan): boolean {
+  const { cases, includes = [], excludes = [], modes = [] } = plan;
+  const isRuledOut = ([name, value]: [string, string]): boolean =>
+    cases.some((it) => it.givenParams?.includes(name)) && !cases.some((it) => it.params?.[name] === value);
+  return (
+    (includes.length === 0 || includes.some((pattern) => finds(pattern, benchmark) ?? true)) &&
+    !excludes.some((pattern) => finds(pattern, benchmark)) &&
+    (modes.length === 0 || modes.includes(mode) || modes.includes('all')) &&
+    !Object.entries(params).some(isRuledOut)
+  );
+}
+
+/** Undefined for one of the few patterns that only Java reads. */
+function finds(pattern: string, text: string): boolean | undefined {
+  const [, flags, rest = pattern] = /^\(\?(i)\)(.*)/s.exec(pattern) ?? [];
+  try {
+    return new RegExp(
+      rest.replace(/\\Q(.*?)(\\E|$)/g, (_, quoted: string) => literalPattern(quoted)),
+      flags,
+    ).test(text);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Refuses, before anything is measured, a --fail-on-regression that could never find one. */

@@ -15,6 +15,8 @@ export interface CaseName {
 }
 
 export interface Case extends CaseName {
+  /** The names of those that `-p` sets. */
+  givenParams?: string[];
   generatedClass: string;
   threads: number;
   /** At least 1. */
@@ -29,6 +31,10 @@ export interface Case extends CaseName {
 
 export interface BenchPlan {
   cases: Case[];
+  /** What the command line selects by: regular expressions, and `-bm`. */
+  includes?: string[];
+  excludes?: string[];
+  modes?: string[];
   /** Set after an option such as `-l`, whose answer JMH has printed. */
   isAnswered?: boolean;
   stopsAtFailure?: boolean;

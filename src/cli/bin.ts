@@ -40,4 +40,9 @@ function finish(status: number): void {
   process.exit(status);
 }
 
+// Node exits once it has nothing left to wait for, also if a promise is still pending.
+process.exitCode = 1;
+process.once('beforeExit', () =>
+  process.stderr.write('error: artrun stopped before its command ended; this is a bug\n'),
+);
 void (load('./cli.cjs') as Cli).main(words).then(finish);

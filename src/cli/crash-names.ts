@@ -34,7 +34,7 @@ export async function restoreNames(
     .flatMap((hang) => hang.threads)
     .map(({ frames }) => ({ kind: 'native' as const, frames }));
   const symbols = [...options.symbols, ...built.flatMap((files) => files.symbols)];
-  (await symbolize([...findings.crashes, ...threads], symbols)).forEach(warn);
+  (await symbolize([...findings.crashes, ...threads], symbols)).forEach((message) => warn(message));
 }
 
 async function ofGradle({ options, flags }: Settings, request: ToolRequest, warn: Warn): Promise<DebugFiles[]> {

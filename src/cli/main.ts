@@ -1,8 +1,10 @@
 // The command line: runs its command, and turns any error into text and an exit status.
+import { existsSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 import { ExitStatus, UserError } from '../core/errors.js';
 import { errorText } from './error-text.js';
 import { flushOutput, outputLost, printMessage, watchOutput } from './output.js';
-import { parseCommandLine } from './parse.js';
+import { isHelpFlag, parseCommandLine } from './parse.js';
 
 export async function main(words: string[]): Promise<number> {
   watchOutput();
@@ -18,6 +20,12 @@ export async function main(words: string[]): Promise<number> {
 }
 
 async function runCommand(words: string[]): Promise<number> {
+  // Also a command line or a config that is refused is a run that could not start.
+  if (words[0] === 'test' && words.some((word) => word.startsWith('--out')) && !words.some(isHelpFlag)) {
+    const { out } = parseArgs({ args: words, strict: false, options: { out: { type: 'string' } } }).values;
+    if (typeof out === 'string' && existsSync(out))
+      (await import('../report/saved/run-folder-sink.js')).supersedeRun(out);
+  }
   const chosen = parseCommandLine(words);
   if (chosen === undefined) return (await import('./help.js')).answerWithHelp(words);
   const run = await chosen.command.load();

@@ -18,6 +18,10 @@ const CONFIGURATION = {
   'strip-aliased': true,
 };
 
+export function isHelpFlag(word: string): boolean {
+  return HELP_FLAGS.includes(word);
+}
+
 /** Undefined if the words ask for help, the version or completion. */
 export function parseCommandLine([name, ...words]: string[]): { command: CommandSpec; argv: Arguments } | undefined {
   if (name === undefined) throw new UserError('no command is given', 'see: artrun --help');
@@ -29,7 +33,7 @@ export function parseCommandLine([name, ...words]: string[]): { command: Command
   }
   const flags = flagsOf(command);
   const { joined, rest } = withValuesJoined(words, flags);
-  if (joined.some((word) => HELP_FLAGS.includes(word))) return undefined;
+  if (joined.some(isHelpFlag)) return undefined;
 
   const namesOf = (type: string): string[] => Object.keys(flags).filter((flag) => flags[flag]?.type === type);
   const alias = Object.entries(flags).flatMap(([flag, spec]) => (spec.alias ? [[flag, String(spec.alias)]] : []));

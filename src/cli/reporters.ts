@@ -3,9 +3,12 @@ import type { Sink } from '../events/sink.js';
 import { sinkOf, type Reporter } from '../report/reporter.js';
 import type { Console } from '../report/terminal/console.js';
 import { TerminalReporter, type LiveRun } from '../report/terminal/terminal.js';
-import type { CommandOptions } from './option-table.js';
+import type { CommandOptions, Options } from './option-table.js';
 
-export async function fileSinks({ junit, html }: Pick<CommandOptions, 'junit' | 'html'>): Promise<Sink[]> {
+export async function fileSinks(options: Options, projectFolder: string): Promise<Sink[]> {
+  const { junit, html } = options;
+  if (junit !== undefined || html !== undefined)
+    (await import('./report-paths.js')).checkReportPaths(options, projectFolder);
   const reporters: Reporter[] = [];
   if (junit !== undefined) reporters.push(new (await import('../report/junit/junit-xml.js')).JUnitXmlReporter(junit));
   if (html !== undefined) reporters.push(new (await import('../report/html/html.js')).HtmlReporter(html));

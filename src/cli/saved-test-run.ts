@@ -1,14 +1,14 @@
 // A run of tests with its folder and its report files: what `test`, `debug`, watch mode and the API share.
+import { withoutSecrets } from '../core/secrets.js';
 import { Sinks, type Sink } from '../events/sink.js';
 import { loadFeatures } from '../features/load-features.js';
 import type { Feature } from '../run/feature.js';
-import { RunFolderSink } from '../report/saved/run-folder-sink.js';
+import { RunFolderSink, supersedeRun } from '../report/saved/run-folder-sink.js';
 import type { TestRunEnvironment } from '../run/steps/context.js';
 import { runTests } from '../run/test-run.js';
 import { withConsoleSelectors } from './console-arguments.js';
 import type { Options } from './option-table.js';
 import { fileSinks } from './reporters.js';
-import { withoutSecrets } from './secrets.js';
 
 export type Surroundings = Omit<
   TestRunEnvironment,
@@ -23,8 +23,9 @@ export async function runAndSave(options: Options, streams: Sink[], surroundings
   const sinks = new Sinks();
   sinks.add(folder, ...streams);
   try {
+    supersedeRun(options.out);
     const runOptions = withConsoleSelectors(options);
-    sinks.add(...(await fileSinks(options)));
+    sinks.add(...(await fileSinks(options, surroundings.projectFolder)));
     return await runTests(runOptions, {
       ...surroundings,
       rerun: withoutSecrets(surroundings.rerun),

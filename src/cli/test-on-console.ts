@@ -1,4 +1,5 @@
 // One run of tests that is shown as it goes: what `test`, `debug` and watch mode share.
+import { hideInCommand } from '../core/secrets.js';
 import { openConsole, type Console } from '../report/terminal/console.js';
 import { visibleMessage } from '../report/visible-text.js';
 import type { Options } from './option-table.js';
@@ -10,8 +11,8 @@ export function consoleFor({ reporter }: Options): Promise<Console> {
   return openConsole(reporter === 'json' ? process.stderr : process.stdout);
 }
 
-export function traceFor({ verbose }: Options, console: Console): (command: string) => void {
-  return verbose ? (command) => console.error(visibleMessage(command)) : () => {};
+export function traceFor(options: Options, console: Console): (command: string) => void {
+  return options.verbose ? (command) => console.error(visibleMessage(hideInCommand(command, [options]))) : () => {};
 }
 
 export async function testOnConsole(

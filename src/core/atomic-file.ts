@@ -6,12 +6,12 @@ import { codeOf } from './errors.js';
 const HELD_OPEN = ['EPERM', 'EACCES', 'EBUSY'];
 const PATIENCE_MS = 5000;
 
-export function writeFileAtomically(path: string, content: string | Uint8Array): void {
+export function writeFileAtomically(path: string, content: string | Uint8Array, mode?: number): void {
   mkdirSync(dirname(path), { recursive: true });
   // Containers that share a folder also share their pids.
   const draft = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
   try {
-    writeFileSync(draft, content);
+    writeFileSync(draft, content, { mode });
     renamePatiently(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });

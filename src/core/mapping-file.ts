@@ -11,7 +11,7 @@ export async function readMappingId(path: string): Promise<string | undefined> {
     const cause = codeOf(error) === 'ENOENT' ? `no such file: ${path}` : `cannot read ${path} (${messageOf(error)})`;
     throw new UserError(cause, HINT);
   });
-  const first = head.split('\n').find((line) => !/^\s*(?:#|$)/.test(line));
+  const first = head.split(/[\r\n]/).find((line) => !/^\s*(?:#|$)/.test(line));
   if (first !== undefined && !first.includes(' -> ')) throw new UserError(`${path} is not a mapping`, HINT);
   return /^# pg_map_id: (\S+)/m.exec(head)?.[1];
 }
@@ -20,7 +20,7 @@ async function readHead(path: string): Promise<string> {
   const file = await open(path);
   try {
     const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES));
-    return buffer.toString('utf8', 0, bytesRead);
+    return (await import('./text.js')).decodeText(buffer.subarray(0, bytesRead));
   } finally {
     await file.close();
   }

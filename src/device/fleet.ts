@@ -13,7 +13,7 @@ export interface Device {
   model: string;
 }
 
-type FleetOptions = DeviceChoice & { abi?: string };
+type FleetOptions = DeviceChoice & { abi?: string; eachDevice?: boolean };
 
 interface Environment {
   emit: (event: RunEvent) => void;
@@ -65,7 +65,7 @@ export class Fleet {
         return true;
       } catch (error) {
         if (devices.length === 1 || !(error instanceof UserError)) throw error;
-        this.#notice(`leaving out ${serial}: ${error.message}`);
+        this.#leaveOut(serial, error.message);
         return false;
       }
     });
@@ -103,7 +103,7 @@ export class Fleet {
     const { emit } = this.#environment;
     const onProgress = (message: string): void => emit({ type: 'progress', message });
     const { ready, leftOut } = await chooseDevices(this.#options, this.#leaving.signal, onProgress);
-    for (const reason of leftOut) this.#notice(`leaving out a device: ${reason}`);
+    for (const reason of leftOut) this.#leaveOut('a device', reason);
     const opened = await Promise.allSettled(
       ready.map(async ({ serial, model = '' }) => ({ model, session: await this.#open(serial) })),
     );
@@ -111,7 +111,7 @@ export class Fleet {
     for (const result of opened) {
       if (result.status === 'fulfilled') continue;
       if (devices.length === 0 || !(result.reason instanceof DeviceError)) throw result.reason;
-      this.#notice(`leaving out a device: ${result.reason.message}`);
+      this.#leaveOut('a device', result.reason.message);
     }
     return devices;
   }
@@ -122,6 +122,12 @@ export class Fleet {
     const opening = DeviceSession.open({ serial, trace });
     this.#sessions.push(opening);
     return opening;
+  }
+
+  /** The others take over its tests, unless each device is to run them all. */
+  #leaveOut(which: string, reason: string): void {
+    if (!this.#options.eachDevice) return this.#notice(`leaving out ${which}: ${reason}`);
+    throw new DeviceError(`--each-device cannot use ${which}: ${reason}`, 'name the others with --serial');
   }
 
   #notice(message: string): void {

@@ -1,11 +1,9 @@
-// --push and --pull: data files to and from the run's working folder.
-import { accessSync, constants, createReadStream, createWriteStream, existsSync, mkdirSync } from 'node:fs';
+// --push: data files for the run's working folder.
+import { accessSync, constants, createReadStream, existsSync, mkdirSync } from 'node:fs';
 import { copyFileSync, readdirSync, statSync, type Stats } from 'node:fs';
 import { basename, dirname, join, posix, sep } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { DeviceFileError, pullFile, pushFile } from '../adb/files.js';
-import { runShell } from '../adb/shell.js';
-import { codeOf, messageOf, UserError } from '../core/errors.js';
+import { DeviceFileError, pushFile } from '../adb/files.js';
+import { codeOf, UserError } from '../core/errors.js';
 import { quote } from '../core/shell-quote.js';
 import { cannotWrite } from './device-cache.js';
 import type { DeviceSession } from './session.js';
@@ -54,7 +52,9 @@ export function pushedFiles(pushes: Transfer[]): PushedFile[] {
   });
 }
 
-export async function pushData(session: DeviceSession, pushes: Transfer[], workFolder: string): Promise<void> {
+/** Returns the paths on the device. */
+export async function pushData(session: DeviceSession, pushes: Transfer[], workFolder: string): Promise<string[]> {
+  const paths: string[] = [];
   for (const { source, target, stats } of pushedFiles(pushes)) {
     const path = posix.resolve(workFolder, target);
     if (!`${path}/`.startsWith(`${session.filesFolder}/`)) {
@@ -63,6 +63,7 @@ export async function pushData(session: DeviceSession, pushes: Transfer[], workF
         'give a relative path for the device',
       );
     }
+    paths.push(path);
     try {
       if (stats.isDirectory()) await session.ask(`mkdir -p ${quote(path)}`);
       else await pushFile(session.device, createReadStream(source), path, (stats.mode & 0o100) | 0o600);
@@ -70,43 +71,7 @@ export async function pushData(session: DeviceSession, pushes: Transfer[], workF
       throw error instanceof DeviceFileError ? cannotWrite(session, error.message) : error;
     }
   }
-}
-
-/** The same pull, kept apart from those of other devices. */
-export function inFolderOf(serial: string, { host, device }: Transfer): Transfer {
-  const folder = serial.replace(/[^\w.-]/g, '_');
-  return { device, host: namesFolder(host) ? join(host, folder, sep) : join(dirname(host), folder, basename(host)) };
-}
-
-function namesFolder(host: string): boolean {
-  return /[\\/]$/.test(host) || (existsSync(host) && statSync(host).isDirectory());
-}
-
-/** Returns a warning for each path that the run did not leave. */
-export async function pullData(session: DeviceSession, pulls: Transfer[], workFolders: string[]): Promise<string[]> {
-  const warnings: string[] = [];
-  for (const { host, device } of pulls) {
-    const found: [root: string, path: string][] = [];
-    let isThere = false;
-    for (const root of new Set(workFolders.map((folder) => posix.resolve(folder, device)))) {
-      const { output, status } = await runShell(session.device, `find -H ${quote(root)} -type f -print0`);
-      for (const path of output.split('\0')) if (path.startsWith(root)) found.push([root, path]);
-      isThere ||= status === 0;
-    }
-    if (!isThere) warnings.push(`--pull: ${device} is not on ${session.device.serial}, or cannot be read`);
-    for (const [root, path] of found) {
-      const name = path === root ? (namesFolder(host) ? posix.basename(root) : '') : path.slice(root.length);
-      // On Windows a backslash in a device's file name would be a folder, possibly `..`.
-      const target = join(host, sep === '/' ? name : name.replaceAll(sep, '_'));
-      try {
-        mkdirSync(dirname(target), { recursive: true });
-        await pullFile(session.device, path, (content) => pipeline(content, createWriteStream(target)));
-      } catch (error) {
-        warnings.push(`--pull: cannot copy ${path} to ${target} (${messageOf(error)})`);
-      }
-    }
-  }
-  return warnings;
+  return paths;
 }
 
 /** For a JVM on the host, in whose folder no file is replaced. Returns the files and folders that it has added. */

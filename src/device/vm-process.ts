@@ -33,7 +33,7 @@ export class VmProcess {
     let script = wrapperScript(start);
     if (Buffer.byteLength(script) > MAX_COMMAND_BYTES) {
       session.device.trace(script);
-      await pushFile(session.device, [Buffer.from(script)], `${start.folder}/start.sh`);
+      await pushFile(session.device, [Buffer.from(script)], `${start.folder}/start.sh`, 0o600);
       script = `. ${start.folder}/start.sh`;
     }
     const [pid, status] = [deferred<number | undefined>(), deferred<number>()];

@@ -156,4 +156,4 @@ export interface Findings {
 export type CrashFacts = Omit<Crash, 'diagnosis'> & Partial<Crash>;
 
 /** Told of input that was skipped. */
-export type Warn = (message: string) => void;
+export type Warn = (message: string, kind?: 'damaged') => void;

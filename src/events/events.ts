@@ -78,7 +78,7 @@ export interface RunStarted {
   /** The names that classes of several modules have, in any shard. */
   sharedClasses?: string[];
   shard?: Shard;
-  /** The same in every shard of one selection from the same code. */
+  /** The same in every shard that has the same code, selection, resources, files and settings. */
   fingerprint?: string;
   /** Whether each test has a result for each device. */
   eachDevice: boolean;

@@ -20,6 +20,9 @@ export const CRASH_MARK = '--------- crash report saved by artrun';
 /** The second name serves where the user keeps a logcat.txt of their own, as CI jobs often do. */
 export const LOGCAT_FILES = ['logcat.txt', 'artrun-logcat.txt'] as const;
 
+/** A shard's fingerprint is a hash of each, joined with `-`. */
+export const FINGERPRINT_PARTS = ['code', 'selection', 'resources', 'files', 'settings'] as const;
+
 /** Events that matter only while the run is on. */
 const UNSAVED_TYPES = ['progress', 'test-running', 'live-log', 'live-output'] as const;
 export type SavedType = Exclude<RunEvent['type'], (typeof UNSAVED_TYPES)[number]> | PackedPasses['type'];

@@ -1,6 +1,6 @@
 // Reads a saved events.jsonl back as the events that were written to it.
-import { createReadStream } from 'node:fs';
 import { codeOf, messageOf, UserError } from '../core/errors.js';
+import { linesOf } from '../core/text.js';
 import type { RunEvent, Totals } from './events.js';
 import { unpack, type PackedPasses } from './passes.js';
 import { addToTotals, emptyTotals } from './totals.js';
@@ -8,7 +8,6 @@ import { EVENT_LOG_FORMAT, EVENT_LOG_VERSION } from './log-format.js';
 import { makeLineCheck } from './log-schema.js';
 import { migrated } from './migrations.js';
 
-const MAX_LINE_CHARACTERS = 128 * 1024 ** 2;
 const NOT_JSON = Symbol('not JSON');
 
 let checkLine: ReturnType<typeof makeLineCheck> | undefined;
@@ -41,7 +40,7 @@ export async function readEventLog(file: string, onEvent: (event: RunEvent) => v
     onEvent(migrated(event));
   };
 
-  for await (const text of linesOf(file)) {
+  for await (const text of linesOfLog(file)) {
     lineNumber++;
     if (text.trim() === '') continue;
     if (tornLine !== undefined) throw damaged('it is not JSON', tornLine);
@@ -91,22 +90,11 @@ function parse(text: string): unknown {
   }
 }
 
-/** Unlike `readline`, this gives up on an endless line, and does not split at U+2028, which JSON leaves bare. */
-async function* linesOf(file: string): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
-  let rest = '';
+async function* linesOfLog(file: string): AsyncGenerator<string> {
   try {
-    for await (const chunk of createReadStream(file)) {
-      const lines = decoder.decode(chunk as Buffer, { stream: true }).split('\n');
-      lines[0] = rest + lines[0];
-      rest = lines.pop() ?? '';
-      if (rest.length > MAX_LINE_CHARACTERS)
-        throw new UserError(`${file} has a line over the 128 MB limit`, 'check that it is an event log');
-      yield* lines;
-    }
+    for await (const lines of linesOf(file)) yield* lines;
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
     throw new UserError(`cannot read ${file} (${messageOf(error)})`, "name a run's --out folder");
   }
-  yield rest;
 }

@@ -10,8 +10,7 @@ import { askBuilds, modulesToBuild } from './ask-builds.js';
 import type { BuildAnswer, BuildModule } from './build-answer.js';
 import type { BuildHooks } from './build-hooks.js';
 import { hasAssertions, hostJvmOf } from './jvm-arguments.js';
-import type { Modules } from './load-modules.js';
-import type { Module } from './module.js';
+import type { Module, Modules } from './module.js';
 import type { ModuleOptions } from './options.js';
 import { listProjectFiles } from './project-files/listing.js';
 import { withBuildSettings } from './vm-settings.js';
@@ -30,7 +29,7 @@ export async function buildModules<Options extends ModuleOptions>(
     const given = [...build.src, ...expandClassPath(build.classpath, build.outputs).watchPaths];
     const wantsProbes = hooks.some((each) => each.wantsProbes);
     const ask = (): Promise<BuildAnswer[]> => askBuilds(options, build, wantsProbes);
-    const answers = await (hooks.find((each) => each.askBuilds)?.askBuilds?.(ask, build) ?? ask());
+    const answers = await (hooks.find((each) => 'askBuilds' in each)?.askBuilds?.(ask, build) ?? ask());
     const chosen = await modulesToBuild(answers, options, build);
     const filesOf = await listProjectFiles(answers, chosen, build);
     const sources = [...new Set([...given, ...answers.flatMap((answer) => answer.sources)])];

@@ -9,7 +9,7 @@ import { hashFile } from '../core/hash.js';
 import { inspectArchives } from '../dex/archive.js';
 import type { RunEvent } from '../events/events.js';
 import type { BuildHooks } from './build-hooks.js';
-import type { Module } from './module.js';
+import type { Modules } from './module.js';
 import { hasInputs, needsBuild, type ModuleOptions } from './options.js';
 
 /** What JUnit 5 needs, and so the most that DEX for it gains from. */
@@ -22,9 +22,6 @@ export interface LoadRequest extends Pick<Build, 'purpose' | 'outputs' | 'signal
   /** The lowest of the run's devices. */
   apiLevel?: number;
 }
-
-/** There is always a first. */
-export type Modules<Options extends ModuleOptions> = [Module<Options>, ...Module<Options>[]];
 
 export async function loadModules<Options extends ModuleOptions>(
   options: Options,

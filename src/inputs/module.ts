@@ -28,6 +28,9 @@ export interface Module<Options extends ModuleOptions = ModuleOptions> {
   sources: string[];
 }
 
+/** There is always a first. */
+export type Modules<Options extends ModuleOptions> = [Module<Options>, ...Module<Options>[]];
+
 export interface HostJvm {
   classPath: string[];
   /** How the build would start it, if there is one. */

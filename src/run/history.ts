@@ -91,7 +91,8 @@ export class History implements Sink {
           failed: this.#mergeFailures(saved?.version === VERSION ? saved.failed : [], whole),
           lastRun: Object.fromEntries(REMEMBERED_OPTIONS.map((key) => [key, options[key]])),
         };
-        writeFileAtomically(this.file, JSON.stringify(merged));
+        // It holds the values of properties and variables.
+        writeFileAtomically(this.file, JSON.stringify(merged), 0o600);
       });
       const ignoreFile = join(this.file, '..', '.gitignore');
       if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, '*\n');

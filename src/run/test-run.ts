@@ -121,7 +121,7 @@ async function startOf({ session, selected, executors }: Run, context: RunContex
     ...(sharedClasses.length > 0 && { sharedClasses }),
     ...(shard !== undefined && {
       shard: parseShard(shard),
-      fingerprint: await (await import('./fingerprint.js')).fingerprintOf(session.modules, session.options),
+      fingerprint: await (await import('./fingerprint.js')).fingerprintOf(session.modules, session.pushes),
     }),
     eachDevice,
     failOnFlaky,

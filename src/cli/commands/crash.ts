@@ -12,7 +12,11 @@ export async function crashCommand(argv: Arguments): Promise<number> {
   const settings = await readSettings(argv);
   const { options } = settings;
   const console = await openConsole();
-  const warn: Warn = (message) => printMessage(`warning: ${oneLine(message)}`);
+  let status: ExitStatus = ExitStatus.passed;
+  const warn: Warn = (message, kind) => {
+    if (kind === 'damaged') status = ExitStatus.usage;
+    printMessage(`warning: ${oneLine(message)}`);
+  };
   const file = argv.file as string | undefined;
   let source = file === '-' ? 'the input' : file;
   let findings: Findings;
@@ -37,7 +41,7 @@ export async function crashCommand(argv: Arguments): Promise<number> {
   } else {
     for (const group of groups) console.out(`${findingLines(group, console.colors).join('\n')}\n`);
   }
-  if (groups.length > 0) return ExitStatus.passed;
+  if (groups.length > 0) return status;
   throw new UserError(
     `${source} holds no crash`,
     'artrun looks for a tombstone, a "Fatal signal" line, a stack trace or a thread dump',

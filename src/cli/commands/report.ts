@@ -6,7 +6,7 @@ import { replayRuns, type MergeCoverage } from '../../report/saved/merge-runs.js
 import type { Console } from '../../report/terminal/console.js';
 import { visibleMessage } from '../../report/visible-text.js';
 import { unitOf } from '../../features/coverage/minimum.js';
-import { requireCoverageForMinimum } from '../../features/coverage/options.js';
+import { checkMinimums } from '../../features/coverage/options.js';
 import { mergeProfiles } from '../../features/profile/profile.js';
 import { fileSinks, streamSinks } from '../reporters.js';
 import { readSettings, type Arguments, type Settings } from '../settings.js';
@@ -15,12 +15,12 @@ import { consoleFor } from '../test-on-console.js';
 export async function reportCommand(argv: Arguments): Promise<number> {
   const settings = await readSettings(argv);
   const { options } = settings;
-  requireCoverageForMinimum(options);
+  checkMinimums(options);
   const console = await consoleFor(options);
   const sinks = new Sinks();
   try {
     sinks.add(...(await streamSinks(options.reporter, console)));
-    sinks.add(...(await fileSinks(options)));
+    sinks.add(...(await fileSinks(options, settings.projectFolder)));
     const folders = (argv.folders as unknown[]).map(String);
     return await replayRuns(folders, (event) => sinks.write([event]), {
       coverage: coverageMerger(settings, console),

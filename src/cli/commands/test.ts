@@ -1,4 +1,5 @@
 import { withFolderBuild } from '../../inputs/folder-build.js';
+import { supersedeRun } from '../../report/saved/run-folder-sink.js';
 import { interruptSignal } from '../interrupt.js';
 import { readSettings, type Arguments } from '../settings.js';
 import { consoleFor, testOnConsole } from '../test-on-console.js';
@@ -6,6 +7,7 @@ import { withDevice } from '../with-device.js';
 
 export async function testCommand(argv: Arguments): Promise<number> {
   const settings = await readSettings(argv);
+  supersedeRun(settings.options.out);
   const { coverage } = settings.options;
   if (coverage !== undefined) {
     settings.options.coverage = (await import('../task-coverage.js')).coverageFolderOfTask(

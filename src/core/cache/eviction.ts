@@ -1,10 +1,13 @@
 // Takes entries out of the host's cache. What cannot be removed is left.
-import { lstatSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, lstatSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { cachePath, childrenOf, ifPossible } from './disk.js';
 import { inUseSince, isInUse } from './scratch.js';
 
 const MAX_CACHE_BYTES = 2 * 1024 ** 3;
+const STAMP = 'trimmed';
+/** An entry, a draft of one, or a process's scratch folder. The user may have had a folder of the cache's name. */
+const OWN_NAME = /\.\d(\.\w+\.tmp)?$|^\d{13}-\d+-\d+-\w+$/;
 const HOUR_MS = 3_600_000;
 const BLOCK_BYTES = 4096;
 /** The coarsest clock of a file system. */
@@ -16,7 +19,7 @@ export function evict(entry: string): void {
 }
 
 export function trimCacheHourly(): void {
-  const stamp = cachePath('trimmed');
+  const stamp = cachePath(STAMP);
   if (Date.now() - usedAt(stamp) < HOUR_MS) return;
   ifPossible(() => {
     writeFileSync(stamp, '');
@@ -37,7 +40,7 @@ export function trimCache(maxBytes: number): void {
 /** Empties the cache, but for what a live build has used. */
 export function clearCache(): { freedBytes: number; keptBytes: number } {
   let [freedBytes, keptBytes] = [0, 0];
-  for (const path of [...allEntries(), ...childrenOf(cachePath()).filter(isFile)]) {
+  for (const path of [...allEntries(), ...[cachePath(STAMP)].filter(existsSync)]) {
     const bytes = sizeOf(path);
     // Asked each time, since a build may start meanwhile.
     const isSpared = isScratch(path) ? isInUse(path) : usedAt(path) > inUseSince() - TICK_MS;
@@ -51,15 +54,13 @@ export function clearCache(): { freedBytes: number; keptBytes: number } {
 }
 
 function allEntries(): string[] {
-  return childrenOf(cachePath()).flatMap(childrenOf);
+  return childrenOf(cachePath())
+    .flatMap(childrenOf)
+    .filter((path) => OWN_NAME.test(basename(path)));
 }
 
 function isScratch(entry: string): boolean {
   return dirname(entry) === cachePath('scratch');
-}
-
-function isFile(path: string): boolean {
-  return ifPossible(() => lstatSync(path).isFile()) ?? false;
 }
 
 function usedAt(path: string): number {

@@ -3,8 +3,9 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdtemp, opendir, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { crc32 } from 'node:zlib';
 import type { Entry } from 'yauzl';
 import { messageOf, UserError } from '../../core/errors.js';
 import type { Findings, Warn } from '../../events/crash.js';
@@ -40,7 +41,7 @@ class Walk {
     let isGzipped = false;
     const reading: Reading = {
       shelf: this.shelf,
-      warn: (message) => this.#warn(name === undefined ? message : `${name}: ${message}`),
+      warn: (message, kind) => this.#warn(name === undefined ? message : `${name}: ${message}`, kind),
       onUnpacked: (bytes) => {
         isGzipped = true;
         this.#allowance.takeBytes(bytes);
@@ -100,7 +101,9 @@ class Walk {
       for (const entry of await list().catch(damaged)) {
         const name = (outer === undefined ? '' : `${outer}!/`) + entry.fileNameRaw.toString();
         if (entry.uncompressedSize === 0 || NO_REPORT.test(name)) continue;
-        await this.#orSkip(name, async () => this.file(await zip.openReadStreamPromise(entry), name, depth + 1));
+        const read = async (): Promise<void> =>
+          this.file(Readable.from(checked(await zip.openReadStreamPromise(entry), entry)), name, depth + 1);
+        await this.#orSkip(name, read);
       }
     } finally {
       zip.close();
@@ -130,7 +133,17 @@ class Walk {
       await read();
     } catch (error) {
       if (error instanceof PastLimit) throw error;
-      this.#warn(`${name} could not be read to its end: ${messageOf(error)}`);
+      this.#warn(`${name} could not be read to its end: ${messageOf(error)}`, 'damaged');
     }
   }
+}
+
+/** yauzl leaves the checksum to its caller. */
+async function* checked(content: AsyncIterable<Buffer>, entry: Entry): AsyncIterable<Buffer> {
+  let sum = 0;
+  for await (const chunk of content) {
+    sum = crc32(chunk, sum);
+    yield chunk;
+  }
+  if (sum !== entry.crc32) throw new UserError('its checksum is wrong, so the zip archive is damaged');
 }

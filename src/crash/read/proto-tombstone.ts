@@ -83,7 +83,7 @@ export async function readProtoTombstone(chunks: AsyncIterable<Buffer>, warn: Wa
       tombstone = { ...field, ...tombstone };
     }
   } catch {
-    if (tombstone.pid) warn('the tombstone is cut short or damaged; copy it again with adb pull');
+    if (tombstone.pid) warn('the tombstone is cut short or damaged; copy it again with adb pull', 'damaged');
   }
   return tombstone.pid && (tombstone.signal || tombstone.tid) ? [factsOf(tombstone, thread)] : [];
 }

@@ -1,6 +1,6 @@
 // Finds the crashes in a file of any supported form.
 import { pipeline, type Readable, type Transform } from 'node:stream';
-import { createGunzip, constants as zlib } from 'node:zlib';
+import { createGunzip } from 'node:zlib';
 import { DecodeStream } from 'encoding-sniffer';
 import { codeOf, UserError } from '../../core/errors.js';
 import { Collector } from './collector.js';
@@ -72,13 +72,25 @@ async function readBytes(input: AsyncIterable<Buffer | string>, reading: Reading
   }
 }
 
-async function* gunzipped(bytes: AsyncIterable<Buffer>, { onUnpacked }: Reading): AsyncIterable<Buffer> {
-  const gunzip = createGunzip({ finishFlush: zlib.Z_SYNC_FLUSH });
+async function* gunzipped(bytes: AsyncIterable<Buffer>, { onUnpacked, warn }: Reading): AsyncIterable<Buffer> {
+  const gunzip = createGunzip();
+  // A pipe would end the stream together with its last piece, and zlib drops that piece if the file is cut.
+  const feed = async (): Promise<void> => {
+    for await (const chunk of bytes) await new Promise((done) => gunzip.write(chunk, done));
+    gunzip.end();
+  };
+  feed().catch((error: Error) => gunzip.destroy(error));
   let unpacked = 0;
-  for await (const chunk of through(bytes, gunzip)) {
-    checkPacking(gunzip.bytesWritten, (unpacked += chunk.length));
-    onUnpacked?.(chunk.length);
-    yield chunk;
+  try {
+    for await (const chunk of gunzip as AsyncIterable<Buffer>) {
+      checkPacking(gunzip.bytesWritten, (unpacked += chunk.length));
+      onUnpacked?.(chunk.length);
+      yield chunk;
+    }
+  } catch (error) {
+    if (codeOf(error) !== 'Z_BUF_ERROR') throw error;
+    yield (gunzip.read() as Buffer | null) ?? Buffer.alloc(0);
+    warn('the gzip file is cut short, so crashes may be missing; copy it again', 'damaged');
   }
 }
 

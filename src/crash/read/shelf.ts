@@ -32,9 +32,16 @@ export class Shelf {
     const hangs = this.#hangs.map(({ hang }) => hang);
     // The log's notice of an ANR adds nothing to its trace.
     const traced = new Set(hangs.flatMap(({ pid, threads }) => (threads.length > 0 && pid ? [pid] : [])));
+    const isToldBetter = ({ pid, process, reason, foundIn }: Hang): boolean =>
+      pid
+        ? traced.has(pid)
+        : hangs.some(
+            (it) =>
+              it.foundIn === foundIn && it.reason === reason && (it.threads.length > 0 || (it.process && !process)),
+          );
     return {
       crashes: this.crashes.drafts.map(({ facts }) => explain(facts)),
-      hangs: hangs.filter(({ pid = 0, threads }) => threads.length > 0 || !traced.has(pid)),
+      hangs: hangs.filter((hang) => hang.threads.length > 0 || !isToldBetter(hang)),
     };
   }
 }

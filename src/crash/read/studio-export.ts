@@ -33,7 +33,10 @@ export async function readStudioExport(chunks: AsyncIterable<string>, collector:
     if (!(error instanceof Error && error.message.startsWith('Parser '))) throw error;
     if (entries.isComplete) return;
     entries.flush();
-    warn(`the Logcat export is cut short or damaged after ${entries.count} messages; export it again to read the rest`);
+    warn(
+      `the Logcat export is cut short or damaged after ${entries.count} messages; export it again to read the rest`,
+      'damaged',
+    );
   }
 }
 

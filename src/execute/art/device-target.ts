@@ -35,6 +35,8 @@ export interface TargetContext {
   usesConsole: boolean;
   debugger?: VmDebugger;
   pushes: Transfer[];
+  /** The module's files are in place, and no VM has seen them. `pushed` are paths on the device. */
+  onSent?(session: DeviceSession, pushed: string[]): Promise<void>;
   collectors?: Collector[];
   emit(event: RunEvent): void;
   /** Returns the report's path. */
@@ -74,9 +76,9 @@ export class DeviceTarget implements VmHost {
     if (context.collectors?.length) folders.push(measuredFolder(session));
     const onProgress = (message: string): void => context.emit({ type: 'progress', message });
     const deployment = await deploy(session, { payload, abi, folders, compile: filterFor(context), onProgress });
-    if (pushes.length > 0) {
-      await (await import('../../device/transfer.js')).pushData(session, pushes, deployment.workFolder);
-    }
+    const transfer = pushes.length > 0 ? await import('../../device/transfer.js') : undefined;
+    const pushed = await transfer?.pushData(session, pushes, deployment.workFolder);
+    await context.onSent?.(session, pushed ?? []);
     return new DeviceTarget(session, abi, context, deployment, log);
   }
 

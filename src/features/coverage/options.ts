@@ -30,8 +30,17 @@ export function patternsOf({ coverageInclude, coverageExclude }: CoverageOptions
   return { include: coverageInclude, exclude: coverageExclude };
 }
 
-/** A minimum that nothing measured would pass in silence. */
-export function requireCoverageForMinimum({ coverage, coverageMin }: CoverageOptions): void {
+/** A minimum would pass in silence if nothing is measured, or if it is meant as a ratio, as JaCoCo writes it. */
+export function checkMinimums({ coverage, coverageMin }: CoverageOptions): void {
+  for (const minimum of coverageMin) {
+    const [, unit = '', number = ''] = /^(\w+=)?([\d.]+)$/.exec(minimum) ?? [];
+    if (Number(number) === 0 || Number(number) > 1) continue;
+    const percent = Number((Number(number) * 100).toPrecision(10));
+    throw new UserError(
+      `--coverage-min ${minimum} may mean ${percent}% or ${number}%`,
+      `write ${unit}${percent} or ${minimum}%`,
+    );
+  }
   if (coverage !== undefined || coverageMin.length === 0) return;
   throw new UserError('--coverage-min needs --coverage', 'name a folder for the reports, as in --coverage coverage');
 }

@@ -1,26 +1,44 @@
 // The folder that --coverage names.
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../core/errors.js';
 import type { Coverage, CoverageCounts } from '../../events/measured.js';
-import { labelOf } from '../../build/files.js';
+import { inTheWay, isOfFormat, removeFiles } from '../../events/own-files.js';
+import { isFolder, labelOf, listFiles } from '../../build/files.js';
 import type { JavaRequest } from '../../build/request.js';
 import { dottedName, firstLines, runJacoco } from './jacoco.js';
 import type { CoverageData } from './coverage-data.js';
 
 export const EXEC_FILE = 'jacoco.exec';
-const FILES = [EXEC_FILE, 'jacoco.xml', 'lcov.info'];
+const LCOV_FILE = 'lcov.info';
 const PAGES = 'html';
+const FORMATS = {
+  [EXEC_FILE]: /^(\cA\xc0\xc0|$)/,
+  'jacoco.xml': /JACOCO\/\/DTD|^$/,
+  [LCOV_FILE]: /^(SF:.*\.(java|kts?|groovy|scala)\r?\n|$)/,
+  [join(PAGES, 'index.html')]: /jacoco-resources\//,
+};
 
 /** Fails before the tests run rather than after, and leaves no earlier report to be taken for this run's. */
 export function claimCoverageFolder(folder: string): void {
   const pages = join(folder, PAGES);
+  const present = Object.entries(FORMATS).filter(([name]) => existsSync(join(folder, name)));
+  // The builds' own JaCoCo writes files of the same names, but no LCOV, and names its sessions otherwise.
+  const hasBoth = [EXEC_FILE, LCOV_FILE].every((name) => existsSync(join(folder, name)));
+  const isOwn = hasBoth || isOfFormat(join(folder, EXEC_FILE), /^(.{8}artrun|.{0,5}$)/s);
+  const [others] = present.find(([name, format]) => !isOwn || !isOfFormat(join(folder, name), format)) ?? [];
+  if (others !== undefined) throw inTheWay(labelOf(join(folder, others)), '--coverage', 'folder');
   try {
-    const isOthers = existsSync(pages) && !existsSync(join(pages, 'jacoco-resources')) && readdirSync(pages).length > 0;
-    if (isOthers) throw new Error(`JaCoCo did not write its ${PAGES} folder`);
+    const isPage = ([name, path]: [string, string]): boolean =>
+      name.startsWith('jacoco-resources/') || (name.endsWith('.html') && isOfFormat(path, /jacoco-resources\//));
+    if (isOwn && isFolder(pages))
+      removeFiles(
+        pages,
+        [...listFiles(pages)].filter(isPage).map(([name]) => name),
+      );
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, EXEC_FILE), '');
-    for (const name of [...FILES, PAGES]) rmSync(join(folder, name), { recursive: name === PAGES, force: true });
+    for (const name of Object.keys(FORMATS)) rmSync(join(folder, name), { force: true });
   } catch (error) {
     throw new UserError(
       `cannot write coverage to ${labelOf(folder)} (${messageOf(error)})`,

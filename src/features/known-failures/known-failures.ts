@@ -4,16 +4,18 @@ import { basename } from 'node:path';
 import { writeFileAtomically } from '../../core/atomic-file.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import { withFileLock } from '../../core/file-lock.js';
-import { mayBeSameModule, withModule, type TestId } from '../../core/test-id.js';
+import { valueHider } from '../../core/secrets.js';
+import { fullTestName, withModule } from '../../core/test-id.js';
 import { count } from '../../core/words.js';
-import { headlineOf, RootCauses } from '../../crash/diagnose/root-cause.js';
-import type { TestResult } from '../../events/events.js';
+import type { Attempt, JvmCompared } from '../../events/events.js';
+import { asItRan } from '../../events/known.js';
 import { resultsIn } from '../../events/passes.js';
 import type { Emitted, Sink } from '../../events/sink.js';
 import { firstFew, groupBy, unique } from '../../core/collections.js';
 import { isWholeUnit, type Unit } from '../../plan/plan.js';
-import { isExcusable } from '../../run/ledger/attempts.js';
-import { holdsOn, namesFor, type KnownEntry } from './entry.js';
+import { isExcusable, type KnownRule, type Subject } from '../../run/ledger/attempts.js';
+import { entriesFor, excuses, type Failed, type KnownEntry } from './entry.js';
+import { FailureTexts } from './failure-text.js';
 import { parseKnownFile, readKnownFile, rewritten } from './known-file.js';
 import { Observations, spellings } from './observations.js';
 import type { Feature } from '../../run/feature.js';
@@ -25,6 +27,7 @@ export function knownFailures(path: string, options: KnownOptions, { signal, emi
   const known = new KnownFailures(path, options.updateKnown);
   return {
     sink: known,
+    onBuilt: (modules) => void (known.texts.hide = valueHider(modules.map((module) => module.options))),
     excuse: options.known ? known.reasonFor : undefined,
     async conclude({ units }) {
       for (const message of await known.conclude(signal.aborted ? [] : units)) emit({ type: 'notice', message });
@@ -33,11 +36,14 @@ export function knownFailures(path: string, options: KnownOptions, { signal, emi
 }
 
 export class KnownFailures implements Sink {
+  readonly texts = new FailureTexts();
   readonly #path: string;
   readonly #updates: boolean;
   readonly #entries: KnownEntry[];
   readonly #byTest: Map<string, KnownEntry[]>;
   readonly #bySerial = new Map<string, Observations>();
+  /** By the full name of a test, what the comparison with the JVM has found. */
+  readonly #causes = new Map<string, string>();
   #unlistable = 0;
 
   /** Throws if the file cannot be read, so that no update replaces it. */
@@ -51,10 +57,10 @@ export class KnownFailures implements Sink {
   }
 
   /** Why the test is expected to fail on that device, if it is. */
-  readonly reasonFor = (test: TestId, serial: string | undefined): string | undefined => {
-    const platform = this.#bySerial.get(serial ?? '')?.platform;
-    const listed = namesFor(test).flatMap((name) => this.#byTest.get(name) ?? []);
-    return platform && listed.find((entry) => holdsOn(entry, platform) && mayBeSameModule(entry, test))?.reason;
+  readonly reasonFor: KnownRule = (test, attempt) => {
+    const platform = this.#bySerial.get(attempt.device ?? '')?.platform;
+    const failed = this.#failed(test, attempt);
+    return platform && entriesFor(test, platform, this.#byTest).find((entry) => excuses(entry, failed))?.reason;
   };
 
   write(events: readonly Emitted[]): void {
@@ -64,9 +70,11 @@ export class KnownFailures implements Sink {
         const alike = this.#seen.find(({ platform }) => platform.apiLevel === apiLevel && platform.abi === abi);
         this.#bySerial.set(serial, alike ?? new Observations({ apiLevel, abi }));
       }
-      for (const result of resultsIn(event)) {
-        if (result.scope === 'run' || (result.verdict === 'not-run' && !isExcusable(result))) this.#unlistable++;
-        else this.#bySerial.get(result.device ?? '')?.add(result);
+      if (event.type === 'jvm-compared') this.#noteCauses(event);
+      for (const result of resultsIn(event).map(asItRan)) {
+        const failed = isExcusable(result) ? this.#failed(result, result) : undefined;
+        if (result.scope === 'run' || (result.verdict === 'not-run' && !failed)) this.#unlistable++;
+        else this.#bySerial.get(result.device ?? '')?.add(result, failed);
       }
     }
   }
@@ -83,14 +91,43 @@ export class KnownFailures implements Sink {
     const whole = new Set(finished.filter(isWholeUnit).flatMap(namesOf));
     if (this.#updates) return [await this.#update(whole)];
     return this.#seen.flatMap((seen) => {
-      const names = this.#entries
-        .filter((entry) => seen.verdictOn(entry, whole) === 'passes')
-        .map((entry) => withModule(entry.test, entry));
-      if (names.length === 0) return [];
-      const what = count(names.length, 'known failure now passes', 'known failures now pass');
-      const where = `on API ${seen.platform.apiLevel}, ${seen.platform.abi}`;
-      return [`${what} ${where}: ${firstFew(names).join(', ')}; --update-known mends ${basename(this.#path)}`];
+      const { platform, failures } = seen;
+      const passing = this.#entries.filter((entry) => seen.verdictOn(entry, whole) === 'passes');
+      const differing = failures.filter((failed) => {
+        const listed = entriesFor(failed.test, platform, this.#byTest);
+        return listed.length > 0 && !listed.some((entry) => excuses(entry, failed));
+      });
+      const told = (names: string[], one: string, many: string): string[] => {
+        const what = `${count(names.length, one, many)} on API ${platform.apiLevel}, ${platform.abi}`;
+        return names.length > 0
+          ? [`${what}: ${firstFew(names).join(', ')}; --update-known mends ${basename(this.#path)}`]
+          : [];
+      };
+      return [
+        ...told(
+          passing.map((entry) => withModule(entry.test, entry)),
+          'known failure now passes',
+          'known failures now pass',
+        ),
+        ...told(
+          unique(differing.map(({ test }) => fullTestName(test))),
+          'listed test fails in a new way',
+          'listed tests fail in a new way',
+        ),
+      ];
     });
+  }
+
+  #failed(test: Subject, attempt: Attempt): Failed {
+    return { test, attempt, ...this.texts.of(test, attempt) };
+  }
+
+  #noteCauses({ causes, differences }: JvmCompared): void {
+    for (const { title, differences: indexes } of causes.filter(({ kind }) => kind !== 'unknown')) {
+      for (const { test } of indexes.flatMap((index) => differences[index] ?? [])) {
+        this.#causes.set(fullTestName(test), this.texts.hide(title));
+      }
+    }
   }
 
   get #seen(): Observations[] {
@@ -99,19 +136,19 @@ export class KnownFailures implements Sink {
 
   async #update(wholeClasses: ReadonlySet<string>): Promise<string> {
     const path = existsSync(this.#path) ? realpathSync(this.#path) : this.#path;
-    const roots = new RootCauses();
-    const reasonFor = ({ failures: [failure] = [], reason, verdict }: TestResult): string =>
-      failure ? headlineOf(roots.of(failure)) : reason?.trim() || verdict;
+    const reasonFor = ({ test, reason }: Failed): string => this.#causes.get(fullTestName(test)) ?? reason;
     let notice = `${path} is up to date`;
     // It is read again, since its user or another shard may have changed it meanwhile.
     await withFileLock(path, () => {
       const file = readKnownFile(path) ?? parseKnownFile('', path);
       const { kept, added } = updateFor(file.entries, this.#seen, wholeClasses, reasonFor);
-      const mended = kept.filter((entry, index) => entry !== file.entries[index]).length;
-      if (added.length + mended === 0 && existsSync(path)) return;
+      const changed = file.entries.filter((entry, index) => entry !== kept[index]);
+      const mended = file.entries.filter((entry, index) => !kept[index] || kept[index].api !== entry.api).length;
+      if (added.length + changed.length === 0 && existsSync(path)) return;
       // What could not be read again must not replace what can.
       writeFileAtomically(path, parseKnownFile(rewritten(file, kept, added), path).text);
-      notice = `updated ${path} for the next run: ${count(added.length, 'failure')} added, ${mended} now passing`;
+      notice = `updated ${path} for the next run: ${count(added.length, 'failure')} added, ${mended} taken out`;
+      if (changed.length > mended) notice += `, ${changed.length - mended} completed`;
     }).catch((error: unknown) => {
       throw error instanceof UserError ? error : new UserError(`cannot write ${path} (${messageOf(error)})`);
     });

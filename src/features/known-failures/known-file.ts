@@ -10,7 +10,7 @@ import type { KnownEntry } from './entry.js';
 const MAX_BYTES = 64 * 1024 * 1024;
 const EMPTY = '{\n  "failures": []\n}\n';
 const EXAMPLE = '{ "test": "com.example.FooTest#bar", "reason": "why", "api": "26-29" }';
-const KEYS = ['test', 'module', 'reason', 'api', 'abi'];
+const KEYS = ['test', 'module', 'row', 'failure', 'reason', 'api', 'abi'];
 
 type Refuse = (place: { offset: number }, problem: string, hint?: string) => never;
 
@@ -69,16 +69,27 @@ function propertiesOf(node: Node, keys: string[], refuse: Refuse): Map<string, N
 function entryOf(node: Node, refuse: Refuse): KnownEntry {
   if (node.type !== 'object') refuse(node, 'an entry is no object');
   propertiesOf(node, KEYS, refuse);
-  const { test, module, reason, api: levels, abi } = getNodeValue(node) as Record<string, unknown>;
+  const { test, module, row, failure, reason, api: levels, abi } = getNodeValue(node) as Record<string, unknown>;
   if (typeof test !== 'string' || !/^[^#]+#./s.test(test)) refuse(node, '"test" must be a full Class#name');
   if (typeof reason !== 'string' || reason.trim() === '') refuse(node, `${test} has no "reason"`);
   if (module !== undefined && typeof module !== 'string') refuse(node, '"module" must be text');
+  if (row !== undefined && typeof row !== 'string') refuse(node, '"row" must be text');
+  const ways = [failure ?? []].flat();
+  if (!ways.every((way) => typeof way === 'string')) refuse(node, '"failure" must be text, or a list of texts');
   const api = parseRanges(levels);
   if (levels !== undefined && !api)
     refuse(node, `"api" cannot be ${JSON.stringify(levels)}`, 'give 30, "26-29" or "34+"');
   const knownAbi = ABIS.find((each) => each === abi);
   if (abi !== knownAbi) refuse(node, `"abi" cannot be ${JSON.stringify(abi)}`, `give one of ${ABIS.join(', ')}`);
-  return { test, reason, ...(module && { module }), ...(api && { api }), ...(knownAbi && { abi: knownAbi }) };
+  const recorded = { ...(row !== undefined && { row }), ...(ways.length > 0 && { failure: ways }) };
+  return {
+    test,
+    reason,
+    ...recorded,
+    ...(module && { module }),
+    ...(api && { api }),
+    ...(knownAbi && { abi: knownAbi }),
+  };
 }
 
 /** `kept` has a place for each of the file's entries: itself, what replaces it, or nothing. Comments between them stay. */
@@ -109,7 +120,8 @@ function withoutComma(gap: string): string {
   return gap.slice(0, scanner.getTokenOffset()) + gap.slice(scanner.getPosition());
 }
 
-function print({ test, module, api, abi, reason }: KnownEntry): string {
-  const text = JSON.stringify({ test, module, api: api && formatRanges(api), abi, reason }, undefined, 1);
-  return text.replace(/\n ?/g, ' ').replaceAll('\uFFFD', '\\ufffd');
+function print({ test, module, row, api, abi, reason, failure: ways }: KnownEntry): string {
+  const failure = ways?.length === 1 ? ways[0] : ways;
+  const text = JSON.stringify({ test, module, row, api: api && formatRanges(api), abi, reason, failure }, undefined, 1);
+  return text.replace(/\n */g, ' ').replaceAll('\uFFFD', '\\ufffd');
 }

@@ -24,7 +24,7 @@ export function surefireRule(surefire: Surefire, module: string): Partial<TestRu
 function namePatterns(parameters: Parameters, module: string): Pick<TestRule, 'includes' | 'excludes'> {
   const listed = (name: string, defaults: string[]): string[] => {
     const file = textOf(parameters, `${name}File`);
-    const lines = file === undefined ? [] : readFileSync(resolve(module, file), 'utf8').split('\n');
+    const lines = file === undefined ? [] : readFileSync(resolve(module, file), 'utf8').split(/[\r\n]/);
     const texts = [...listOf(parameters, name), ...lines.filter((line) => !/^\s*#/.test(line)).flatMap(splitList)];
     return texts.length > 0 ? texts : defaults;
   };

@@ -19,11 +19,15 @@ export function isRepository(folder: string): boolean {
 
 /** Files and folders. A download has a `.gitignore` and no repository, so git gets an empty one. */
 export function ignoredIn(folder: string): Promise<string[]> {
+  return untrackedIn(folder, '--ignored', '--exclude-standard');
+}
+
+export function untrackedIn(folder: string, ...conditions: string[]): Promise<string[]> {
   return withScratchFolder(async (empty) => {
     for (const name of ['objects', 'refs']) mkdirSync(join(empty, name));
     writeFileSync(join(empty, 'HEAD'), 'ref: refs/heads/main\n');
     const where = ['--git-dir', isRepository(folder) ? '.git' : empty, '--work-tree', '.'];
-    const question = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+    const question = ['ls-files', '-z', '--others', ...conditions, '--directory'];
     const { failed, stdout, stderr, shortMessage } = await execa('git', [...where, ...question], {
       cwd: folder,
       reject: false,

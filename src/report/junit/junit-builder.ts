@@ -63,8 +63,9 @@ function addOutcome(testCase: Element, result: TestResult): void {
   for (const attempt of earlierAttempts)
     if (isAssertionFailure(attempt)) addRetry(testCase, `${retry}Failure`, attempt);
   if (verdict === 'skipped') testCase.ele('skipped', reason === undefined ? {} : { message: visibleOutput(reason) });
+  // CI servers show a skip as green.
   if (verdict === 'not-run')
-    testCase.ele('skipped', { message: reason ? `not run: ${visibleOutput(reason)}` : 'not run' });
+    testCase.ele('error', { message: reason ? `not run: ${visibleOutput(reason)}` : 'not run', type: verdict });
   if (isFailing(verdict) && !isAssertionFailure(result)) addProblem(testCase, 'error', result);
   for (const attempt of earlierAttempts) if (!isAssertionFailure(attempt)) addRetry(testCase, `${retry}Error`, attempt);
   addOutput(testCase, result);

@@ -46,7 +46,7 @@ export class JUnitXmlReporter implements Reporter {
     counts.durationMs += result.durationMs;
     if (isSilentPass(result)) return;
     suite.onlySilentPasses = false;
-    if (result.verdict === 'skipped' || result.verdict === 'not-run') counts.skipped++;
+    if (result.verdict === 'skipped') counts.skipped++;
     else if (isAssertionFailure(result)) counts.failures++;
     else if (result.verdict !== 'passed') counts.errors++;
   }

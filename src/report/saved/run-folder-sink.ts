@@ -4,7 +4,12 @@ import { sinkOf } from '../reporter.js';
 import { EventLogReporter } from './event-log.js';
 import { prepareRunFolder, saveCrashReport } from './run-folder.js';
 
-/** Saves a run. It takes its folder only at `run-started`, so that a mistyped command leaves the earlier run in --out. */
+/** Leaves in `out` a run that was cut short, until one starts there. An earlier one would be taken for it. */
+export function supersedeRun(out: string | undefined): void {
+  if (out !== undefined) new EventLogReporter(prepareRunFolder(out, '')).close();
+}
+
+/** Saves a run. It takes its folder only at `run-started`, so that a mistyped command spends no number. */
 export class RunFolderSink implements Sink {
   readonly #takeFolder: () => string;
   readonly #early: Emitted[] = [];

@@ -1,10 +1,11 @@
 // The folder that keeps a run's events, log and crash reports.
-import { closeSync, existsSync, lstatSync, mkdirSync, openSync, readdirSync, readSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, messageOf, UserError } from '../../core/errors.js';
-import { CRASH_FOLDER, CRASH_MARK, EVENT_LOG_FILE, EVENT_LOG_MARK } from '../../events/log-format.js';
-import { LOGCAT_FILES, LOGCAT_MARK, MEASURED_FILE, TEST_OUTPUT_FOLDER } from '../../events/log-format.js';
+import { COVERAGE_DATA_FILE, CRASH_FOLDER, CRASH_MARK, EVENT_LOG_FILE } from '../../events/log-format.js';
+import { LOGCAT_FILES, MEASURED_FILE, TEST_OUTPUT_FOLDER } from '../../events/log-format.js';
+import { FORMATS, inTheWay, isOfFormat, removeFiles } from '../../events/own-files.js';
 import { LOCK_FILE, lockRunFolder, processUsing } from './run-lock.js';
 
 const KEPT_RUNS = 20;
@@ -86,45 +87,38 @@ function reuseFolder(folder: string): string {
   const logs = LOGCAT_FILES.map((name) => join(folder, name));
   const crashes = join(folder, CRASH_FOLDER);
   const hasCrashes = statSync(crashes, { throwIfNoEntry: false })?.isDirectory() === true;
-  if (isPresent(events) && !isMarked(events, EVENT_LOG_MARK)) throw inTheWay(events);
-  if (logs.every((log) => isPresent(log) && !isMarked(log, LOGCAT_MARK))) throw inTheWay(logs.join(' and '));
-  if (isPresent(crashes) && !hasCrashes) throw inTheWay(crashes);
+  const isOthers = (path: string, format: RegExp): boolean => isPresent(path) && !isOfFormat(path, format);
+  const obstacle = [
+    isOthers(events, FORMATS.events) && events,
+    logs.every((log) => isOthers(log, FORMATS.logcat)) && logs.join(' and '),
+    isPresent(crashes) && !hasCrashes && crashes,
+    isOthers(join(folder, COVERAGE_DATA_FILE), FORMATS.measured) && join(folder, COVERAGE_DATA_FILE),
+  ].find(Boolean);
+  if (obstacle) throw inTheWay(obstacle, '--out', 'folder');
 
   lockRunFolder(folder);
-  removeIfMarked(events, EVENT_LOG_MARK);
-  for (const log of logs) removeIfMarked(log, LOGCAT_MARK);
-  for (const name of readdirSync(folder)) if (MEASURED_FILE.test(name)) unlinkSync(join(folder, name));
-  rmSync(join(folder, TEST_OUTPUT_FOLDER), { recursive: true, force: true });
+  const testOutput = join(folder, TEST_OUTPUT_FOLDER);
+  if (isPresent(testOutput) && isPresent(events)) removeFiles(testOutput, testOutputIn(events));
+  removeIfOwn(events, FORMATS.events);
+  for (const log of logs) removeIfOwn(log, FORMATS.logcat);
+  for (const name of readdirSync(folder))
+    if (MEASURED_FILE.test(name)) removeIfOwn(join(folder, name), FORMATS.measured);
   for (const name of hasCrashes ? readdirSync(crashes) : []) {
-    if (/^\d+\.txt$/.test(name)) removeIfMarked(join(crashes, name), CRASH_MARK);
+    if (/^\d+\.txt$/.test(name)) removeIfOwn(join(crashes, name), FORMATS.crash);
   }
   return folder;
 }
 
-function inTheWay(path: string): UserError {
-  return new UserError(
-    `artrun did not write ${path}, and will not replace it`,
-    'move it away, or give --out another folder',
-  );
+/** The files that tests wrote have no mark, but the log names them. */
+function testOutputIn(events: string): string[] {
+  const lines = readFileSync(events, 'utf8').match(/^\{"type":"test-output".*\]\}$/gm) ?? [];
+  return lines.flatMap((line) => (JSON.parse(line) as { files: string[] }).files);
 }
 
 function isPresent(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }
 
-function removeIfMarked(path: string, mark: string): void {
-  if (isMarked(path, mark)) unlinkSync(path);
-}
-
-/** Whether `path` is a plain file that starts with `mark`. */
-export function isMarked(path: string, mark: string): boolean {
-  if (lstatSync(path, { throwIfNoEntry: false })?.isFile() !== true) return false;
-  const start = Buffer.alloc(mark.length + Buffer.byteLength('\uFEFF'));
-  const file = openSync(path, 'r');
-  try {
-    readSync(file, start);
-  } finally {
-    closeSync(file);
-  }
-  return new TextDecoder().decode(start).startsWith(mark);
+function removeIfOwn(path: string, format: RegExp): void {
+  if (isOfFormat(path, format)) unlinkSync(path);
 }

@@ -1,4 +1,5 @@
 // What keeps a set of saved runs from being one whole run.
+import { FINGERPRINT_PARTS } from '../../events/log-format.js';
 import type { SavedRun } from './saved-run.js';
 
 const MAX_NAMED_SHARDS = 100;
@@ -55,7 +56,7 @@ function missingShards(count: number, present: Map<number, SavedRun>): string[] 
   return [`shards ${missing.join(', ')}${unnamed > 0 ? ` and ${unnamed} more` : ''} are missing`];
 }
 
-/** A log of version 0.1 has no fingerprint, and so nothing to compare. */
+/** The oldest logs have no fingerprint, and so nothing to compare. */
 function mixedCode(shards: Map<number, SavedRun>): string[] {
   const indexesByFingerprint = new Map<string, number[]>();
   for (const [index, { started }] of [...shards].sort(([a], [b]) => a - b)) {
@@ -66,7 +67,10 @@ function mixedCode(shards: Map<number, SavedRun>): string[] {
   }
   if (indexesByFingerprint.size <= 1) return [];
   const groups = [...indexesByFingerprint.values()].map((indexes) => indexes.join(', '));
-  return [`these shards are not one run, as their code or selection differs: ${groups.join(' against ')}`];
+  const split = [...indexesByFingerprint.keys()].map((fingerprint) => fingerprint.split('-'));
+  const parts = FINGERPRINT_PARTS.filter((_, index) => new Set(split.map((hashes) => hashes[index])).size > 1);
+  const what = split.every(({ length }) => length > 1) ? parts.join(' and ') : 'code or selection';
+  return [`these shards are not one run, as they differ in ${what}: ${groups.join(' against ')}`];
 }
 
 function earlyEnd({ folder, started, finished, results, unfinished }: SavedRun): string[] {

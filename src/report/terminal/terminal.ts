@@ -110,6 +110,7 @@ export class TerminalReporter implements Reporter {
       case 'run-finished':
         return this.#finish(event);
       case 'log':
+      case 'test-output':
     }
   }
 

@@ -1,13 +1,12 @@
-import type { TestId } from '../../core/test-id.js';
 import type { Attempt, TestResult } from '../../events/events.js';
 import type { Emitted } from '../../events/sink.js';
 import { isFailing } from '../../events/totals.js';
 import type { TestKey } from '../../execute/executor.js';
 
-export type Subject = Pick<TestResult, 'className' | 'name' | 'displayName' | 'scope' | 'unit'>;
+export type Subject = Pick<TestResult, 'className' | 'name' | 'module' | 'displayName' | 'scope' | 'unit'>;
 
-/** Why a test is expected to fail on a device, if it is. */
-export type KnownRule = (test: TestId, device: string | undefined) => string | undefined;
+/** Why a test is expected to fail in that way, if it is. */
+export type KnownRule = (test: Subject, attempt: Attempt) => string | undefined;
 
 /** The reasons of tests that a failure kept from starting. That failure has a result of its own. */
 const BEHIND_A_FAILURE = [
@@ -80,7 +79,7 @@ export class Attempts {
       className,
       name,
       ...attempt,
-      ...this.#excused({ className, name }, attempt, earlier),
+      ...this.#excused({ className, name, displayName }, attempt, earlier),
       ...(displayName !== undefined && { displayName }),
       ...(scope && { scope }),
       ...(unit !== undefined && { unit }),
@@ -91,8 +90,8 @@ export class Attempts {
   }
 
   /** A retry follows a failure that was not known, on another device, and cannot excuse that. */
-  #excused(test: TestId, attempt: Attempt, earlier: Attempt[]): Pick<Attempt, 'verdict' | 'known'> | undefined {
-    const reason = earlier.length === 0 && isExcusable(attempt) ? this.#known?.(test, attempt.device) : undefined;
+  #excused(test: Subject, attempt: Attempt, earlier: Attempt[]): Pick<Attempt, 'verdict' | 'known'> | undefined {
+    const reason = earlier.length === 0 && isExcusable(attempt) ? this.#known?.(test, attempt) : undefined;
     return reason === undefined ? undefined : { verdict: 'skipped', known: { reason, verdict: attempt.verdict } };
   }
 }

@@ -24,7 +24,7 @@ interface Deployable {
   module: TestModule;
   payload: Payload;
   /** Adds Instrumentation and the features to a device's plain executor. */
-  extend(plain: DeviceExecutor, device: Device): DeviceExecutor;
+  extend: (plain: DeviceExecutor, device: Device) => DeviceExecutor;
 }
 
 /** Makes an executor for each device that suits the code. */

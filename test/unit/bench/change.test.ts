@@ -92,7 +92,9 @@ test('results pair by name, parameters and runtime, and the gate passes nothing 
     named('moved'),
   ];
   expect(
-    compare(before, after, 0.05).pairings.map((it) => `${it.result.benchmark} ${it.kind} ${failsGate(it)}`),
+    compare(before, after, 0.05).pairings.map(
+      (it) => `${it.result.benchmark} ${it.kind} ${failsGate(it, { cases: [] }, ['jit'])}`,
+    ),
   ).toEqual([
     'same compared false',
     'threads unlike true',
@@ -101,6 +103,19 @@ test('results pair by name, parameters and runtime, and the gate passes nothing 
     'moved new false',
     'moved missing false',
   ]);
+});
+
+test.each([
+  [{}, true],
+  [{ includes: ['Plain.o'], modes: ['avgt'] }, true],
+  [{ includes: ['(?i)plain'], cases: [{ params: { n: '2' } }] }, true],
+  [{ includes: ['Other'] }, false],
+  [{ excludes: ['one$'] }, false],
+  [{ modes: ['thrpt'] }, false],
+  [{ cases: [{ params: { n: '2' }, givenParams: ['n'] }] }, false],
+])('with %j, a benchmark that only the baseline has fails the gate: %s', (plan, fails) => {
+  const result = savedResult([[1]], { params: { n: '1' } });
+  expect(failsGate({ kind: 'missing', result }, { cases: [], ...plan }, ['jit'])).toBe(fails);
 });
 
 test('a gate that could never close is refused beforehand', () => {

@@ -88,3 +88,19 @@ test('repeats are counted by process, whatever their messages', async () => {
     [[2], 1],
   ]);
 });
+
+test('a cut gzip file and a wrong checksum give what they hold, and are called damaged', async () => {
+  const filler = Array.from({ length: 3000 }, (_, index) => `01-01 10:00:01.000 1 1 I Tag: ${index ** 3}\n`).join('');
+  const text = `${EXCEPTION}\n${filler}`;
+  const zip = await zipOf({ log: text });
+  zip[zip.lastIndexOf('PK\x01\x02') + 16] ^= 1;
+  for (const [content, cause] of [
+    [gzipSync(text).subarray(0, 900), 'cut short'],
+    [gzipSync(text).subarray(0, -1), 'cut short'],
+    [zip, 'checksum'],
+  ]) {
+    const warnings = [];
+    const { crashes } = await readAll(content, (...warning) => void warnings.push(warning));
+    expect([crashes.length, warnings]).toEqual([1, [[expect.stringContaining(cause), 'damaged']]]);
+  }
+});

@@ -64,3 +64,16 @@ test("the log's notice of an ANR stands only for want of its trace", async () =>
   expect((await readAll(notice)).hangs).toMatchObject([{ pid: 812, reason: 'no focus', threads: [] }]);
   expect((await readAll(notice + ANR)).hangs).toMatchObject([{ deadlocks: [[1, 2]] }]);
 });
+
+const DIALOG = 'type: ANR\nosVersion: a/b/c:15\npackage: org.sample.maps:3\n\n';
+const REASON = 'Input dispatching timed out';
+
+test.each([
+  [`${DIALOG}info: ANR in org.sample.maps\nPID: 812\nReason: ${REASON}\n`, { process: 'org.sample.maps', pid: 812 }],
+  [`${DIALOG}ANR in org.sample.maps\nPID: 812\nReason: ${REASON}\n`, { process: 'org.sample.maps', pid: 812 }],
+  [`${DIALOG}Subject: ${REASON}\nRssKb: 1\n`, { process: 'org.sample.maps' }],
+  [`Subject: ${REASON}\nRssKb: 1\n`, { threads: [] }],
+  [DIALOG + ANR, { pid: 812, deadlocks: [[1, 2]] }],
+])('an ANR is one hang, with threads or without: %#', async (text, facts) => {
+  expect(await readAll(text)).toMatchObject({ crashes: [], hangs: [{ reason: REASON, ...facts }] });
+});

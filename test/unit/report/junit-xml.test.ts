@@ -46,7 +46,7 @@ test('the schema check can fail', async () => {
 
 test("every kind of result has Surefire's element, and is counted once", async () => {
   const { root } = await report(mixedResults());
-  expect(root).toMatchObject({ tests: '10', failures: '1', errors: '3', skipped: '2' });
+  expect(root).toMatchObject({ tests: '10', failures: '1', errors: '4', skipped: '1' });
   const [math, inner] = root.testsuite;
   expect(math).toMatchObject({ name: 'com.example.MathTest', tests: '9', failures: '1', errors: '3', skipped: '1' });
   expect(math.testcase).toMatchObject([
@@ -69,7 +69,11 @@ test("every kind of result has Surefire's element, and is counted once", async (
   ]);
   expect(Object.keys(math.testcase[7])).not.toContain('failure');
   expect(inner.testcase).toMatchObject([
-    { classname: 'com.example.Outer$Inner', name: 'cases[2]', skipped: { message: 'not run: interrupted' } },
+    {
+      classname: 'com.example.Outer$Inner',
+      name: 'cases[2]',
+      error: { message: 'not run: interrupted', type: 'not-run' },
+    },
   ]);
 });
 

@@ -121,7 +121,7 @@ test('a damaged log of a failed run gives an error or a failed report, whichever
 test.each([
   [['one', 'one', 'one'], 0, undefined],
   [['one', undefined, 'one'], 0, undefined],
-  [['one', 'two', 'one'], 1, 'these shards are not one run, as their code or selection differs: 1, 3 against 2'],
+  [['one', 'two', 'one'], 1, 'these shards are not one run, as they differ in code or selection: 1, 3 against 2'],
 ])('shards with the fingerprints %j give status %i', async (fingerprints, status, stopped) => {
   const root = scratch();
   for (const [i, fingerprint] of fingerprints.entries())

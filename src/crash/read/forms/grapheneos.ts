@@ -1,5 +1,6 @@
-// What GrapheneOS's crash dialog copies: a header, and then an exception or its own layout of a tombstone.
+// What GrapheneOS's crash dialog copies: a header, and then an exception, an ANR or its own layout of a tombstone.
 import type { Frame } from '../../../events/crash.js';
+import { analyzeHang } from '../../diagnose/hang.js';
 import { Draft } from '../draft.js';
 import type { Form, Line, Outcome, Report, Scene } from '../form.js';
 import { JavaTrace, parseThrowable } from '../java-trace.js';
@@ -11,9 +12,10 @@ import { endOfFile, hexAddress, parseNativeFrame, parseSignal, parseSymbol } fro
 const INNER_LINE = /^(?:abortMessage: |signal: \d{1,3} \(SIG\w{1,12}\), code -?\d{1,9} \(\w{1,30}\)(?:, faultAddr |$))/;
 
 export const grapheneOs: Form = {
-  atStart: /type: crash$|osVersion: |abortMessage: |signal: /,
+  atStart: /type: (?:crash|ANR)$|osVersion: |abortMessage: |signal: /,
   atHeading(line, scene, open) {
-    const goesOn = open instanceof GrapheneReport && !open.draft.facts.frames;
+    if (line.text === 'type: ANR') return new AnrHeader(scene);
+    const goesOn = open instanceof AnrHeader || (open instanceof GrapheneReport && !open.draft.facts.frames);
     const isStart =
       line.text === 'type: crash' || (!goesOn && (INNER_LINE.test(line.text) || /^osVersion: /.test(line.text)));
     if (!isStart) return undefined;
@@ -22,6 +24,35 @@ export const grapheneOs: Form = {
     return report;
   },
 };
+
+/** It takes no line, since threads may follow, which make a hang of their own. */
+class AnrHeader implements Report {
+  readonly draft = new Draft('java');
+  readonly #scene: Scene;
+  readonly #facts = new Map<string, string>();
+
+  constructor(scene: Scene) {
+    this.#scene = scene;
+  }
+
+  read({ text }: Line): Outcome {
+    const [, key, value = ''] = /^(package|process|PID|Reason|Subject): (.*)/.exec(text) ?? [];
+    if (key !== undefined && !this.#facts.has(key)) this.#facts.set(key, value);
+    return 'ignored';
+  }
+
+  end(): void {
+    const {
+      package: name,
+      process = name?.split(':')[0],
+      PID,
+      Subject,
+      Reason = Subject,
+    } = Object.fromEntries(this.#facts);
+    if (Reason)
+      this.#scene.shelf.addHang({ process, pid: Number(PID) || undefined, reason: Reason, ...analyzeHang([]) });
+  }
+}
 
 class GrapheneReport implements Report {
   readonly draft = new Draft('native');

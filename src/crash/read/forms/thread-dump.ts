@@ -7,6 +7,8 @@ import { parseThreadHeading, ThreadLines } from '../thread-lines.js';
 
 const PROCESS = /^----- pid (\d{1,7}) at /;
 const SECTION = /^------ VM TRACES (JUST NOW|AT LAST ANR)/;
+const ANR_SUBJECT =
+  /^Subject: (?:Input dispatching timed out|Broadcast of |executing service |ContentProvider not resp|Context\.startForeg|No response to )/;
 /** ART's own lines, which would otherwise be taken for a tombstone's or for frames. */
 const HEADER = /^(?:Build fingerprint: |ABI: |#\d{1,4} [\w$.]{1,200}: \[)/;
 
@@ -41,7 +43,7 @@ class Dump implements Report {
   #wanted: Wanted;
   #threads = new ThreadLines(this.draft);
   #reason: string | undefined;
-  /** Android tried to dump the threads, so `#reason` is an ANR's even if none follow. */
+  /** `#reason` is an ANR's even if no threads follow, as its words or an attempt to dump them show. */
   #wasTried = false;
 
   constructor(scene: Scene, wanted: Wanted) {
@@ -51,7 +53,7 @@ class Dump implements Report {
 
   read({ text }: Line): Outcome {
     const pid = PROCESS.exec(text)?.[1];
-    this.#wasTried ||= text.startsWith('----- ');
+    this.#wasTried ||= text.startsWith('----- ') || ANR_SUBJECT.test(text);
     if (pid !== undefined) {
       this.#endProcess();
       this.draft.state({ pid: Number(pid) });

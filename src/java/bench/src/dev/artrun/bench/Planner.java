@@ -65,12 +65,17 @@ final class Planner {
 
   private Json describe(BenchmarkListEntry entry, BenchmarkParams params) {
     Json values = new Json();
-    for (String name : params.getParamsKeys()) values.put(name, params.getParam(name));
+    List<String> given = new ArrayList<>();
+    for (String name : params.getParamsKeys()) {
+      values.put(name, params.getParam(name));
+      if (options.getParameter(name).hasValue()) given.add(name);
+    }
     String target = params.generatedBenchmark();
     return new Json()
         .put("benchmark", params.getBenchmark())
         .put("mode", params.getMode().shortLabel())
         .put("params", values)
+        .put("givenParams", given)
         .put("generatedClass", target.substring(0, target.lastIndexOf('.')))
         .put("threads", params.getThreads())
         .put("forks", params.getForks())

@@ -10,6 +10,8 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.RunResult;
@@ -63,6 +65,9 @@ final class Steps {
       Settings settings = new Settings(options, JmhOptions.IS_ART ? Collections.<String>emptyList() : Jvm.arguments());
       return new Json()
           .put("cases", new Planner(options, out, settings).plan(store))
+          .put("includes", options.getIncludes())
+          .put("excludes", options.getExcludes())
+          .put("modes", options.getBenchModes().stream().map(Mode::shortLabel).collect(Collectors.toList()))
           .put("stopsAtFailure", options.stopsAtFailure())
           .put("isSilent", verbosity == VerboseMode.SILENT)
           .put("logFile", options.getOutput().orElse(null))
