@@ -74,6 +74,9 @@ describe.runIf(hasVirtualDevice)('what a test leaves', () => {
     expect((await explain(pasted)).stdout).toMatch(
       /uncaught shop.SoldOut\n {2}shop.SoldOut: 3\n {2}Stock.take {2}Stock.java:3\n {2}Shop.buy {2}Shop.java:2\n/,
     );
+    const clean = readFileSync(join(cwd, 'mapping.txt'), 'utf8');
+    writeFileSync(join(cwd, 'respelt.txt'), `\ufeff${clean.replaceAll('\n', ' \t\r')}`, 'utf16le');
+    expect((await explain(pasted, 'respelt.txt')).stdout).toBe((await explain(pasted)).stdout);
     const other = await explain(pasted.replace(/\([^:)]*/, '(r8-map-id-0123'));
     expect(other.stderr).toContain('another build');
     expect(other.stdout).not.toContain('SoldOut');
