@@ -5,7 +5,7 @@ import org.gradle.api.tasks.testing.TestOutputEvent.Destination
 
 class ArtrunReport {
     private static final int MAX_FRAMES = 30
-    private static final List<String> FAILING = ['failed', 'crashed', 'timed-out']
+    private static final List<String> FAILING = ['failed', 'crashed', 'timed-out', 'not-run']
 
     /** Makes the root of the tree. A run that ends before it has a plan gets none. */
     Closure<GroupTestEventReporter> makeRoot

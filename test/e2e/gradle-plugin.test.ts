@@ -103,12 +103,11 @@ test("every verdict reaches the IDE and Gradle's report", async () => {
 test('a test that times out fails, and those that are left unrun say so', async () => {
   const words = ['--tests', 'SleepTest', '--serial', device.serial, '--args=--timeout 1 --fail-fast'];
   const run = await project.asIde([':bad:artrunTest', ...words]);
-  const [failed, unrun] = ['failed', 'skipped'].map(
-    (end) => run.verdicts.find((it) => it.endsWith(end))?.split(' ')[0],
-  );
   expect([run.status, run.verdicts.length], run.text).toEqual([1, 2]);
-  expect(run.textOf(failed, 'failed')).toMatch(/^timed out after 1 s[^]*"artrun-tests"/);
-  expect(run.textOf(unrun, 'StdOut')).toMatch(/^not run: /);
+  expect(run.verdicts.map((it) => run.textOf(it.split(' ')[0], 'failed')).sort()).toEqual([
+    expect.stringMatching(/^not run: /),
+    expect.stringMatching(/^timed out after 1 s[^]*"artrun-tests"/),
+  ]);
 });
 
 test.for([
