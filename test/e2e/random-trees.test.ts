@@ -56,7 +56,6 @@ async function underArtrun(seed, ...words) {
   const results = run.events.flatMap(({ type, className, result }) => {
     if (type === 'class-started') unit = className;
     if (type !== 'test-finished') return [];
-    if (result.className.includes('Spec')) unit = result.className; // That engine mixes its classes.
     const identity = result.scope ? 'class' : unit.includes('Spec') ? result.displayName : (result.stdout ?? 'ignored');
     const name = `${result.className}#${result.name}`;
     return { ...result, unit, name, line: `${unit} ${identity} ${result.verdict}` };

@@ -182,7 +182,7 @@ export class VmStream {
     const position = reader ? this.jobs.indexOf(reader) : -1;
     if (reader === undefined || position < 0) throw new WireError('a turn to a job that is not waiting');
     this.current = reader.hasBegun ? reader : undefined;
-    if (position === 0) return;
+    if (position === 0 && !reader.hasBegun) return;
     this.jobs.unshift(...this.jobs.splice(position, 1));
     this.#context.queue.add({ kind: 'turn', job: reader.job, at: this.#runTime() });
   }

@@ -105,7 +105,6 @@ export class WorkerSession {
     }
     for (const event of ledger.apply(fact, device)) this.#events.push(event);
     if (fact.kind !== 'job-finished') return;
-    if (this.#running === undefined && (fact.stdout || fact.stderr)) this.#enterClass(ledger, fact.at);
     this.#leaveClass(fact);
     this.#open.delete(ledger);
     this.#held.shift();
@@ -118,6 +117,7 @@ export class WorkerSession {
     const position = ledger ? this.#held.indexOf(ledger) : -1;
     if (position < 0) throw new Error(`a worker on ${this.#terms.device} turned to a job that it does not hold`);
     if (ledger !== this.#running) this.#leaveClass({ at });
+    if (ledger && ledger !== this.#running && this.#open.has(ledger)) this.#enterClass(ledger, at);
     this.#held.unshift(...this.#held.splice(position, 1));
   }
 
