@@ -16,10 +16,15 @@ function schemaOf({
   form,
   duration,
   numeric,
+  word,
 }: OptionSpec): object {
   const limits = { enum: choices, minimum: range?.[0], maximum: range?.[1], pattern: form?.[0] };
   const value = { type: numeric ? [type, 'number'] : type, ...(type === 'string' && { minLength: 1 }), ...limits };
-  const other = list ? { type: 'array', items: value } : duration && { type: 'string', pattern: DURATION };
+  const other = list
+    ? { type: 'array', items: value }
+    : duration
+      ? { type: 'string', pattern: DURATION }
+      : word && { const: word };
   return {
     description: describe,
     default: initial,

@@ -26,7 +26,7 @@ export interface CommandOptions {
   main?: string;
 }
 
-export type Options = Omit<FeatureOptions, 'chosen'> & CommandOptions;
+export type Options = Omit<FeatureOptions, 'chosen' | 'forks'> & CommandOptions;
 
 const SIZE: OptionSpec['form'] = ['^[1-9][0-9]{0,12}[kKmMgG]?[bB]?$', 'a size such as 512k, 8m or 1g'];
 
@@ -105,7 +105,12 @@ export const OPTIONS: OptionTable<Options> = {
   failOnFlaky: flag('Schedule', 'Fail the run if a test passed only when retried'),
   repeat: whole('Schedule', 'How often each test runs', { default: 1, range: [1, 10_000] }),
   eachDevice: flag('Schedule', 'Run every test on each device, instead of spreading them'),
-  jobs: whole('Schedule', 'VMs at once on each device', { alias: 'j', default: 1, range: [1, 64] }),
+  jobs: whole('Schedule', 'VMs at once on each device, or auto for as many as it carries', {
+    word: 'auto',
+    alias: 'j',
+    default: 1,
+    range: [1, 64],
+  }),
   shuffle: flag('Schedule', 'Run the classes in a random order, and print its seed'),
   seed: whole('Schedule', 'Shuffle the classes as this seed did before', { range: [0, MAX_SEED] }),
   consoleArg: list('Schedule', 'An argument for ConsoleLauncher, like those after --'),

@@ -38,6 +38,14 @@ export function withDefaults(options: Partial<Options>): Options & { chosen: str
   };
 }
 
+/** As if the user had given them, so that no build's setting takes their place. */
+export function withChosen(
+  options: Options & { chosen?: string[] },
+  more: Partial<Options>,
+): Options & { chosen: string[] } {
+  return { ...options, ...more, chosen: [...(options.chosen ?? []), ...Object.keys(more)] };
+}
+
 function checkedValue(value: unknown, spec: OptionSpec, name: string, folder: string): unknown {
   const refuse = (expected: string): never => {
     throw new UserError(`${name} cannot be ${JSON.stringify(value)}`, `give ${expected}`);
@@ -53,9 +61,14 @@ function checkedValue(value: unknown, spec: OptionSpec, name: string, folder: st
       : refuse(`a number from ${min} to ${max} of seconds, or a time such as 500ms, 5s, 2m or 1h`);
   }
   if (spec.type !== 'string') {
+    if (value === spec.word) return value;
     const isRight =
       typeof value === 'number' && value >= min && value <= max && (spec.type === 'number' || Number.isInteger(value));
-    return isRight ? value : refuse(`a ${spec.type === 'integer' ? 'whole ' : ''}number from ${min} to ${max}`);
+    return isRight
+      ? value
+      : refuse(
+          `a ${spec.type === 'integer' ? 'whole ' : ''}number from ${min} to ${max}${spec.word ? `, or ${spec.word}` : ''}`,
+        );
   }
   if (typeof value !== 'string' || value === '' || value.includes('\0')) return refuse(spec.form?.[1] ?? 'some text');
   if (spec.choices && !spec.choices.includes(value)) refuse(`one of ${spec.choices.join(', ')}`);

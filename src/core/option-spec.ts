@@ -10,6 +10,8 @@ export interface OptionSpec {
   duration?: true;
   /** Text that a config may also write as a number. */
   numeric?: true;
+  /** A word that may stand for the number. */
+  word?: string;
   /** Repeatable. */
   list?: true;
   alias?: string;

@@ -54,7 +54,14 @@ export function propertyFlags(define: string[]): string[] {
 export function vmCommand(
   { session, deployment, abi }: VmTarget,
   options: VmOptions,
-  start: { main: string; folder: string; arguments?: string[]; flags?: string[]; folderOnClassPath?: boolean },
+  start: {
+    main: string;
+    folder: string;
+    arguments?: string[];
+    flags?: string[];
+    folderOnClassPath?: boolean;
+    temporary?: string;
+  },
 ): VmCommand {
   const isDalvikvm = options.launcher !== 'app_process';
   const name = `${isDalvikvm ? 'dalvikvm' : 'app_process'}${bitsOf(abi)}`;
@@ -63,6 +70,7 @@ export function vmCommand(
     throw new DeviceError(`${session.device.serial} has no ${name}`, 'leave out --launcher, or use another device');
   }
   const work = deployment.workFolder;
+  const { temporary = work } = start;
   const placed = (word: string): string => word.replaceAll(FILES_ROOT, () => session.filesFolder);
   const define = options.define.map(placed);
   const env = options.env.map(placed);
@@ -77,7 +85,7 @@ export function vmCommand(
     ...(isOld ? oldArtFlags(options) : []),
     ...(options.mode ? (isDalvikvm ? MODE_FLAGS : APP_PROCESS_MODE_FLAGS)[options.mode] : []),
     ...(options.checkJni ? ['-Xcheck:jni'] : []),
-    ...propertyFlags([`java.io.tmpdir=${work}`, `user.home=${work}`, ...define]),
+    ...propertyFlags([`java.io.tmpdir=${temporary}`, `user.home=${work}`, ...define]),
     ...(libraryPath.length > 0 ? [`-D${LIBRARY_PATH}${libraryPath.join(':')}`] : []),
     ...(start.flags ?? []),
     ...options.vmArg,
@@ -86,7 +94,7 @@ export function vmCommand(
   const main = [`dev.artrun.runner.${start.main}`, start.folder, String(parseSize(options.stackSize))];
   return {
     workFolder: work,
-    environment: [`HOME=${work}`, `TMPDIR=${work}`, ...(isDalvikvm ? [] : [`CLASSPATH=${classPath}`]), ...env],
+    environment: [`HOME=${work}`, `TMPDIR=${temporary}`, ...(isDalvikvm ? [] : [`CLASSPATH=${classPath}`]), ...env],
     // app_process wants a folder's name before the class, and ignores it.
     words: [
       launcher,

@@ -10,6 +10,8 @@ export interface Executor {
   /** The `device` of events. */
   readonly place: string;
   readonly offers: ReadonlySet<Need>;
+  /** How many workers may run each module at once, where that is not the run's `jobs`. */
+  readonly lanes?: ReadonlyMap<string | undefined, number>;
   /** Makes the place ready, and describes it if it is a device. Throws a `DeviceError` if it cannot work. */
   open(signal: AbortSignal): Promise<DeviceSummary | undefined>;
   /** Asked after `open`, and only if a test has conditions. A place that is no device has none. */

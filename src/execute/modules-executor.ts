@@ -13,12 +13,14 @@ export interface Closing {
 export class ModulesExecutor implements DeviceExecutor {
   readonly place: string;
   readonly offers: ReadonlySet<Need>;
+  readonly lanes: DeviceExecutor['lanes'];
   readonly #byModule: Map<Unit['module'], DeviceExecutor>;
   readonly #first: DeviceExecutor;
   readonly #closing: Closing;
   readonly #opened = new Map<DeviceExecutor, Promise<DeviceSummary | undefined>>();
 
-  constructor(byModule: Map<Unit['module'], DeviceExecutor>, closing: Closing) {
+  constructor(byModule: Map<Unit['module'], DeviceExecutor>, closing: Closing, lanes?: DeviceExecutor['lanes']) {
+    this.lanes = lanes;
     this.#byModule = byModule;
     this.#first = [...byModule.values()][0] as DeviceExecutor;
     this.#closing = closing;

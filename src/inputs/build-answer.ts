@@ -72,6 +72,8 @@ export interface TestSettings {
   environment: Pair[];
   /** By name, if the build sorts them. */
   classOrder?: 'ascending' | 'descending';
+  /** How many JVMs run at once. */
+  forks?: number;
   forksEachClass: boolean;
   retries: number;
   /** A test that passes only when retried fails the build. */

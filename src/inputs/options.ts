@@ -29,6 +29,8 @@ export interface ModuleOptions extends InputOptions {
   retries?: number;
   failOnFlaky?: boolean;
   isolate?: 'none' | 'class' | 'test';
+  /** The JVMs that the build runs at once, unless the user has set `jobs`. */
+  forks?: number;
   replay?: boolean;
   instrument?: boolean;
   instrumentNeeded?: boolean;

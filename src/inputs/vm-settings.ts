@@ -53,8 +53,9 @@ export function withBuildSettings<Options extends ModuleOptions>(
     const settable = properties.filter(([name]) => !FIXED_PROPERTY.test(name));
     options.define = wordsOf(settable, given.define, '-D', isName);
     options.env = wordsOf(tests.environment, given.env, 'env.', isVariable);
-    const isOpen = (key: keyof ModuleOptions): boolean => !given.chosen?.includes(key);
+    const isOpen = (key: keyof ModuleOptions | 'jobs'): boolean => !given.chosen?.includes(key);
     if (isOpen('isolate') && tests.forksEachClass) options.isolate = 'class';
+    if (isOpen('jobs')) options.forks = tests.forks;
     if (isOpen('retries')) options.retries = tests.retries;
     if (isOpen('failOnFlaky') && tests.failsOnFlaky) options.failOnFlaky = true;
     if (isOpen('checkJni')) options.checkJni = tests.jvmArguments.includes('-Xcheck:jni');

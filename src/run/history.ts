@@ -50,6 +50,11 @@ export class History implements Sink {
     this.lastRun = usable?.lastRun;
   }
 
+  /** Milliseconds, of those that have run whole before. */
+  recorded(units: Unit[]): number[] {
+    return units.flatMap((unit) => this.#durations.get(unitKey(unit)) ?? []);
+  }
+
   /** A unit's expected milliseconds: as recorded, else by its number of tests. */
   costsOf(units: Unit[]): (unit: Unit) => number {
     const size = (unit: Unit): number => Math.max(1, countTests(unit));

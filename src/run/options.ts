@@ -34,7 +34,7 @@ export interface ScheduleOptions extends InstrumentationOptions {
   failOnFlaky: boolean;
   repeat: number;
   eachDevice: boolean;
-  jobs: number;
+  jobs: number | 'auto';
   shuffle: boolean;
   seed?: number;
   showOutput: boolean;

@@ -6,8 +6,9 @@ import { Stop } from '../core/stop.js';
 import type { RunFinished, RunStarted } from '../events/events.js';
 import type { Measured } from '../events/measured.js';
 import type { DeviceExecutor } from '../execute/executor.js';
-import { countTests, unitKey } from '../plan/plan.js';
+import { countTests, isWholeUnit, needOf, unitKey } from '../plan/plan.js';
 import { Session } from '../session/session.js';
+import { hasOneLane } from './dispatcher/dispatcher.js';
 import type { Feature } from './feature.js';
 import { History } from './history.js';
 import type { RunOptions } from './options.js';
@@ -17,6 +18,7 @@ import { Connector } from './steps/connect.js';
 import type { RunContext, TestRunEnvironment } from './steps/context.js';
 import { execute, inOrder } from './steps/execute.js';
 import { Tally } from './steps/finish.js';
+import { adviceOnJobs } from './steps/lanes.js';
 import { Steps } from './steps/steps.js';
 
 interface Run {
@@ -43,7 +45,7 @@ export async function runTests(options: RunOptions, environment: TestRunEnvironm
     const selected = await selectTests(modules, history, { beforePlanning: connector.warmUp });
     for (const message of selected.notices) context.emit({ type: 'notice', message });
     const executors = await connector.connect(selected);
-    const units = inOrder(selected.units, executors, options, history, features, context);
+    const units = inOrder(selected.units, executors, options, history, features, context, modules);
     context.sinks.add(history, ...features.flatMap(({ sink }) => sink ?? []));
     const run = { session, features, history, selected: { ...selected, units }, executors };
     const { status, stopped } = await runUnits(run, context);
@@ -87,6 +89,7 @@ async function runUnits(run: Run, context: RunContext): Promise<RunFinished> {
   const archives = new Map(modules.flatMap((module) => module.archives.map((archive) => [archive.hash, archive])));
   for (const message of await replacementNotices([...archives.values()], devices)) emit({ type: 'notice', message });
   emit(await startOf(run, context));
+  const advice = adviceFor(run).catch(() => []);
   const known = features.find(({ excuse }) => excuse)?.excuse;
   await execute(
     units,
@@ -100,6 +103,7 @@ async function runUnits(run: Run, context: RunContext): Promise<RunFinished> {
     stop(new UserError('no test matches the selection', 'run the class whole to see the names of its tests'));
   }
   for (const message of tally.shortfallsOf(modules, options)) emit({ type: 'gate-failed', message });
+  for (const message of signal.aborted ? [] : await advice) emit({ type: 'notice', message });
   const measured: Measured = {};
   for (const feature of features) {
     const conclude = async (): Promise<Measured | void> => feature.conclude?.({ session, units, devices });
@@ -108,6 +112,15 @@ async function runUnits(run: Run, context: RunContext): Promise<RunFinished> {
   const finished = tally.conclude(signal, options.failOnFlaky, now(), measured);
   emit(finished);
   return finished;
+}
+
+/** Only for a run that has one VM by default. */
+async function adviceFor({ session, selected, history, executors }: Run): Promise<string[]> {
+  const { options, fleet } = session;
+  if (options.chosen?.includes('jobs') || !hasOneLane({ options, executors })) return [];
+  const durations = history.recorded(selected.units.filter((unit) => isWholeUnit(unit) && !needOf(unit)));
+  const device = await fleet.onlyDevice();
+  return device ? adviceOnJobs(device.session, durations, options.heap) : [];
 }
 
 async function startOf({ session, selected, executors }: Run, context: RunContext): Promise<RunStarted> {

@@ -112,6 +112,7 @@ class ArtrunJvmModule {
                 jvmArguments: jvmArgumentsOf(test),
                 environment: test.environment.findAll { name, value -> value != null && inherited.get(name) != value }
                     .collect { name, value -> [name, value.toString()] },
+                forks: test.maxParallelForks,
                 forksEachClass: test.forkEvery == 1,
             ],
         ]

@@ -1,5 +1,6 @@
 // A build of several modules: each is tested as its build would, and their tests stay apart.
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -100,6 +101,18 @@ test('a setting that cannot be applied fails the run until it is accepted, and s
   writeFiles(cwd, { 'artrun.config.json': '{ "accept": ["suiteXmlFiles"] }' });
   expect((await runTests(device.serial, flag.split(' '), { cwd, env })).status).toBe(0);
 }, 900_000);
+
+test.runIf(availableParallelism() > 1)(
+  "a build's forks run at once, each with a temporary folder of its own",
+  async () => {
+    const meets = (own, other) => `assertTrue(new File(System.getProperty("java.io.tmpdir"), "lock").createNewFile());
+    new File("${own}").createNewFile(); while (!new File("${other}").exists()) Thread.sleep(10);`;
+    const cwd = project(reactor({ a: { OneTest: meets(1, 2), TwoTest: meets(2, 1) } }, '<forkCount>2</forkCount>'));
+    const { status, text } = await runTests(device.serial, ['--timeout', '60'], { cwd, env });
+    expect(status, text).toBe(0);
+  },
+  600_000,
+);
 
 test('a watch sees each file that the tests are sent, and compiles an edit of Java itself', async () => {
   const files = (letter) =>

@@ -7,7 +7,7 @@ import { History } from '../../run/history.js';
 import { interruptSignal } from '../interrupt.js';
 import { keysOf, OPTIONS, type OptionKey, type Options } from '../option-table.js';
 import { printMessage } from '../output.js';
-import { checkedOptions, withDefaults } from '../option-values.js';
+import { checkedOptions, withChosen, withDefaults } from '../option-values.js';
 import { flagWords, readSettings, RERUN_KEYS, type Arguments, type Settings } from '../settings.js';
 import { withDevice } from '../with-device.js';
 import { runOnConsole, withProgramFile } from './run.js';
@@ -49,11 +49,8 @@ export async function debugCommand(argv: Arguments): Promise<number> {
       ? runOnConsole({ ...settings, options }, signal, attached)
       : testOnConsole({ ...settings, options }, console, { signal, debugger: attached });
   try {
-    return await withDevice(
-      { ...withFolderBuild(settings.options, settings.projectFolder), ...ONE_PATIENT_VM },
-      start,
-      signal,
-    );
+    const options = withFolderBuild(settings.options, settings.projectFolder);
+    return await withDevice(withChosen(options, ONE_PATIENT_VM), start, signal);
   } finally {
     attached.close();
   }
@@ -82,7 +79,7 @@ function withInputs(settings: Settings): Settings {
   const taken = Object.fromEntries(keys.map((key) => [key, lastRun[key]]));
   printMessage(`using the inputs of the last run: ${hostCommand(flagWords(taken, keys))}`);
   const rerun = [...settings.rerun, ...flagWords(taken, RERUN_KEYS)];
-  return { ...settings, options: { ...options, ...taken }, rerun };
+  return { ...settings, options: withChosen(options, taken), rerun };
 }
 
 function instructions(port: number): string {

@@ -73,6 +73,7 @@ export class DeviceTarget implements VmHost {
     const abi = chooseAbi(payload, session.device.serial, session.facts, options.abi);
     const log = logOf(session);
     const folders = Array.from({ length: lanes }, (_, lane) => laneFolder(session, lane));
+    if (lanes > 1) folders.push(...folders.map((folder) => `${folder}/tmp`));
     if (context.collectors?.length) folders.push(measuredFolder(session));
     const onProgress = (message: string): void => context.emit({ type: 'progress', message });
     const deployment = await deploy(session, { payload, abi, folders, compile: filterFor(context), onProgress });
@@ -162,7 +163,9 @@ export class DeviceTarget implements VmHost {
       ...propertyFlags(propertiesFor(this.#context.collectors ?? [], measuredFolder(session))),
       ...(this.#context.debugger?.flagsFor(session) ?? []),
     ];
-    const start = { main, folder, arguments: mainArguments, flags, folderOnClassPath: usesConsole };
+    // VMs that run at once would clash over a temporary file of a fixed name.
+    const temporary = this.#context.lanes > 1 ? `${folder}/tmp` : undefined;
+    const start = { main, folder, arguments: mainArguments, flags, folderOnClassPath: usesConsole, temporary };
     const command = vmCommand({ session, abi, deployment: this.#deployment }, options, start);
     if (options.launcher === 'app_process') await (this.#overridesTold ??= this.#tellOverrides());
     return VmProcess.start(session, { command, folder, listener, streams: main === 'Main' ? 'runner' : 'program' });

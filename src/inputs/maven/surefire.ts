@@ -1,4 +1,5 @@
 // One execution of Surefire as a module.
+import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { resolveDependencies } from '../../build/class-path/maven-resolver.js';
 import { labelOf } from '../../build/files.js';
@@ -28,6 +29,7 @@ const APPLIED =
 /** These change reports, speed, how Surefire talks to its JVM, or only make the build more lenient than artrun. */
 const HARMLESS =
   /report|^(printSummary|useFile|redirectTestOutputToFile|\w*stackTrace\w*|enable\w+Elements?|failIfNo\w*Tests|fork\w+|useSystemClassLoader|useManifestOnlyJar|childDelegation|shutdown|tempDir|enableProcessChecker|debugForkedProcess|parallel\w*|threadCount\w*|perCoreThreadCount|useUnlimitedThreads|runOrder\w+|testFailureIgnore|skipAfterFailureCount|excludedEnvironmentVariables|\w+ArtifactName|testSourceDirectory|summaryFile|encoding)$/i;
+const FORK_NUMBER = /\$\{surefire\.(?:fork|thread)Number\}/;
 const CLASS_ORDERS = new Map<unknown, TestSettings['classOrder']>([
   ['alphabetical', 'ascending'],
   ['reversealphabetical', 'descending'],
@@ -63,6 +65,8 @@ export async function surefireModule(
     properties: properties.map(([name, value]): Pair => [name, withForkNumber(value)]),
     environment: pairsOf(parameters, 'environmentVariables').map(([name, value]) => [name, withForkNumber(value)]),
     classOrder: CLASS_ORDERS.get(text('runOrder')?.toLowerCase()),
+    // Tests that tell forks apart by number would clash, since every VM here is number 1.
+    forks: FORK_NUMBER.test(JSON.stringify(surefire)) ? 1 : forksOf(text('forkCount')),
     forksEachClass: parameters.reuseForks === false || /^(always|pertest)$/i.test(text('forkMode') ?? ''),
     retries: Number(parameters.rerunFailingTestsCount ?? 0),
     failsOnFlaky: parameters.failOnFlakeCount === 1,
@@ -95,8 +99,13 @@ function moduleArguments({ module, testFolder }: Surefire): string[] {
   ];
 }
 
+/** `1.5C` counts by the host's cores. */
+function forksOf(forkCount = '1'): number {
+  return /C$/i.test(forkCount) ? Math.floor(parseFloat(forkCount) * availableParallelism()) : Number(forkCount);
+}
+
 function withForkNumber(text: string): string {
-  return text.replace(/\$\{surefire\.(fork|thread)Number\}/g, '1');
+  return text.split(FORK_NUMBER).join('1');
 }
 
 /** Quotes of either kind group words, and a backslash is an ordinary character. A bare placeholder has no value. */

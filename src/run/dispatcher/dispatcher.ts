@@ -183,12 +183,15 @@ export class Dispatcher {
       const hasLeft = (): boolean => signal.aborted || connection.loss !== undefined;
       const workLane = async (lane: number): Promise<void> => {
         // A device runs one Instrumentation of an app at a time.
-        const accepts = ({ unit }: Ledger): boolean => canRun(executor, unit) && (lane === 0 || !needOf(unit));
+        const accepts = ({ unit }: Ledger): boolean =>
+          canRun(executor, unit) && (lane === 0 || (!needOf(unit) && lane < lanesOf(executor, options, unit)));
         for (let first; (first = await backlog.take(accepts, hasLeft));) {
           if (this.#admit(first, connection)) await this.#runWorker(connection, lane, first);
         }
       };
-      await Promise.all(Array.from({ length: options.jobs }, (_, lane) => this.#stopIfFailing(workLane(lane))));
+      await Promise.all(
+        Array.from({ length: lanesOf(executor, options) }, (_, lane) => this.#stopIfFailing(workLane(lane))),
+      );
     } finally {
       await executor.close();
     }
@@ -227,7 +230,7 @@ export class Dispatcher {
           this.#shares.get(unit) === this.#shares.get(first.unit),
         admit: (ledger) => this.#admit(ledger, connection),
         takeCompanions: (ledger, accepts) =>
-          this.#plans.takeCompanions(ledger, backlog, this.#lanesWith(connection), accepts),
+          this.#plans.takeCompanions(ledger, backlog, this.#lanesWith(connection, ledger.unit), accepts),
         isReplaceable: () => this.#peersOf(connection) > 0,
         write: (events) => this.#write(events, first.unit),
         now: () => this.#assignment.now(),
@@ -253,8 +256,8 @@ export class Dispatcher {
     if (ended) this.#countEnd(ended, backlog);
   }
 
-  #lanesWith(connection: Connection): number {
-    return (this.#peersOf(connection) + 1) * this.#assignment.options.jobs;
+  #lanesWith(connection: Connection, unit: Unit): number {
+    return (this.#peersOf(connection) + 1) * lanesOf(connection.executor, this.#assignment.options, unit);
   }
 
   /** How many other devices share its work. */
@@ -284,7 +287,8 @@ export class Dispatcher {
     const isOver =
       (ended.how === 'died' && ++this.#deaths > options.maxRestarts) ||
       (ended.how === 'stopped' &&
-        ++this.#stops > options.maxRestarts + executors.length * (1 + options.jobs * modules));
+        ++this.#stops >
+          options.maxRestarts + executors.reduce((sum, each) => sum + 1 + lanesOf(each, options) * modules, 0));
     if (!isOver) return;
     const limit = count(options.maxRestarts, 'restart');
     this.#assignment.stop(
@@ -308,7 +312,13 @@ export class Dispatcher {
 
 /** Whether each backlog is worked off by one worker at a time, so that the order of its units cannot save time. */
 export function hasOneLane({ options, executors }: Pick<Assignment, 'options' | 'executors'>): boolean {
-  return options.jobs === 1 && (options.eachDevice || executors.length === 1);
+  return executors.every((each) => lanesOf(each, options) === 1) && (options.eachDevice || executors.length === 1);
+}
+
+/** Without a unit, the most that any module has. */
+function lanesOf({ lanes }: Executor, { jobs }: Assignment['options'], unit?: Unit): number {
+  if (lanes === undefined) return jobs === 'auto' ? 1 : jobs;
+  return unit ? (lanes.get(unit.module) ?? 1) : Math.max(...lanes.values());
 }
 
 /** A device that one lane found unfit is not waited for, whatever another lane saw. */

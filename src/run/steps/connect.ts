@@ -16,6 +16,7 @@ import type { RunOptions } from '../options.js';
 import type { Selected } from '../select.js';
 import type { RunContext } from './context.js';
 import { instrumentationFor } from './instrument.js';
+import { lanesOn } from './lanes.js';
 
 /** Planning blocks all I/O, so it waits for the push. A mistake in the selection is told that much later at most. */
 const MAX_WAIT_FOR_WARM_UP_MS = 250;
@@ -76,14 +77,17 @@ export class Connector {
       await unlessAborted(this.#context.signal, early.discard({ isPatient: true }));
       early = undefined;
     }
-    return devices.map((device) => {
+    const executorOn = async (device: Device): Promise<DeviceExecutor> => {
+      const lanes = await lanesOn(device.session, this.#session.modules);
       const executorOf = ({ module, payload, extend }: Deployable): DeviceExecutor =>
-        extend(early ?? this.#executorFor(device, module, payload), device);
-      return new ModulesExecutor(new Map(all.map((each) => [each.module.id, executorOf(each)])), {
+        extend(early ?? this.#executorFor(device, module, payload, Math.max(...lanes.values())), device);
+      const closing = {
         before: () => this.#session.pull(device, devices.length > 1),
         after: () => device.session.close(),
-      });
-    });
+      };
+      return new ModulesExecutor(new Map(all.map((each) => [each.module.id, executorOf(each)])), closing, lanes);
+    };
+    return unlessAborted(this.#context.signal, Promise.all(devices.map(executorOn)));
   }
 
   /** Ends what was started early and never handed out. */
@@ -109,18 +113,19 @@ export class Connector {
 
   async #warmUpOnlyDevice(module: TestModule): Promise<void> {
     const device = await this.#session.fleet.onlyDevice();
+    const lanes = device && (await lanesOn(device.session, [module])).get(module.id);
     if (device === undefined || this.#isPlanned) return;
     requireApiLevel(module, device.session.device.serial, device.session.facts);
-    this.#early = this.#executorFor(device, module, module);
+    this.#early = this.#executorFor(device, module, module, lanes);
     await this.#early.warmUp(this.#context.signal);
   }
 
-  #executorFor(device: Device, module: TestModule, payload: Payload): ArtExecutor {
+  #executorFor(device: Device, module: TestModule, payload: Payload, lanes = 1): ArtExecutor {
     const { options, fleet } = this.#session;
     return new ArtExecutor(device, {
       ...this.#session.contextFor(module),
       payload,
-      lanes: options.jobs,
+      lanes,
       collectors: this.#collectors,
       preparesNextRun: !this.#isResident,
       usesConsole: options.runner === 'console',

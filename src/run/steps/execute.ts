@@ -36,7 +36,7 @@ export function execute(
 }
 
 /**
- * With several lanes the longest go first, which keeps them level to the end. With one, the plain tests run while the
+ * With several lanes the longest go first, which keeps them level to the end, unless a build sets the order. With one, the plain tests run while the
  * APKs are installed for the others. A watch puts failures before all.
  */
 export function inOrder(
@@ -46,13 +46,15 @@ export function inOrder(
   history: History,
   features: Feature[],
   { emit }: Pick<RunContext, 'emit'>,
+  modules: TestModule[] = [],
 ): Unit[] {
   const seed = seedFor(options);
   if (seed !== undefined) {
     emit({ type: 'notice', message: `the classes are shuffled; --seed ${seed} gives this order again` });
     return shuffled(units, seed);
   }
-  const cost = hasOneLane({ options, executors }) ? undefined : history.costsOf(units);
+  const isOrdered = modules.some(({ classOrder }) => classOrder);
+  const cost = isOrdered || hasOneLane({ options, executors }) ? undefined : history.costsOf(units);
   const byCost = cost ? units.map((unit) => ({ unit, cost: cost(unit) })).sort((a, b) => b.cost - a.cost) : undefined;
   const sorted = byCost?.map(({ unit }) => unit) ?? units.toSorted((a, b) => waits(a) - waits(b));
   const ordered = features.reduce((units, feature) => feature.order?.(units) ?? units, sorted);
