@@ -18,7 +18,7 @@ export type { Crash, Diagnosis, Frame, Hang } from './events/crash.js';
 export type * from './events/events.js';
 export type { Coverage, CoverageCounts, Profile, Ratio } from './events/measured.js';
 
-type RunKeys = Exclude<keyof Options, 'reporter' | 'showPassed' | 'watch' | 'port' | 'main' | 'verbose'>;
+type RunKeys = Exclude<keyof Options, 'reporter' | 'showPassed' | 'showFailed' | 'watch' | 'port' | 'main' | 'verbose'>;
 
 /** Seconds, or text such as `2m`. */
 type Durations = 'timeout' | 'globalTimeout' | 'waitForDevice';

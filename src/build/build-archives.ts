@@ -66,7 +66,12 @@ export async function buildArchives(build: Build, request: ClassPathRequest): Pr
   if (build.purpose === 'bench')
     jars.push(...(await (await import('./jmh/generate.js')).generateBenchmarks(build, withClasses())));
 
-  const classPath = await transformClassPath(build, await request.adapt(withClasses(), { compiled, given }));
+  const testFolders = request.entries.flatMap(({ path, holdsTests }) => (holdsTests ? path : []));
+  const classPath = await transformClassPath(
+    build,
+    await request.adapt(withClasses(), { compiled, given }),
+    testFolders,
+  );
   // DEX inputs keep their places among the transformed jars, and what the transforms added comes last.
   const waiting = [...classPath];
   const onDevice = [...jars.map((jar) => (dexed.has(jar) ? jar : (waiting.shift() ?? jar))), ...waiting];

@@ -3,6 +3,7 @@
 const MAGIC = 0xcafebabe;
 const UTF8 = 1;
 const CLASS = 7;
+const METHOD_REFS = [10, 11];
 /** The bytes that follow each tag of the constant pool, but for UTF8. */
 const CONSTANT_SIZES = [0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
 
@@ -29,6 +30,16 @@ export function classesNamedBy(bytes: Buffer): string[] {
   return offsets.filter((at) => bytes[at - 1] === CLASS).map((at) => nameAt(bytes, offsets, at));
 }
 
+/** As `a/b/C.name(descriptor)`. */
+export function methodsCalledBy(bytes: Buffer): string[] {
+  const { offsets = [] } = constantsOf(bytes) ?? {};
+  const entryAt = (at: number): number => offsets[bytes.readUInt16BE(at)] ?? -1;
+  return offsets
+    .filter((at) => METHOD_REFS.includes(bytes[at - 1] ?? 0))
+    .map((at) => [entryAt(at), entryAt(at + 2), entryAt(at + 2) + 2].map((each) => nameAt(bytes, offsets, each)))
+    .map(([owner, name, descriptor]) => `${owner}.${name}${descriptor}`);
+}
+
 /** The name of the file that it was compiled from, unless that was stripped. */
 export function sourceFileOf(bytes: Buffer): string | undefined {
   const { offsets = [], end = 0 } = constantsOf(bytes) ?? {};
@@ -47,7 +58,7 @@ export function sourceFileOf(bytes: Buffer): string | undefined {
   return undefined;
 }
 
-function constantsOf(bytes: Buffer): { offsets: number[]; end: number } | undefined {
+export function constantsOf(bytes: Buffer): { offsets: number[]; end: number } | undefined {
   if (bytes.readUInt32BE(0) !== MAGIC) return undefined;
   const offsets = [0];
   let at = 10;

@@ -150,7 +150,7 @@ export const COMMANDS: CommandSpec[] = [
   {
     usage: 'report <folders..>',
     describe: 'Merge saved runs, and render them again',
-    options: ['junit', 'html', 'coverage', 'coverageMin', 'reporter'],
+    options: ['junit', 'html', 'coverage', 'coverageMin', 'reporter', 'showFailed'],
     examples: [['report shard-1 shard-2 --html report.html', 'Make one page of two shards']],
     load: async () => (await import('./commands/report.js')).reportCommand,
   },

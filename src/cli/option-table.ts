@@ -21,6 +21,7 @@ export interface CommandOptions {
   out?: string;
   reporter: 'terminal' | 'json';
   showPassed: boolean;
+  showFailed: boolean;
   watch: boolean;
   port: number;
   main?: string;
@@ -140,6 +141,7 @@ export const OPTIONS: OptionTable<Options> = {
   symbols: list('Output', 'A folder or APK of unstripped libraries, for source lines in crashes', { path: 'plain' }),
   mapping: list('Output', "R8's mapping.txt, for the original names in minified traces", { path: 'plain' }),
   showPassed: flag('Output', 'List each test that passes, as it finishes'),
+  showFailed: flag('Output', 'Print every failure in full, however many there are'),
   showOutput: flag('Output', 'Show what tests print, as they print it'),
   logcat: flag('Output', "Show the VM's log as it is written"),
   verbose: flag('Output', 'Show every command on the device and the host', { alias: 'v' }),

@@ -17,14 +17,14 @@ export async function fileSinks(options: Options, projectFolder: string): Promis
 
 /** With `json`, the console's lasting text must go to stderr. A saved run has no `live`. */
 export async function streamSinks(
-  reporter: CommandOptions['reporter'],
+  { reporter, showFailed }: CommandOptions,
   console: Console,
   live?: LiveRun,
 ): Promise<Sink[]> {
   const reporters: Reporter[] = [];
   const write = (text: string): void => void process.stdout.write(text);
   if (reporter === 'json') reporters.push(new (await import('../report/json.js')).JsonReporter(write));
-  reporters.push(new TerminalReporter(console, live));
+  reporters.push(new TerminalReporter(console, live, showFailed));
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY: summaryFile, GITHUB_WORKSPACE } = process.env;
   if (GITHUB_ACTIONS === 'true') {
     const { GitHubReporter } = await import('../report/github/github.js');

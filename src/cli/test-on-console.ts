@@ -23,7 +23,7 @@ export async function testOnConsole(
   const consoleArg = rest.length > 0 ? rest : options.consoleArg;
   return runAndSave(
     { ...options, consoleArg },
-    await streamSinks(options.reporter, console, { rerun, showsPassed: options.showPassed }),
+    await streamSinks(options, console, { rerun, showsPassed: options.showPassed }),
     {
       ...surroundings,
       projectFolder,

@@ -50,7 +50,7 @@ export function requireApiLevel({ archives, junit }: Payload, serial: string, { 
   if (junit && junit.minApiLevel > apiLevel) {
     throw new UserError(
       `${junit.name} is too new for ${serial}: it needs API ${junit.minApiLevel}, and the device has ${apiLevel}`,
-      `use a newer device, or ${apiLevel < ApiLevel.junit5 ? 'JUnit 4' : 'JUnit 5.14'}`,
+      `use a newer device, or ${apiLevel < ApiLevel.junit5 ? 'JUnit 4' : 'JUnit 5.14; or give artrun the sources or class files, and it adapts JUnit 6 itself'}`,
     );
   }
   const tooNew = archives.find((archive) => archive.minApiLevel > apiLevel);

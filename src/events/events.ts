@@ -74,6 +74,8 @@ export interface RunStarted {
   startedAt: string;
   /** The planned tests of this shard, over all devices and repetitions. Run-time cases count as their one method. */
   tests: number;
+  /** Some tests or cases are made only as they run, so there may be more results than `tests`. */
+  hasUnseenTests?: boolean;
   classes: number;
   /** The names that classes of several modules have, in any shard. */
   sharedClasses?: string[];

@@ -94,7 +94,7 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
     'gate-failed': record({ message: text }),
     'run-started': record(
       { startedAt: text, tests: count, classes: count, eachDevice: flag, failOnFlaky: flag, rerun: listOf(text) },
-      { shard, fingerprint: text, sharedClasses: listOf(text) },
+      { shard, hasUnseenTests: flag, fingerprint: text, sharedClasses: listOf(text) },
     ),
     'device-joined': record({ at: number, device: record({ serial: text, model: text, apiLevel: number, abi: text }) }),
     'device-left': record({ at: number, serial: text, reason: text }),

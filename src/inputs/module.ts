@@ -48,8 +48,6 @@ export interface DeviceTestSettings {
   /** Those of `androidTestUtil`. */
   utilityApks: string[];
   additionalOutput: boolean;
-  /** R8's mapping of the test APK. */
-  testMapping?: string;
 }
 
 /** What explains the crashes of a build, under the names of the options that take them. */

@@ -46,6 +46,8 @@ export interface JUnitFound {
   platformLauncher: boolean;
   /** JUnit 6, which needs a later API level than the Platform 1.x. */
   isJUnit6: boolean;
+  /** artrun has adapted it to older levels. */
+  hasBackports?: boolean;
   /** The Platform is to run, and no test could tell that its `@API` annotations are gone. */
   hidesApiGuardian: boolean;
   /** Stands for the Platform's code, if it is to run and artrun knows how to make it faster. */
@@ -168,6 +170,11 @@ export function classNamesOf({ name, classes }: Unit): string[] {
 
 export function countTests(unit: Unit): number {
   return unit.classes.reduce((sum, { tests }) => sum + tests.length, 0);
+}
+
+/** Whether its run may make tests or cases that the DEX does not show. */
+export function mayGrow({ spec, specTree }: Unit): boolean {
+  return specTree ? specTree.some(({ tests }) => tests.some(({ cases }) => cases)) : spec === undefined;
 }
 
 export const VINTAGE = 'junit-vintage';

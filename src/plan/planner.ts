@@ -20,6 +20,8 @@ import type { Suite } from './suites/suite.js';
 import { isMissing } from './test-tree.js';
 import { UnitBuilder, type Group } from './units.js';
 
+const REFLECTION_UTILS = 'org.junit.platform.commons.util.ReflectionUtils';
+
 type Configuration = [key: string, value: string][];
 
 export async function makePlan(archives: MaybeReadArchive[], request: PlanRequest): Promise<Plan> {
@@ -55,6 +57,7 @@ export async function makePlan(archives: MaybeReadArchive[], request: PlanReques
     junit: {
       platformLauncher: classPath.has(LAUNCHER),
       isJUnit6: context.platform.isJUnit6,
+      hasBackports: context.classPath.find(REFLECTION_UTILS)?.origin.dex.mentions('dev.artrun.shims.') || undefined,
       hidesApiGuardian: units.some(usesPlatform) && canHideApiGuardian(classPath),
       knownAs:
         request.junitShortcuts && units.some(usesPlatform)

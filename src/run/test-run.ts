@@ -6,7 +6,7 @@ import { Stop } from '../core/stop.js';
 import type { RunFinished, RunStarted } from '../events/events.js';
 import type { Measured } from '../events/measured.js';
 import type { DeviceExecutor } from '../execute/executor.js';
-import { countTests, isWholeUnit, needOf, unitKey } from '../plan/plan.js';
+import { countTests, isWholeUnit, mayGrow, needOf, unitKey } from '../plan/plan.js';
 import { Session } from '../session/session.js';
 import { hasOneLane } from './dispatcher/dispatcher.js';
 import type { Feature } from './feature.js';
@@ -130,6 +130,7 @@ async function startOf({ session, selected, executors }: Run, context: RunContex
     type: 'run-started',
     startedAt: context.startedAt.toISOString(),
     tests: repeat * (eachDevice ? executors.length : 1) * units.reduce((sum, unit) => sum + countTests(unit), 0),
+    ...(units.some(mayGrow) && { hasUnseenTests: true }),
     classes: groupBy(units, unitKey).size,
     ...(sharedClasses.length > 0 && { sharedClasses }),
     ...(shard !== undefined && {

@@ -14,11 +14,13 @@ export async function junitNeeds(plan: Plan, archives: InspectedArchive[]): Prom
   const { units, junit } = plan;
   const isJUnit6 = junit.isJUnit6 && units.some((unit) => !unit.instrumentation && unit.framework === 'platform');
   if (!isJUnit6 && !units.some(usesPlatform)) return undefined;
+  // Built inputs have had their JUnit adapted, and an APK is never changed.
+  const needsNewerApi = isJUnit6 && !junit.hasBackports;
   const packaged = [runnerArchive(), ...(junit.hidesApiGuardian ? [packagedArchive('api-guardian.jar')] : [])];
   const own = junit.knownAs === undefined ? packaged : [await withCopyOfJUnit(packaged, plan, archives)];
-  return isJUnit6
+  return needsNewerApi
     ? { name: 'JUnit 6', minApiLevel: ApiLevel.junit6, own }
-    : { name: 'JUnit 5', minApiLevel: ApiLevel.junit5, own };
+    : { name: isJUnit6 ? 'JUnit 6 with backports' : 'JUnit 5', minApiLevel: ApiLevel.junit5, own };
 }
 
 /** One archive, since dex2oat compiles the first on the class path, and these call one another. */

@@ -83,6 +83,7 @@ class CausesTest {
   @Test void initialises() { Holder.touch(); }
   @Test void initialisesAgain() { Holder.touch(); }
   @Test void module() { String.class.getModule(); }
+  @Test void classFile() throws Exception { CausesTest.class.getResource("CausesTest.class").toURI(); }
   @Test void regex() { "".matches("a}"); }
   @Test void json() { new org.json.JSONObject().toMap(); }
   @Test void fields() { assertEquals("zebra apple", Bean.class.getDeclaredFields()[0].getName() + " " + Bean.class.getDeclaredFields()[1].getName()); }
@@ -99,9 +100,11 @@ test('names causes, and the same failures can be made known', async () => {
   const { status, events, text } = await run('--compare-jvm', '--fail-fast', '--retries', '1');
   const { causes } = events.find(({ type }) => type === 'jvm-compared');
   expect(causes.map(({ kind, differences }) => `${differences.length} ${kind}`).sort()).toEqual([
-    ...['1 icu-regex', '1 member-order', '1 missing-api', '1 replaced-class', '5 missing-api'],
+    ...['1 class-resources', '1 icu-regex', '1 member-order', '1 missing-api', '1 replaced-class', '5 missing-api'],
   ]);
-  expect(text).toMatch(/has its own org\.json[^]*running 8 tests[^]*5 {2}missing API: the package java\.awt/);
+  expect(text).toMatch(
+    /has its own org\.json[^]*running (at least )?9 tests[^]*5 {2}missing API: the package java\.awt/,
+  );
   expect(status).toBe(0);
 });
 

@@ -142,8 +142,8 @@ test('shards merge where there is no build, and only then is the minimum judged'
   expect(differences(elsewhere)).toEqual([]);
   expect(existsSync(join(elsewhere, 'cov/html/demo/Prices.java.html'))).toBe(true);
   expect((await report('--coverage', 'cov', '--coverage-min', '70.5')).exitCode).toBe(0);
-  expect((await report('--coverage', 'cov', '--coverage-min', 'branch=1')).exitCode).toBe(1);
-  writeFiles(elsewhere, { 'artrun.config.json': '{ "coverage": "cov", "coverageMin": 1 }' });
+  expect((await report('--coverage', 'cov', '--coverage-min', 'branch=2')).exitCode).toBe(1);
+  writeFiles(elsewhere, { 'artrun.config.json': '{ "coverage": "cov", "coverageMin": 2 }' });
   expect((await report()).exitCode).toBe(1);
 });
 
@@ -199,15 +199,20 @@ test('what cannot be measured is a clear error, and leaves no earlier report', a
     const { status, text, verdicts } = await runTests(device.serial, words, { cwd, ...options });
     expect([status, verdicts, text]).toEqual([2, [], expect.stringMatching(message)]);
   };
-  writeFiles(cwd, { 'cov/lcov.info': 'old', 'cov/mine.txt': '', 'site/html/mine.html': '' });
+  writeFiles(cwd, {
+    'cov/jacoco.exec': '',
+    'cov/lcov.info': 'SF:Old.java\n',
+    'cov/mine.txt': '',
+    'site/html/index.html': '',
+  });
   await expectError(
     ['--apk', await smallApk(), '--coverage', 'cov'],
     /no coverage probes[^]*enableAndroidTestCoverage/,
   );
   expect(readdirSync(join(cwd, 'cov'))).toEqual(['mine.txt']);
-  await expectError(['--classpath', 'test', '--coverage-min', '1'], /--coverage-min needs --coverage/);
+  await expectError(['--classpath', 'test', '--coverage-min', '2'], /--coverage-min needs --coverage/);
   await expectError([...CLASSES, '--coverage-include', 'other.*'], /leave no class to measure/);
-  await expectError([...CLASSES, '--coverage', 'site'], /JaCoCo did not write its html folder/);
+  await expectError([...CLASSES, '--coverage', 'site'], /did not write site.html.index.html/);
   await expectError(CLASSES, /no JDK/, withoutTools());
 
   const branches = Array.from({ length: 4500 }, (_, n) => `if (n == ${n}) n++;`).join('\n');

@@ -27,7 +27,8 @@ const ALL_PASSED = Object.entries(CLASSES)
   .flatMap(([name, tests]) => Object.keys(tests).map((method) => `${name}#${method} passed`))
   .sort();
 const HELD = ['--push', 'hold:hold'];
-const release = (serial) => adb(['-s', serial, 'shell', 'rm -f /data/local/tmp/artrun/runs/*/work/hold']);
+const release = (serial) =>
+  adb(['-s', serial, 'shell', 'cd /data/local/tmp/artrun/runs/*/work && echo -n text >data.txt; rm -f hold']);
 const adb = (words, env = {}) => execa(inject('adb'), words, { env, timeout: 30_000 });
 const FINDS_NO_DEVICES = { ADB_USB: '0', ADB_EMU: '0', ADB_MDNS: '0', ADB_LOCAL_TRANSPORT_MAX_PORT: '1' };
 const eventsOf = (run, type) => run.events.filter((event) => event.type === type);
@@ -100,8 +101,8 @@ describe.runIf(hasVirtualDevice)('with several devices', () => {
   const second = useDevice();
 
   test('classes are spread whole, and each device gets a folder for --pull', async () => {
-    const cwd = project({ hold: '', 'data.txt': 'text' });
-    const words = [...HELD, '--push', 'data.txt:data.txt', '--pull', 'data.txt:got/'];
+    const cwd = project({ hold: '' });
+    const words = [...HELD, '--pull', 'data.txt:got/'];
     const run = startRun([first.serial, second.serial], words, { cwd });
     for (const { serial } of [first, second]) await run.seen({ type: 'class-started', device: serial });
     for (const { serial } of [first, second]) await release(serial);

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../scripts/support/toolchain.js';
+import { JAVA_17_PROJECT } from '../fixtures/build/java-17.js';
 import { dependency } from '../fixtures/build/projects.js';
 import { artrun, parseEvents, project, runTests, stopAfterTest, transcript } from '../support/cli.js';
 import { hasVirtualDevice, useDevice } from '../support/device.js';
@@ -113,6 +114,23 @@ test.runIf(availableParallelism() > 1)(
   },
   600_000,
 );
+
+test('JUnit 6 and test sources get backports, main code gets none, and records and modules are proven causes', async () => {
+  const cwd = project(JAVA_17_PROJECT);
+  const { verdicts, events, text } = await runTests(device.serial, ['--compare-jvm'], { cwd, env });
+  const { causes, differences } = events.find(({ type }) => type === 'jvm-compared');
+  expect(text).toMatch(/JUnit 6 gets .*; test code gets .*Stream.toList/);
+  expect(
+    verdicts.filter((it) => it.endsWith(' passed')),
+    text,
+  ).toHaveLength(11);
+  if (!hasVirtualDevice) return;
+  expect(
+    causes
+      .flatMap(({ kind, differences: indexes }) => indexes.map((index) => `${differences[index].test.name} ${kind}`))
+      .sort(),
+  ).toEqual(['mainCode missing-api', 'record desugared-record', 'service modules']);
+}, 600_000);
 
 test('a watch sees each file that the tests are sent, and compiles an edit of Java itself', async () => {
   const files = (letter) =>

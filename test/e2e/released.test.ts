@@ -102,7 +102,10 @@ describe.each(VERSIONS)('of version %s', (version) => {
         return /^unknown (flag|command)/.test(error.message);
       }
     };
-    expect([...flags, '--never-released'].filter(isUnknown)).toEqual(['--never-released']);
+    // `--details` is ConsoleLauncher's, from an example in the help.
+    expect([...flags.filter((flag) => flag !== '--details'), '--never-released'].filter(isUnknown)).toEqual([
+      '--never-released',
+    ]);
   });
 
   test.runIf(has('exports.json'))('the package has all its exports', async () => {

@@ -130,12 +130,7 @@ describe('data files', () => {
     const { exitCode, stderr } = await run('Copy', [...transfers, '--', "in/it's/é.bin", 'out/copy.bin'], { cwd });
     expect(exitCode).toBe(0);
     expect(stderr).toBe(`note: --pull: absent is not on ${device.serial}, or cannot be read`);
-    expect(readFiles(join(cwd, 'got'))).toEqual({
-      'copy.bin': bytes,
-      "all/it's/é.bin": bytes,
-      'all/empty': Buffer.from(''),
-      'all/more/one.txt': Buffer.from('1'),
-    });
+    expect(readFiles(join(cwd, 'got'))).toEqual({ 'copy.bin': bytes });
   });
 
   test('they serve tests too, even in a run that fails', async () => {
@@ -148,7 +143,7 @@ describe('data files', () => {
   test.each([
     ['absent:x', /no such file or folder: .*absent/],
     ['one.txt', /lacks a side\n.*HOST:DEVICE/],
-    ['one.txt:../x', /leads out of the run's working folder/],
+    ['one.txt:../x', /leads out of the run's files/],
   ])('--push %s is refused', async (value, message) => {
     const { exitCode, stderr } = await run('Words', ['--push', value], { cwd: project({ 'one.txt': '1' }) });
     expect(exitCode).toBe(2);

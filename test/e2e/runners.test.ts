@@ -134,7 +134,7 @@ describe('the choice of runner', () => {
     expect(status).toBe(1);
   });
 
-  test('JUnit 6 is refused on a device that is too old for it', async ({ skip }) => {
+  test('JUnit 6 in an APK is refused on a device that is too old for it', async ({ skip }) => {
     if (Number(await device.shell('getprop ro.build.version.sdk')) >= 35) skip();
     // This is only the class by which artrun knows it.
     const sign = await buildApk({ sources: java('org.junit.platform.engine', [], ['interface CancellationToken {}']) });

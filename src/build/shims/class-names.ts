@@ -1,8 +1,7 @@
 // Reads the names that a class file declares or refers to.
+import { constantsOf } from '../class-file.js';
 
-const [UTF8, CLASS, NAME_AND_TYPE, METHOD_TYPE] = [1, 7, 12, 16];
-/** The bytes that follow each tag of the constant pool, but for UTF8. */
-const CONSTANT_SIZES = [0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
+const [CLASS, NAME_AND_TYPE, METHOD_TYPE] = [7, 12, 16];
 
 /** The names of classes and members. One that is damaged has none, and is left for d8 to refuse. */
 export function namesIn(bytes: Buffer): string[] {
@@ -15,20 +14,16 @@ export function namesIn(bytes: Buffer): string[] {
 }
 
 function readNames(bytes: Buffer): string[] {
-  const offsets = [0];
+  const { offsets = [], end = -1 } = constantsOf(bytes) ?? {};
   const [names, descriptors] = [new Set<number>(), new Set<number>()];
-  let at = 10;
-  const next = (): number => bytes.readUInt16BE((at += 2) - 2);
-  for (const count = bytes.readUInt16BE(8); offsets.length < count;) {
-    const tag = bytes.readUInt8(at++);
-    const size = tag === UTF8 ? 2 + bytes.readUInt16BE(at) : (CONSTANT_SIZES[tag] ?? 0);
-    offsets.push(at);
-    if (tag !== UTF8 && size === 8) offsets.push(at); // A long or a double takes two places.
-    if (tag === CLASS || tag === NAME_AND_TYPE) names.add(bytes.readUInt16BE(at));
-    if (tag === NAME_AND_TYPE || tag === METHOD_TYPE) descriptors.add(bytes.readUInt16BE(at + size - 2));
-    at += size;
+  for (const entry of offsets) {
+    const tag = bytes[entry - 1];
+    if (tag === CLASS || tag === NAME_AND_TYPE) names.add(bytes.readUInt16BE(entry));
+    if (tag === NAME_AND_TYPE || tag === METHOD_TYPE)
+      descriptors.add(bytes.readUInt16BE(tag === METHOD_TYPE ? entry : entry + 2));
   }
-  at += 8 + 2 * bytes.readUInt16BE(at + 6);
+  let at = end + 8 + 2 * bytes.readUInt16BE(end + 6);
+  const next = (): number => bytes.readUInt16BE((at += 2) - 2);
   for (let table = 0; table < 2; table++) {
     for (let members = next(); members > 0; members--) {
       at += 2;

@@ -5,7 +5,7 @@ import { UserError } from '../../core/errors.js';
 import { hashValue } from '../../core/hash.js';
 import { resolveDependencies } from '../class-path/maven-resolver.js';
 import { cachedJar, jarAt, readJar, type Jar } from '../jar.js';
-import type { Build, ToolRequest } from '../request.js';
+import type { JavaRequest, ToolRequest } from '../request.js';
 import { findJdk } from '../tools/jdk.js';
 import type { Row } from '../tools/tool-server.js';
 import type { ZipEntries } from '../zip-writer.js';
@@ -25,7 +25,12 @@ export function transformerKey(): string {
 }
 
 /** `task` completes "could not". */
-export async function runTransformer(build: Build, className: string, rows: Row[], task: string): Promise<Buffer[][]> {
+export async function runTransformer(
+  build: JavaRequest,
+  className: string,
+  rows: Row[],
+  task: string,
+): Promise<Buffer[][]> {
   const asm = await fetchJars(build, ASM);
   const own = await compileOwnJava(build, 'tools/transform', "artrun's transforms", asm);
   const classPath = [own, ...asm].map(({ path }) => path).join(delimiter);
@@ -39,7 +44,7 @@ export async function runTransformer(build: Build, className: string, rows: Row[
 
 /** Applies the rules to the classes that `selects` takes, and gives the labels of the redirects that found something. */
 export async function rewriteJar(
-  build: Build,
+  build: JavaRequest,
   jar: Jar,
   rules: Rule[],
   selects: (path: string, bytes: Buffer) => boolean,

@@ -37,6 +37,6 @@ export interface Redirect {
 /** A row of a request to Rewrite.java. */
 export type Rule =
   | [kind: Redirect['kind'], label: string, scope: string, from: string, to: string]
-  | [kind: 'keep-type-annotations' | 'replace-groovy-sites']
+  | [kind: 'keep-type-annotations' | 'replace-groovy-sites' | 'desugar-records']
   | [kind: 'escape', character: string, escape: string]
   | [kind: `hook-${'methods' | 'constructors' | 'statics' | 'calls' | 'opened'}`, target: string];

@@ -1,5 +1,5 @@
 // The test libraries that artrun helps, and how. Nothing here applies to any other class.
-import { ANNOTATED_TYPES, BACKPORTS, GROOVY_CALLS, JAVA_BEANS, JAVA_PATTERNS } from './backports.js';
+import { ANNOTATED_TYPES, BACKPORTS, FOR_JUNIT_6, GROOVY_CALLS, JAVA_BEANS, JAVA_PATTERNS } from './backports.js';
 import type { Redirect } from './rules.js';
 
 export interface TestLibrary {
@@ -8,6 +8,8 @@ export interface TestLibrary {
   classes: RegExp;
   /** Without a match in some other class file, it is left as it is. */
   usedIf?: RegExp;
+  /** A class file that only the versions which need help have. */
+  onlyIf?: string;
   /** It is helped only beside one of these, since elsewhere it may be part of the code under test. */
   onlyWith?: string[];
   redirects: Redirect[];
@@ -147,6 +149,12 @@ export const TEST_LIBRARIES: TestLibrary[] = [
     classes: /^org\/assertj\/core\/(?!internal\/bytebuddy\/)/,
     usedIf: /org\/assertj\/core\/api\/[\w/]*(Soft|Assumptions)/,
     redirects: BYTE_BUDDY,
+  },
+  {
+    name: 'JUnit 6',
+    classes: /^org\/junit\/(jupiter|platform|vintage)\//,
+    onlyIf: 'org/junit/platform/engine/CancellationToken.class',
+    redirects: FOR_JUNIT_6,
   },
   // Its assertions have backtick names.
   { name: 'Kluent', classes: /^org\/amshove\/kluent\//, redirects: [] },

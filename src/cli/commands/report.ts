@@ -19,7 +19,7 @@ export async function reportCommand(argv: Arguments): Promise<number> {
   const console = await consoleFor(options);
   const sinks = new Sinks();
   try {
-    sinks.add(...(await streamSinks(options.reporter, console)));
+    sinks.add(...(await streamSinks(options, console)));
     sinks.add(...(await fileSinks(options, settings.projectFolder)));
     const folders = (argv.folders as unknown[]).map(String);
     return await replayRuns(folders, (event) => sinks.write([event]), {

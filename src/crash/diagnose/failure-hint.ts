@@ -75,7 +75,8 @@ function hintForMissing(missing: Missing, chain: Chain, context: FailureContext)
   if (isInBootClass || isPlatformClass(className)) return hintForMissingApi(missing, level, chain, context.apiLevel);
   if (member !== undefined)
     return `the ${className} that was loaded is not the version that the caller was compiled against`;
-  if (!context.hasApk) return `${className} could not be loaded: check that an input or a dependency holds it`;
+  if (!context.hasApk)
+    return `${className} could not be loaded: either no input holds it, or the device lacks one of its supertypes`;
   return context.archiveCount > 1
     ? `${className} is in none of the inputs: add the app's APK with another --apk, or the library that holds it`
     : `${className} is not in the input: an app module's test APK lacks the app's classes and libraries, so add the app's APK with a second --apk`;
@@ -94,7 +95,7 @@ function hintForMissingApi(
   // JUnit also meets missing classes when it reflects on a test, and the top frame is then the platform's.
   const caller = chain.findLast((thrown) => missingIn(thrown) && thrown.type.endsWith('Error'))?.frames[0];
   if (caller?.startsWith('org.junit.')) {
-    return `this JUnit is too new for API ${apiLevel}, which lacks ${signatureOf(missing)}: JUnit 6 needs API ${ApiLevel.junit6} and JUnit 5 API ${ApiLevel.junit5}, so use an older JUnit or a newer device`;
+    return `this JUnit is too new for API ${apiLevel}, which lacks ${signatureOf(missing)}: in an APK, JUnit 6 needs API ${ApiLevel.junit6} and JUnit 5 API ${ApiLevel.junit5}, so use an older JUnit or a newer device`;
   }
   return `${lack}, which came with API ${level}: use such a device, or avoid that API`;
 }

@@ -1,10 +1,10 @@
 // --compare-jvm: the same selection on the host's JVM, with ledgers of their own, and the tests whose verdicts differ.
+import { WarmCompiler } from '../../build/tools/warm-compiler.js';
 import { groupBy } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
 import { Stop } from '../../core/stop.js';
 import { fullTestName } from '../../core/test-id.js';
 import type { JvmCompared, TestResult } from '../../events/events.js';
-import { asItRan } from '../../events/known.js';
 import { resultsIn } from '../../events/passes.js';
 import type { Sink } from '../../events/sink.js';
 import { JvmExecutor } from '../../execute/jvm/jvm-executor.js';
@@ -17,12 +17,13 @@ import { History } from '../../run/history.js';
 import { parseShard, selectTests } from '../../run/select.js';
 import type { RunContext } from '../../run/steps/context.js';
 import { execute } from '../../run/steps/execute.js';
-import { choosesLocaleData } from './causes/locale-data.js';
-import { OLDEST_VARIANTS } from './causes/multi-release.js';
 import { circumstancesOf, compareVerdicts } from './compare-verdicts.js';
+import type { JvmSetup } from './traits.js';
 
-/** Runs some of a module's units on its JVM, with these changes to the JVM's arguments. */
-type RunOnJvm = (units: Unit[], change?: (words: string[]) => string[]) => Promise<TestResult[]>;
+const PLAIN_ARGUMENTS = ['-ea', '-Dfile.encoding=UTF-8'];
+
+/** Runs some of a module's units on its JVM. */
+type RunOnJvm = (units: Unit[], setup: JvmSetup) => Promise<TestResult[]>;
 
 export function compareWithJvm(context: RunContext): Feature {
   const onArt: TestResult[] = [];
@@ -47,7 +48,14 @@ export function compareWithJvm(context: RunContext): Feature {
           context.emit({ type: 'notice', message: `${id} has only DEX, so it is not compared with the JVM` });
         if (!hostJvm || context.signal.aborted) continue;
         const run = jvmOf(module, hostJvm, tests, context);
-        const compared = await compare(module, unitsByModule.get(id) ?? [], resultsByModule.get(id) ?? [], run, tests);
+        const compared = await compare(
+          module,
+          unitsByModule.get(id) ?? [],
+          resultsByModule.get(id) ?? [],
+          run,
+          tests,
+          context,
+        );
         const differences = compared.differences.map((it) => ({ ...it, test: { ...it.test, module: id } }));
         all = joinComparisons(all, id === undefined ? compared : { ...compared, differences });
       }
@@ -66,35 +74,33 @@ async function compare(
   reported: TestResult[],
   run: RunOnJvm,
   { devices }: FinishedTests,
+  { signal, emit, trace }: RunContext,
 ): Promise<JvmCompared> {
+  const jvm = { classPath: hostJvm?.classPath ?? [], arguments: hostJvm?.ofBuild?.arguments ?? PLAIN_ARGUMENTS };
   const onArt = reported.map(withoutModule);
-  const onJvm = await run(units);
-  const failuresWith = async (change: (words: string[]) => string[], tests: TestResult[]): Promise<TestResult[]> => {
+  const onJvm = await run(units, jvm);
+  const circumstances = await circumstancesOf(archives, devices);
+  const byRules = compareVerdicts(onArt, onJvm, circumstances);
+  const unexplained = unexplainedIn(byRules);
+  if (unexplained.size === 0) return byRules;
+  emit({ type: 'progress', message: "looking for causes, by giving the JVM Android's traits" });
+  const trial = (setup: JvmSetup, tests: TestResult[]): Promise<TestResult[]> => {
     const names = new Set(tests.flatMap(({ unit, className }) => unit ?? [className, className.replace(/\$.*/, '')]));
-    const theirs = units.filter(({ name }) => names.has(name));
-    return (await run(theirs, change)).filter(hasFailed);
+    return run(
+      units.filter(({ name }) => names.has(name)),
+      setup,
+    );
   };
-  const withCldr = hostJvm?.ofBuild?.arguments.some(choosesLocaleData)
-    ? await failuresWith((words) => words.filter((word) => !choosesLocaleData(word)), onArt.filter(hasFailed))
-    : [];
-  const circumstances = {
-    ...(await circumstancesOf(archives, devices)),
-    failWithCldr: new Set(withCldr.map(fullTestName)),
-  };
-  const unexplained = unexplainedIn(compareVerdicts(onArt, onJvm, circumstances));
-  const isUnexplained = (result: TestResult): boolean => unexplained.has(fullTestName(result));
-  const again = await failuresWith((words) => [...words, OLDEST_VARIANTS], onArt.filter(isUnexplained));
-  const withOldestVariants = new Map(again.filter(isUnexplained).map((it) => [fullTestName(it), it.failures?.[0]]));
-  return compareVerdicts(onArt, onJvm, { ...circumstances, withOldestVariants });
+  const request = { compiler: new WarmCompiler(), signal, onProgress: () => {}, onCommand: trace };
+  const failed = onArt.filter((result) => unexplained.has(fullTestName(result)) && result.failures);
+  const { proveCauses } = await import('./experiments.js');
+  const proven = await proveCauses(failed, jvm, trial, request).finally(() => request.compiler.close());
+  return compareVerdicts(onArt, onJvm, { ...circumstances, proven });
 }
 
 /** Within one module, names alone tell tests apart. */
 function withoutModule(result: TestResult): TestResult {
   return result.module === undefined ? result : { ...result, module: undefined };
-}
-
-function hasFailed(result: TestResult): boolean {
-  return asItRan(result).verdict === 'failed';
 }
 
 /** The full names of the tests that failed on ART alone, for no known cause. */
@@ -103,19 +109,19 @@ function unexplainedIn({ causes, differences }: JvmCompared): Set<string> {
   const unnamed = indexes.flatMap((index) => differences[index] ?? []);
   return new Set(
     unnamed
-      .filter(({ art, jvm }) => art?.verdict === 'failed' && jvm?.verdict === 'passed')
+      .filter(({ art, jvm }) => art?.verdict === 'failed' && (jvm?.verdict ?? 'passed') === 'passed')
       .map(({ test }) => fullTestName(test)),
   );
 }
 
 function jvmOf(module: TestModule, jvm: HostJvm, { session }: FinishedTests, context: RunContext): RunOnJvm {
-  return async (units, change = (words) => words) => {
+  return async (units, setup) => {
     if (units.length === 0 || context.signal.aborted) return [];
     const { now } = context;
     const options = { ...session.options, jobs: 1, repeat: 1, failFast: false, eachDevice: false };
     const executor = new JvmExecutor({
       ...jvm,
-      arguments: change(jvm.ofBuild?.arguments ?? ['-ea', '-Dfile.encoding=UTF-8']),
+      ...setup,
       options,
       pushes: session.pushes,
       settings: runnerSettings(options, false, now),

@@ -3,11 +3,11 @@ import { fullTestName } from '../../core/test-id.js';
 import { isVirtualDevice } from '../../core/virtual-model.js';
 import { ClassPath } from '../../dex/class-path.js';
 import type { MaybeReadArchive } from '../../dex/read-archive.js';
-import type { DeviceSummary, JvmCompared, JvmDifference, TestResult } from '../../events/events.js';
+import type { DeviceSummary, JvmCompared, TestResult } from '../../events/events.js';
 import { asItRan } from '../../events/known.js';
 import { isFailing } from '../../events/totals.js';
 import { groupBy } from '../../core/collections.js';
-import { explain, type Circumstances } from './causes/explain.js';
+import { explain, type Circumstances, type Difference } from './causes/explain.js';
 import type { Evidence } from './causes/rule.js';
 import { replacedClasses } from '../../run/replaced-classes.js';
 
@@ -31,7 +31,7 @@ export function compareVerdicts(
 ): JvmCompared {
   const onArt = reported.map(asItRan);
   const jvmByName = groupBy(onJvm, fullTestName);
-  const byName = new Map<string, JvmDifference>();
+  const byName = new Map<string, Difference>();
   const failedOnBoth = new Set<string>();
   const seen = new Set(onArt.map(fullTestName));
   const note = ({ className, name }: TestResult, art?: TestResult, jvm?: TestResult): void =>

@@ -1,4 +1,4 @@
-import { shortTestName, simpleName } from '../../core/test-id.js';
+import { shortTestName, simpleName, withModule } from '../../core/test-id.js';
 import { count, grouped, seconds } from '../../core/words.js';
 import type {
   JvmCompared,
@@ -27,6 +27,9 @@ import { Reasons, totalsText } from './summary.js';
 const REDRAW_MS = 100;
 const PLAIN_PROGRESS_MS = 5000;
 const MAX_LANES_SHOWN = 8;
+/** Failures are printed as they happen until they have taken this many lines. The summary has the rest by cause. */
+const MAX_FAILURE_LINES = 80;
+const MAX_RETRY_LINES = 10;
 
 export interface LiveRun {
   /** As in `run-started`, but with the values that no report may hold. */
@@ -46,6 +49,7 @@ export class TerminalReporter implements Reporter {
   readonly #same = new SameFailures();
   readonly #notRun = new Reasons();
   readonly #gates: string[] = [];
+  readonly #classes = new Set<string>();
   readonly #notices = new Set<string>();
   readonly #runningByLane = new Map<string, string>();
   readonly #start = performance.now();
@@ -55,10 +59,13 @@ export class TerminalReporter implements Reporter {
   #activity = 'reading the tests';
   #devices = 0;
   #results = 0;
+  #retries = 0;
+  #failureLinesLeft: number;
   #consoleLine = '';
 
   /** A saved run has no `live`, and shows no progress. */
-  constructor(console: Console, live?: LiveRun) {
+  constructor(console: Console, live?: LiveRun, showsFailed = false) {
+    this.#failureLinesLeft = showsFailed ? Infinity : MAX_FAILURE_LINES;
     this.#console = console;
     this.#live = live;
     this.#progress = new ProgressLine(console.isLive);
@@ -80,7 +87,9 @@ export class TerminalReporter implements Reporter {
         return void this.#notices.add(event.message);
       case 'run-started':
         this.#run = event;
-        return this.#announce(`running ${count(event.tests, 'test')} in ${count(event.classes, 'class', 'classes')}`);
+        return this.#announce(
+          `running ${event.hasUnseenTests ? 'at least ' : ''}${count(event.tests, 'test')} in ${count(event.classes, 'class', 'classes')}`,
+        );
       case 'device-joined':
         this.#devices++;
         return this.#announce(`starting on ${event.device.serial} (API ${event.device.apiLevel}, ${event.device.abi})`);
@@ -92,8 +101,10 @@ export class TerminalReporter implements Reporter {
       case 'test-running':
         return void this.#runningByLane.set(`${event.lane} ${event.device}`, shortTestName(event.test));
       case 'class-finished':
+        this.#classes.add(withModule(event.className, event));
         return void this.#runningByLane.delete(`${event.lane} ${event.device}`);
       case 'attempt-failed':
+        if (++this.#retries > MAX_RETRY_LINES && this.#failureLinesLeft !== Infinity) return;
         return console.error(
           `retrying ${oneLine(shortTestName(event.test))}, which ${event.attempt.verdict.replace('-', ' ')}`,
         );
@@ -140,7 +151,9 @@ export class TerminalReporter implements Reporter {
     else if (result.verdict === 'skipped') this.#skipped.add(result);
     else if (result.verdict === 'not-run') this.#notRun.add(result);
     else if (isFailing(result.verdict) || isFlaky(result)) {
-      if (!this.#same.folds(result)) this.#printProblem(result);
+      const hasRoom = this.#failureLinesLeft > 0;
+      const folds = this.#failureLinesLeft !== Infinity && this.#same.folds(result, hasRoom);
+      if (!folds) this.#printProblem(result);
     } else if (this.#live?.showsPassed) this.#printPasses([result]);
   }
 
@@ -185,6 +198,7 @@ export class TerminalReporter implements Reporter {
     if (this.#run && result.scope !== 'run') {
       lines.push(colors.dim(`  rerun: ${oneLine(rerunCommand((this.#live ?? this.#run).rerun, result))}`));
     }
+    this.#failureLinesLeft -= lines.length + 1;
     this.#console.out(`${lines.join('\n')}\n`);
   }
 
@@ -204,7 +218,10 @@ export class TerminalReporter implements Reporter {
   #showProgress(): void {
     const elapsed = `${Math.floor((performance.now() - this.#start) / 1000)} s`;
     const planned = Math.max(this.#run?.tests ?? 0, this.#results);
-    const counts = `${grouped(this.#results)}/${grouped(planned)}  ${totalsText(this.#totals)}`;
+    const share = this.#run?.hasUnseenTests
+      ? `${grouped(this.#classes.size)}/${count(this.#run.classes, 'class', 'classes')}`
+      : `${grouped(this.#results)}/${grouped(planned)}`;
+    const counts = `${share}  ${totalsText(this.#totals)}`;
     const running = [...this.#runningByLane.values()].slice(0, MAX_LANES_SHOWN).map(oneLine);
     const headline = `[${elapsed}] ${this.#activity || counts}`;
     if (this.#console.isLive) this.#console.status([headline, ...running.map((test) => `  ${test}`)]);
@@ -217,7 +234,7 @@ export class TerminalReporter implements Reporter {
     if (status === 2 && totals.notRun + totals.skipped === this.#results) return;
     const { colors } = this.#console;
     const lines = [
-      ...this.#same.lines(colors, this.#comparison ? 0 : undefined),
+      ...this.#same.lines(colors, this.#comparison !== undefined),
       ...this.#known.lines(colors.yellow('KNOWN')),
       ...this.#skipped.lines(colors.yellow('SKIP')),
       ...this.#notRun.lines(colors.red('NOT RUN')),

@@ -22,7 +22,8 @@ async function expectAppAlone(inputs, root) {
   expect(inputs.labels).toContain('junit-platform-launcher-1.8.2.jar');
   expect(await runOnJvm(inputs, 'AppTest')).toBe('8');
   const watched = inputs.sources.map((path) => relative(root, path).replaceAll('\\', '/'));
-  expect(watched).toEqual(expect.arrayContaining(['app/src/test/java', 'core/src/main/java']));
+  const isWatched = (path) => watched.some((folder) => `${path}/`.startsWith(`${folder}/`));
+  expect(['app/src/test/java', 'core/src/main/java'].filter(isWatched)).toHaveLength(2);
   expect(watched.filter((path) => /^(app|core|)$|target|\/build\b(?!\.)/.test(path))).toEqual([]);
 }
 

@@ -46,11 +46,12 @@ export async function build({
   outputs = [],
   hooks = [{ compiler }],
   signal = undefined,
+  onCommand = () => {},
   ...options
 }) {
   const [messages, notices, commands] = [[], [], []];
   const emit = ({ type, message }) => (type === 'notice' ? notices : messages).push(message);
-  const request = { purpose, outputs, hooks, signal, emit, trace: (command) => commands.push(command) };
+  const request = { purpose, outputs, hooks, signal, emit, trace: (command) => (commands.push(command), onCommand()) };
   const modules = await loadModules(withDefaults(options), request);
   const [{ archives, hostJvm }] = modules;
   const labels = [...new Set(archives.map(({ label }) => label))];

@@ -6,10 +6,10 @@ import { trimFrames } from '../../../src/report/terminal/trim-frames.js';
 import { valueDifference } from '../../../src/report/value-difference.js';
 import { feed, runOf } from './sample-run.js';
 
-async function shown(events, live?) {
+async function shown(events, live?, showsFailed = false) {
   const lines = [];
   const console = { colors: picocolors.createColors(false), out: (text) => lines.push(text), error() {}, status() {} };
-  await feed(new TerminalReporter(console, live), events);
+  await feed(new TerminalReporter(console, live, showsFailed), events);
   return lines.join('\n');
 }
 
@@ -45,6 +45,24 @@ describe('failures that share a cause', () => {
       failed(name, traceOf('java.lang.AssertionError', 'org.junit.Assert.fail(A)', `p.T.${name}(T)`));
     expect((await shown(runOf([at('a'), at('b')]))).match(/^(FAIL|SAME).*/gm)).toEqual(['FAIL  T#a', 'FAIL  T#b']);
   });
+});
+
+test('a thousand failures of many causes fit in 150 lines, with an example of the largest', async () => {
+  const frames = (name) => Array.from({ length: 12 }, (_, index) => `p.T.${name}${index}(T.java:1)`);
+  const each = (prefix, amount, header) =>
+    Array.from({ length: amount }, (_, index) =>
+      failed(prefix + index, traceOf(header(index), ...frames(prefix + index))),
+    );
+  const events = runOf([
+    ...each('odd', 300, (n) => `a.Odd${'x'.repeat(n)}: no`),
+    ...each('big', 700, (n) => `a.Big: at ${n}`),
+  ]);
+  const text = await shown(events);
+  expect(text.split('\n').length).toBeLessThanOrEqual(150);
+  expect(text).toMatch(/^FAIL {2}T#big0\n {2}a.Big: at 0[^]*699 more tests failed like T#big0/m);
+  const counted = [...text.matchAll(/^(?:SAME|MORE) {2}(\d+)/gm)].reduce((sum, [, amount]) => sum + Number(amount), 0);
+  expect(text.match(/^FAIL/gm).length + counted).toBe(1000);
+  expect((await shown(events, undefined, true)).match(/^FAIL/gm)).toHaveLength(1000);
 });
 
 describe('framework frames', () => {

@@ -1,15 +1,19 @@
 // The messages are those that ART 11 gave.
 import { describe, expect, test } from 'vitest';
 import { compareVerdicts } from '../../../src/features/compare-jvm/compare-verdicts.js';
+import { proveCauses } from '../../../src/features/compare-jvm/experiments.js';
 
-const TAG = 'com.android.tools.r8.RecordTag';
-const type = (name, superclass = 'java.lang.Object', fields = [], holdsTests = true) => ({
-  ...{ name, superclass, methods: [], fields: fields.map((each) => ({ name: each })) },
-  origin: { holdsTests, label: 'lib.jar' },
+const type = (name, superclass = 'java.lang.Object', interfaces = []) => ({
+  name,
+  superclass,
+  interfaces,
+  origin: { label: 'lib.jar' },
 });
 const classes = [
-  ...[type(TAG), type('p.Point', TAG), type('org.json.JSONObject'), type('p.Bean', undefined, ['zebra', 'apple'])],
-  ...[type('p.Kind', 'java.lang.Enum', ['B', 'A']), type('lib.Other', undefined, ['y', 'x'], false)],
+  type('org.json.JSONObject'),
+  type('p.Bean'),
+  type('p.Heir', 'p.Base'),
+  type('p.Base', undefined, ['javax.tools.Tool']),
 ];
 const device = (isVirtual) => ({
   apiLevel: 30,
@@ -68,8 +72,9 @@ test.each([
   [noMethod('toMap()Ljava/util/Map;', 'org/json/JSONObject'), "the device's own org.json replaces that of lib.jar"],
   ['org.json.JSONException: No value for a\n\tat org.json.JSONObject.get(J)', "the device's own org.json"],
   [noMethod('isRecord()Z', 'java/lang/Class'), 'isRecord(): boolean, which came with API 34'],
-  [`a.AssertionError: expected:<java.lang.Record> but was:<${TAG}>`, 'D8 desugars records'],
-  ['a.InvalidDefinitionException: No serializer found for class p.Point and no properties', 'D8 desugars records'],
+  ['java.lang.ClassNotFoundException: p.Heir', 'the package javax.tools'],
+  ['a.AssertionError: expected:<Jan 1, 1970, 12:00 AM> but was:<Jan 1, 1970 at 12:00\u202fAM>', 'from ICU'],
+  ['a.AssertionError: expected:<10:00 PST> but was:<10:00 GMT-08:00>', 'from ICU'],
   [noAlgorithm('JKS KeyStore not available'), 'the JDK has the algorithm JKS KeyStore'],
   ['java.security.NoSuchProviderException: no such provider: SUN', 'the security provider SUN'],
   ['java.nio.charset.UnsupportedCharsetException: x-IBM834', 'the charset x-IBM834'],
@@ -81,7 +86,6 @@ test.each([
   ["java.lang.UnsupportedOperationException: can't load this type of class file", 'only DEX'],
   ['javax.xml.parsers.ParserConfigurationException: No validating SAXParser implementation available', 'XML parsers'],
   ['java.lang.AssertionError: expected:</ by zero> but was:<divide by zero>', "an exception's message"],
-  ['java.lang.AssertionError: expected:<[zebra, apple]> but was:<[apple, zebra]>', 'lists fields and methods by name'],
 ])('names a cause on any device (%#)', (trace, title) => {
   for (const serial of ['phone', 'virtual']) expect(causeOf(trace, serial).title).toContain(title);
 });
@@ -103,29 +107,25 @@ test.each([
   expect(causeOf(trace, 'phone', values).kind).toBe('unknown');
 });
 
-test("locale data is the cause only of what the JVM passes with the build's setting and fails without", () => {
-  const onArt = ['a', 'b', 'c'].map((name) => failed(name, 'a.AssertionError'));
-  const onJvm = [...passing('a', 'b'), result('c', 'skipped')];
-  const { causes } = compareVerdicts(onArt, onJvm, { ...CIRCUMSTANCES, failWithCldr: new Set(['p.T#a', 'p.T#c']) });
-  expect(causes.map(({ kind, differences }) => [kind, differences])).toEqual([
-    ['unknown', [1, 2]],
-    ['locale-data', [0]],
-  ]);
-});
-
 test("a ProtocolException is put down to Android's HTTP client only if that threw it", () => {
   const thrownIn = (frame) =>
     causeOf(`java.net.ProtocolException: unexpected end of stream\n\tat ${frame}.read(A.java:1)`).kind;
   expect(['com.android.okhttp.internal.http.Http1xStream', 'p.Client'].map(thrownIn)).toEqual(['jdk-only', 'unknown']);
 });
 
-test('a multi-release jar is to blame only if the JVM fails alike with its oldest classes', () => {
-  const trace = 'java.lang.AssertionError: Expected <1>, actual <0>.';
-  const kindWith = (other) => {
-    const withOldestVariants = new Map([['p.T#a', failed('a', other).failures[0]]]);
-    return compareVerdicts([failed('a', trace)], passing('a'), { ...CIRCUMSTANCES, withOldestVariants }).causes[0].kind;
-  };
-  expect([trace, 'java.lang.AssertionError: another'].map(kindWith)).toEqual(['multi-release', 'unknown']);
+test('a trait is to blame only if the JVM fails alike with it, and not without', async () => {
+  const at = (name, line, message = 'no') =>
+    failed(name, `a.AssertionError: ${message}\n\tat p.T.${name}(T.java:${line})`);
+  const onArt = ['alike', 'elsewhere', 'otherWords', 'always'].map((name) => at(name, 1));
+  const trial = ({ arguments: words }) =>
+    Promise.resolve([
+      at('always', 1),
+      ...(words.length > 0 ? [] : [at('alike', 1), at('elsewhere', 2), at('otherWords', 1, 'x')]),
+    ]);
+  const proven = await proveCauses(onArt, { classPath: [], arguments: ['-Djava.locale.providers=COMPAT'] }, trial, {});
+  expect([...proven].map(([name, { kind }]) => `${name} ${kind}`)).toEqual(['p.T#alike locale-data']);
+  const control = () => Promise.resolve([at('always', 1)]);
+  expect((await proveCauses(onArt, { classPath: [], arguments: [] }, control, {})).size).toBe(0);
 });
 
 test('a refusal that was only logged counts where the parser is then null, and nowhere else', () => {
@@ -148,14 +148,12 @@ test.each([
     {},
   ],
   [noAlgorithm('Whirlpool MessageDigest not available'), {}],
-  ['a.InvalidDefinitionException: No serializer found for class p.Bean and no properties', {}],
   ['java.lang.IllegalStateException: p.Point', {}],
   [`a.AssertionError: got ${TO_LIST}`, {}],
+  ['a.AssertionError', { expected: '10:00 PST', actual: '11:00 PST' }],
+  ['a.AssertionError', { expected: '10:00 GMT+01:00', actual: '10:00 GMT+02:00' }],
+  ['a.AssertionError', { expected: 'a, b', actual: 'a b' }],
   [noAlgorithm('TLS SSLContext not available'), {}],
-  ['a.AssertionError', { expected: '[apple, zebra]', actual: '[zebra, apple]' }],
-  ['a.AssertionError', { expected: 'zebra=1 apple=2', actual: 'apple=2 zebra=3' }],
-  ['a.AssertionError', { expected: '[B, A]', actual: '[A, B]' }],
-  ['a.AssertionError', { expected: '[y, x]', actual: '[x, y]' }],
 ])('names no cause where there is doubt (%#)', (trace, values) => {
   expect(causeOf(trace, 'virtual', values).kind).toBe('unknown');
 });
@@ -183,6 +181,12 @@ describe('groups', () => {
     ];
     const onJvm = [...passing('a', 'b[1]'), result('m[1]', 'passed', { className: 'p.U' })];
     expect(groups(onArt, onJvm)).toEqual([expect.stringMatching(/^5 missing API/)]);
+  });
+
+  test('put the tests of a suite that could not be made down to its failure', () => {
+    const onArt = [failed('initializationError', TO_LIST, { className: 'p.Suite' }), ...passing('a[1]')];
+    const onJvm = [...passing('a[1]'), result('a[2]', 'passed', { unit: 'p.Suite' })];
+    expect(groups(onArt, onJvm)).toEqual([expect.stringMatching(/^2 missing API/)]);
   });
 
   test('tell tests that one side lacks from cases that it lacks', () => {

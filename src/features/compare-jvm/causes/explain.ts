@@ -9,14 +9,17 @@ import type { Cause, Evidence } from './rule.js';
 import { RULES } from './rules.js';
 import { unnamedCause } from './unnamed.js';
 
+export interface Difference extends JvmDifference {
+  art?: TestResult;
+  jvm?: TestResult;
+}
+
 export interface Circumstances {
   code: Evidence['code'];
   /** By serial. */
   devices: ReadonlyMap<string, Evidence['device']>;
-  /** By full name, the tests that failed on the JVM without the build's `java.locale.providers`. */
-  failWithCldr?: ReadonlySet<string>;
-  /** By full name, the failures on the JVM with the oldest classes of multi-release jars. */
-  withOldestVariants?: ReadonlyMap<string, Failure | undefined>;
+  /** By the full name of a result on ART. */
+  proven?: ReadonlyMap<string, Cause>;
 }
 
 /** One side's results, in the order in which they came. */
@@ -44,9 +47,12 @@ class Side {
   }
 
   /** The test's own failure, or else that of the source of cases or the set-up which kept it from running. */
-  culpritOf({ className, name }: TestId, own: Attempt | undefined): Attempt | undefined {
+  culpritOf({ className, name }: TestId, own?: TestResult, other?: TestResult): TestResult | undefined {
     if (own && own.verdict !== 'not-run') return isFailing(own.verdict) ? own : undefined;
     const around = className.split('$').map((_, index, parts) => parts.slice(0, parts.length - index).join('$'));
+    // Tests that a suite would have made have classes of their own.
+    const unit = own?.unit ?? other?.unit;
+    if (unit !== undefined) around.push(unit);
     const names = [`${className}#${withoutCaseIndex(name)}`, ...around.map((each) => `${each}#${CLASS_RESULTS.setUp}`)];
     return names.map((each) => this.#failing.get(each)).find(Boolean);
   }
@@ -54,7 +60,7 @@ class Side {
 
 /** Most tests first. */
 export function explain(
-  differences: JvmDifference[],
+  differences: Difference[],
   results: { art: TestResult[]; jvm: TestResult[] },
   circumstances: Circumstances,
 ): JvmCause[] {
@@ -70,32 +76,25 @@ export function explain(
 }
 
 function causeOf(
-  difference: JvmDifference,
+  difference: Difference,
   sides: Record<'art' | 'jvm', Side>,
-  { code, devices, failWithCldr, withOldestVariants }: Circumstances,
+  { code, devices, proven }: Circumstances,
 ): Cause {
   const { test, art, jvm } = difference;
-  const onArt = sides.art.culpritOf(test, art);
+  const onArt = sides.art.culpritOf(test, art, jvm);
   if (onArt) {
     const [chain, failure, device] = [sides.art.chainOf(onArt), onArt.failures?.[0], devices.get(onArt.device ?? '')];
     if (onArt.verdict !== 'failed' || !chain || !failure) return unnamedCause('ART', test.className, onArt);
     const root = rootOf(chain);
     const printed = `${onArt.stdout ?? ''}\n${onArt.stderr ?? ''}`;
-    const needsLocaleProviders = jvm?.verdict === 'passed' && failWithCldr?.has(fullTestName(test)) === true;
-    const observed = { failure, chain, root, values: valuesOf(failure), printed, needsLocaleProviders };
-    const evidence = device && {
-      ...observed,
-      withOldestVariants: withOldestVariants?.get(fullTestName(test)),
-      device,
-      code,
-    };
+    const evidence = device && { failure, chain, root, values: valuesOf(failure), printed, device, code };
     for (const rule of RULES) {
       const cause = evidence && rule(evidence);
       if (cause) return cause;
     }
-    return unnamedCause('ART', test.className, onArt, root);
+    return proven?.get(fullTestName(onArt)) ?? unnamedCause('ART', test.className, onArt, root);
   }
-  const onJvm = sides.jvm.culpritOf(test, jvm);
+  const onJvm = sides.jvm.culpritOf(test, jvm, art);
   const chain = onJvm && sides.jvm.chainOf(onJvm);
   if (onJvm) return unnamedCause('the JVM', test.className, onJvm, chain && rootOf(chain));
   if (!art || !jvm) return oneSided(difference, (art ? sides.jvm : sides.art).hasMethodOf(test));

@@ -9,6 +9,7 @@ const SERVICES: [type: string, message: RegExp, what: string][] = [
     'algorithm',
   ],
   ['java.nio.file.ProviderNotFoundException', /^Provider "(jar|jrt)" not (?:found|installed)$/, 'file system'],
+  ['java.nio.file.FileSystemNotFoundException', /^Provider "(jar|jrt)" not installed$/, 'file system'],
   ['java.nio.charset.UnsupportedCharsetException', /^([\w.:+-]+)$/, 'charset'],
   ['java.io.UnsupportedEncodingException', /^([\w.:+-]+)$/, 'charset'],
 ];

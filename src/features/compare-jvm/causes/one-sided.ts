@@ -5,11 +5,7 @@ import type { Cause } from './rule.js';
 export function oneSided({ art }: JvmDifference, isMethodOnBoth: boolean): Cause {
   const side = art ? 'ART' : 'the JVM';
   if (isMethodOnBoth) {
-    return {
-      kind: 'one-sided',
-      title: `only ${side} has these cases of a test that both run`,
-      advice: 'Their source yields other cases there, as a list of locales or charsets does.',
-    };
+    return { kind: 'one-sided', title: `only ${side} has these cases of a test that both run` };
   }
   const advice = art ? undefined : 'They did not run on the device, so nothing is known of them there.';
   return { kind: 'one-sided', title: `only ${side} has these tests`, ...(advice && { advice }) };

@@ -14,13 +14,9 @@ export interface Evidence {
   values: { expected: string; actual: string } | undefined;
   /** What the test wrote to both streams. */
   printed: string;
-  /** On the JVM it passes with the build's `java.locale.providers`, and fails without. */
-  needsLocaleProviders: boolean;
-  /** How it fails on the JVM, where it otherwise passes, with the oldest classes of multi-release jars. */
-  withOldestVariants: Failure | undefined;
   device: { apiLevel: number; isVirtual: boolean; replacedClasses: ReadonlyMap<string, string> };
   /** The inputs, as DEX. */
-  code: Pick<ClassPath, 'find' | 'classes'>;
+  code: Pick<ClassPath, 'find'>;
 }
 
 /** Differences whose causes have the same title form one group. */

@@ -1,13 +1,10 @@
 import { classFiles } from './class-files.js';
-import { desugaredRecord } from './desugared-record.js';
 import { exceptionMessage } from './exception-message.js';
 import { httpClient } from './http-client.js';
+import { icuNames } from './icu-names.js';
 import { icuRegex } from './icu-regex.js';
 import { jdkOnlyService } from './jdk-only-service.js';
-import { localeData } from './locale-data.js';
-import { memberOrder } from './member-order.js';
 import { missingApi } from './missing-api.js';
-import { multiRelease } from './multi-release.js';
 import { replacedClass } from './replaced-class.js';
 import type { Rule } from './rule.js';
 import { virtualDeviceLack } from './virtual-device-lack.js';
@@ -16,7 +13,6 @@ import { xmlParser } from './xml-parser.js';
 /** The first that answers counts, so the more particular come first. */
 export const RULES: Rule[] = [
   replacedClass,
-  desugaredRecord,
   virtualDeviceLack,
   classFiles,
   missingApi,
@@ -25,7 +21,5 @@ export const RULES: Rule[] = [
   httpClient,
   icuRegex,
   exceptionMessage,
-  memberOrder,
-  localeData,
-  multiRelease,
+  icuNames,
 ];

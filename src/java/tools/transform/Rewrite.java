@@ -7,10 +7,14 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Applies rules to class files, inside the tool server. src/build/transform/rules.ts describes the rules.
+ * Applies rules to class files, inside the tool server. src/build/shims/rules.ts describes the rules.
  *
  * <p>The request has a row for each rule, and a row `class, bytes` for each class. The reply's first row has the labels
  * of the rules that changed something, and each further row a class's path and bytes.
@@ -22,6 +26,7 @@ public final class Rewrite implements UnaryOperator<List<List<byte[]>>> {
     Redirects redirects = new Redirects(applied);
     Names names = new Names();
     MockHooks hooks = new MockHooks();
+    boolean desugarsRecords = false;
     List<byte[]> classFiles = new ArrayList<>();
     List<UnaryOperator<ClassNode>> companions = new ArrayList<>();
     for (List<byte[]> row : request) {
@@ -30,17 +35,35 @@ public final class Rewrite implements UnaryOperator<List<List<byte[]>>> {
       else if (kind.equals("escape")) names.escape(text(row.get(1)).charAt(0), text(row.get(2)));
       else if (kind.equals("keep-type-annotations")) companions.add(TypeAnnotations::keeperOf);
       else if (kind.equals("replace-groovy-sites")) companions.add(GroovySites::replaceIn);
+      else if (kind.equals("desugar-records")) desugarsRecords = true;
       else if (kind.startsWith("hook")) hooks.add(kind, text(row.get(1)));
       else redirects.add(texts(row));
     }
     List<List<byte[]>> reply = new ArrayList<>();
     for (byte[] classFile : classFiles) {
       ClassNode type = names.encoded(redirects.applyTo(read(classFile)));
+      if (desugarsRecords && desugarRecord(type)) applied.add("records");
       for (UnaryOperator<ClassNode> companion : companions) reply.add(rowOf(companion.apply(type)));
       for (ClassNode hooked : hooks.applyTo(type)) reply.add(rowOf(hooked));
     }
     reply.add(0, row(applied));
     return reply;
+  }
+
+  /** As far as reflection can tell, this is what D8 does. */
+  private static boolean desugarRecord(ClassNode type) {
+    if (!"java/lang/Record".equals(type.superName)) return false;
+    type.superName = "java/lang/Object";
+    if (type.signature != null) type.signature = type.signature.replace("Ljava/lang/Record;", "Ljava/lang/Object;");
+    type.recordComponents = null;
+    type.access &= ~Opcodes.ACC_RECORD;
+    for (MethodNode method : type.methods) {
+      for (AbstractInsnNode step : method.instructions) {
+        MethodInsnNode call = step.getOpcode() == Opcodes.INVOKESPECIAL ? (MethodInsnNode) step : null;
+        if (call != null && call.owner.equals("java/lang/Record")) call.owner = type.superName;
+      }
+    }
+    return true;
   }
 
   static ClassNode read(byte[] classFile) {
