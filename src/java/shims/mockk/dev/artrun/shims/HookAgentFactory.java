@@ -105,7 +105,8 @@ public final class HookAgentFactory
 
   /** MockK takes the class for the receiver of a static method. */
   private static Hooks.Interceptor interceptorOf(MockKInvocationHandler handler, Class<?> staticOwner) {
-    return (self, method, arguments, real) -> handler.invocation(self == null ? staticOwner : self, method, real, arguments);
+    return (self, method, arguments, real) ->
+        ValueClasses.asReturnedBy(method, handler.invocation(self == null ? staticOwner : self, method, real, arguments));
   }
 
   private static void require(String what, Class<?> type) {
