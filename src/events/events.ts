@@ -17,6 +17,8 @@ export interface Attempt {
   device?: string;
   /** One line on why the test was skipped or not run, or how it crashed or timed out. */
   reason?: string;
+  /** With the verdict `not-run`: a failure that has a result of its own kept it from starting. */
+  isBehindFailure?: true;
   /** What was thrown: the test's throwable, then any of its tear-down. */
   failures?: Failure[];
   /** Present with the verdict `crashed`. It has no frames if the VM left no report, as after `System.exit`. */

@@ -55,6 +55,7 @@ function lineSchemas(): Record<SavedType, SchemaObject> {
   const details = {
     device: text,
     reason: text,
+    isBehindFailure: { enum: [true] },
     failures: listOf(failure),
     crash,
     crashReport: text,

@@ -153,7 +153,8 @@ export class VmStream {
     else if (type === Frame.classProblem) job.classProblem(body.node(), outcomeIn(body), time);
     else if (type === Frame.windowEnded) job.leavesCases = true;
     else if (type === Frame.blocked) {
-      this.breakdown = { verdict: 'not-run', reason: `JUnit cannot be made to run only what follows ${body.text()}` };
+      const reason = `JUnit cannot be made to run only what follows ${body.text()}`;
+      this.breakdown = { verdict: 'not-run', isBehindFailure: true, reason };
     } else throw new WireError(`a frame of type ${type}`);
   }
 

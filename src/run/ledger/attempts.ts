@@ -8,15 +8,6 @@ export type Subject = Pick<TestResult, 'className' | 'name' | 'module' | 'displa
 /** Why a test is expected to fail in that way, if it is. */
 export type KnownRule = (test: Subject, attempt: Attempt) => string | undefined;
 
-/** The reasons of tests that a failure kept from starting. That failure has a result of its own. */
-const BEHIND_A_FAILURE = [
-  /^its class's set-up /,
-  /^what surrounds it failed$/,
-  /^the replay of .* ended the VM$/s,
-  /(?:run it without what|cannot leave out the test that) ended the VM$/,
-  /^JUnit cannot be made to run only what follows /,
-];
-
 interface Held {
   subject: Subject;
   attempts: Attempt[];
@@ -97,10 +88,14 @@ export class Attempts {
 }
 
 /** Whether a listed test may end so. One that artrun lost or gave up on has not failed as expected. */
-export function isExcusable({ verdict, reason = '' }: Attempt): boolean {
-  return isFailing(verdict) || (verdict === 'not-run' && BEHIND_A_FAILURE.some((pattern) => pattern.test(reason)));
+export function isExcusable({ verdict, isBehindFailure }: Attempt): boolean {
+  return isFailing(verdict) || isBehindFailure === true;
 }
 
 export function notRun(reason: string): Attempt {
   return { verdict: 'not-run', durationMs: 0, reason };
+}
+
+export function behindFailure(reason: string): Attempt {
+  return { ...notRun(reason), isBehindFailure: true };
 }

@@ -5,7 +5,7 @@ import { isFailing } from '../../events/totals.js';
 import type { Found, Job, JobFact, TestKey } from '../../execute/executor.js';
 import type { FilteredTest } from '../../plan/android/filters.js';
 import { isWholeUnit, type Unit } from '../../plan/plan.js';
-import { Attempts, notRun, type KnownRule, type Subject } from './attempts.js';
+import { Attempts, behindFailure, notRun, type KnownRule, type Subject } from './attempts.js';
 import { Filtered } from './filtered.js';
 import { JobNotes } from './job-notes.js';
 import { PlannedTests, Standing } from './planned-tests.js';
@@ -184,7 +184,7 @@ export class Ledger {
     }
     const reason = `${attempt.reason ?? 'the VM ended'}, in the replay of ${test.name}`;
     this.#addClassResult(test.className, CLASS_RESULTS.tearDown, { ...attempt, reason });
-    this.#job.block(this.unit.name, notRun(`the replay of ${test.name} ended the VM`));
+    this.#job.block(this.unit.name, behindFailure(`the replay of ${test.name} ended the VM`));
   }
 
   #onScope(fact: FactOf<'scope'>): void {
@@ -212,7 +212,7 @@ export class Ledger {
       if (this.#attempts.held.has(key)) this.#job.awaitsSurroundings = true;
       else {
         this.#past.push([key]);
-        this.#job.block(className, notRun(`its class's set-up ${attempt.verdict.replace('-', ' ')}`));
+        this.#job.block(className, behindFailure(`its class's set-up ${attempt.verdict.replace('-', ' ')}`));
       }
     }
   }

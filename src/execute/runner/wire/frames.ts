@@ -1,6 +1,7 @@
 // The frames that the runner's Events class sends. Times are microseconds since the runner started.
 import { decodeNames } from '../../../core/dex-names.js';
 import type { Failure } from '../../../core/failure.js';
+import type { Attempt } from '../../../events/events.js';
 import { WireError } from './chunks.js';
 
 export const Frame = {
@@ -31,7 +32,14 @@ export const Frame = {
 const HEADER_BYTES = 8;
 const FIRST_WITH_BODY = Frame.clock;
 const MAX_BODY_BYTES = 512 * 1024 * 1024;
-const VERDICTS = ['passed', 'failed', 'skipped', 'not-run'] as const;
+/** By the numbers of Outcome.java. */
+const STATUSES: Outcome[] = [
+  { verdict: 'passed' },
+  { verdict: 'failed' },
+  { verdict: 'skipped' },
+  { verdict: 'not-run' },
+  { verdict: 'not-run', isBehindFailure: true },
+];
 
 const ROLES = ['wanted', 'unselected', 'past', 'searched'] as const;
 
@@ -58,11 +66,7 @@ export interface TestNode {
   pickedBy?: string;
 }
 
-export interface Outcome {
-  verdict: (typeof VERDICTS)[number];
-  reason?: string;
-  failures?: Failure[];
-}
+export type Outcome = Pick<Attempt, 'verdict' | 'isBehindFailure' | 'reason' | 'failures'>;
 
 export interface FrameListener {
   /** `body` is undefined for the frames that have none. */
@@ -179,12 +183,12 @@ export class Body {
   }
 
   outcome(): Outcome {
-    const verdict = VERDICTS[this.number()];
-    if (verdict === undefined) throw new WireError('an unknown verdict');
+    const status = STATUSES[this.number()];
+    if (status === undefined) throw new WireError('an unknown verdict');
     const reason = this.text();
     const failures: Failure[] = [];
     for (let left = this.number(); left > 0; left--) failures.push(this.#failure());
-    return { verdict, ...(reason && { reason }), ...(failures.length > 0 && { failures }) };
+    return { ...status, ...(reason && { reason }), ...(failures.length > 0 && { failures }) };
   }
 
   #failure(): Failure {

@@ -128,7 +128,7 @@ final class JUnit4Listener extends RunListener {
       events.passedOver(tests.start(description), selection, outcome);
       return;
     }
-    Outcome ofEach = outcome.isFailure() ? Outcome.notRun("its class's set-up failed") : outcome;
+    Outcome ofEach = outcome.isFailure() ? Outcome.behindFailure("its class's set-up failed") : outcome;
     for (TestName test : tests.takeUnstarted(description)) events.passedOver(test, selection, ofEach);
     events.classProblem(tests.classOf(description), outcome);
   }

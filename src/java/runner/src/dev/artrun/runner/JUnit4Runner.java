@@ -51,7 +51,7 @@ final class JUnit4Runner {
       if (!tests.anyChosen() && !selection.isOpen()) return;
       tests.apply(runner);
       if (tests.holdsFatalTest(runner.getDescription())) {
-        Outcome notRun = Outcome.notRun(runner.getClass().getName() + " cannot leave out the test that ended the VM");
+        Outcome notRun = Outcome.behindFailure(runner.getClass().getName() + " cannot leave out the test that ended the VM");
         for (TestName test : tests.takeUnstarted(runner.getDescription())) events.passedOver(test, selection, notRun);
         return;
       }

@@ -8,6 +8,7 @@ public final class Outcome {
   private static final int FAILED = 1;
   private static final int SKIPPED = 2;
   private static final int NOT_RUN = 3;
+  private static final int BEHIND_FAILURE = 4;
   private static final int MAX_FAILURES = 16;
   private static final List<Throwable> NONE = Collections.emptyList();
 
@@ -43,6 +44,11 @@ public final class Outcome {
 
   public static Outcome notRun(String reason) {
     return new Outcome(NOT_RUN, reason, NONE);
+  }
+
+  /** Not run, because of a failure that has a result of its own. */
+  public static Outcome behindFailure(String reason) {
+    return new Outcome(BEHIND_FAILURE, reason, NONE);
   }
 
   public boolean isFailure() {

@@ -119,7 +119,7 @@ final class PlanPart {
   }
 
   void close() {
-    Outcome barred = Outcome.notRun("JUnit cannot be made to run it without what ended the VM");
+    Outcome barred = Outcome.behindFailure("JUnit cannot be made to run it without what ended the VM");
     for (TestName test : filter.barred()) events.passedOver(test, selection, barred);
     for (TestIdentifier top : tops) passOver(top, Outcome.notRun("its engine never started it"));
     isFinished = true;
@@ -130,7 +130,7 @@ final class PlanPart {
 
   private static Outcome ofWhatIsInside(TestName container, Outcome outcome) {
     if (!outcome.isFailure()) return outcome;
-    return Outcome.notRun(container.method == null ? "its class's set-up failed" : "what surrounds it failed");
+    return Outcome.behindFailure(container.method == null ? "its class's set-up failed" : "what surrounds it failed");
   }
 
   private TestName nameOf(TestIdentifier node) {

@@ -68,7 +68,7 @@ public final class TreeRunner {
     Outcome outcome = planned.disabledReason != null ? Outcome.skipped(planned.disabledReason) : null;
     boolean hasRun = outcome == null && runBetweenHooks(planned);
     if (outcome == null) outcome = calls.takeOutcome();
-    Outcome ofRest = outcome.isFailure() ? Outcome.notRun("its class's set-up failed") : outcome;
+    Outcome ofRest = outcome.isFailure() ? Outcome.behindFailure("its class's set-up failed") : outcome;
     // The host answers for the methods that make cases.
     for (Test test : tests) if (!hasRun && test.cases == Test.PLAIN) events.passedOver(test.name, selection, ofRest);
     finish(scope, outcome);
