@@ -34,7 +34,8 @@ export class SourceLocator {
   /** The test's own frame, else a frame of the test's class, else any in the workspace, else its declaration. */
   locate(test: TestResult, attempt: Attempt, sourceFile: string | undefined): SourceLocation | undefined {
     const trace = attempt.failures?.[0]?.trace ?? attempt.threads?.split('\n"')[0] ?? '';
-    const method = methodName(test.name);
+    // A suite that made the test puts its own name first.
+    const method = methodName(test.name.replace(/^.* > /s, ''));
     const frames = [...trace.matchAll(FRAME)].map(([text, className = '', name = '', line]) => {
       const isOwnClass = outermost(className) === outermost(test.className);
       const isOwnMethod = text.includes(`.${method}(`);

@@ -72,6 +72,7 @@ test.each([
     'file=src/com/example/Base.java,line=8,',
   ],
   ["a crashed test's declaration", pass('segfaults', CRASH), `${MATH_TEST},line=4,`],
+  ["a test's declaration, under its suite's name", pass('AllTests > segfaults', CRASH), `${MATH_TEST},line=4,`],
   ['no file, if the source is not there', failingAt([], { className: 'x.Gone' }), 'title='],
 ])('an annotation points at %s', async (_, result, place) => {
   expect((await report(runOf([result]))).commands).toEqual([expect.stringContaining(`::error ${place}`)]);
