@@ -82,6 +82,11 @@ export function unseenTree(type: DexClass, framework: Unit['framework'], reason:
   };
 }
 
+/** Its tests are not run, for that reason, which fails the run. */
+export function refused(tree: TestTree, lack: string): TestTree {
+  return { ...tree, hidesNames: false, engines: { idle: [], lack }, planSpec: () => lack };
+}
+
 /** Another engine of the Platform has tags of its own, which only it can read. */
 export function hasOwnTags({ hidesNames, framework }: TestTree): boolean {
   return hidesNames && framework === 'platform';

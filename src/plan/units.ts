@@ -2,7 +2,7 @@
 import { simpleName, type TestId } from '../core/test-id.js';
 import { conditionalTestsIn, mayHaveConditions } from './android/conditions.js';
 import { describeCause, type InstrumentationCause } from './android/instrumented.js';
-import { keyOfCause, Routing } from './android/routing.js';
+import { keyOfCause, Routing, type Route } from './android/routing.js';
 import { groupBy, unique } from '../core/collections.js';
 import type { Catalog } from './discovery/catalog.js';
 import { idleEngines } from './discovery/engines.js';
@@ -49,9 +49,13 @@ export class UnitBuilder {
 
   group(reaches: Reach[]): Group[] {
     const parts = reaches
-      .flatMap((reach) => this.#routing.routesOf(reach))
+      .flatMap((reach): Route[] =>
+        reach.tree.engines?.lack ? [{ name: reach.tree.name, reach }] : this.#routing.routesOf(reach),
+      )
       .map(({ name, reach, cause }): Group => ({ name, framework: reach.tree.framework, reaches: [reach], cause }));
-    const groups = groupBy(parts, ({ name, framework, cause }) => `${name};${framework};${keyOfCause(cause)}`);
+    const groups = groupBy(parts, ({ name, framework, cause, reaches }) =>
+      [name, framework, keyOfCause(cause), reaches[0]?.tree.engines?.lack].join(';'),
+    );
     return [...groups.values()].flatMap((same) =>
       same.slice(0, 1).map((first) => ({ ...first, reaches: same.flatMap((part) => part.reaches) })),
     );
@@ -80,6 +84,8 @@ export class UnitBuilder {
     if (Array.isArray(spec)) return { ...base, runner: 'spec', reason: 'it has no extensions', specTree: spec };
     if (typeof spec !== 'string')
       return { ...base, runner: 'spec', reason: 'it has only plain tests and lifecycle methods', spec };
+    const engines = reaches[0]?.tree.engines;
+    if (engines?.lack) return { ...base, runner: 'junit', reason: spec, engines };
     const isOpen = reaches.some(({ tests }) => tests.at(-1)?.name === UNSEEN);
     return {
       ...base,

@@ -6,7 +6,7 @@ import type { DexClass, DexMethod } from '../../dex/dex-class.js';
 import { simpleName } from '../../core/test-id.js';
 import { innermostName, JUnit4 } from '../junit-names.js';
 import { planJUnit4Spec } from '../runners/junit4-spec.js';
-import { testsOf, UNSEEN, type Test, type TestClass, type TestTree } from '../test-tree.js';
+import { refused, testsOf, UNSEEN, type Test, type TestClass, type TestTree } from '../test-tree.js';
 import { isConcrete } from './class-kinds.js';
 import type { DiscoveryContext } from './context.js';
 import { inheritedAnnotation, junit4VersionOf, scanMethods, sorterOf } from './junit4-methods.js';
@@ -16,6 +16,8 @@ import { sortedByHash, sortedByName } from './method-order.js';
 /** Runners whose every test is a marked method, or a case of one. */
 const KEEP_TO_METHODS =
   /^(org\.junit\.runners\.Parameterized|org\.junit\.experimental\.theories\.Theories|junitparams\.|org\.mockito\.|com\.google\.testing\.junit\.testparameterinjector\.)/;
+
+const NO_ROBOLECTRIC = 'it needs Robolectric, which rewrites class files as a JVM loads them, and so cannot run on ART';
 
 /** For a class that stands alone and is no suite that artrun expands. */
 export function junit4TreeOf(context: DiscoveryContext, type: DexClass, style: JUnit4Style): TestTree | undefined {
@@ -28,7 +30,7 @@ export function junit4TreeOf(context: DiscoveryContext, type: DexClass, style: J
   if (methods.length === 0 && !opaque) return undefined;
   const isOrdered = lineage.some(sorterOf) || inheritedAnnotation(lineage, JUnit4.orderWith) !== undefined;
   const testClass: TestClass = { name: type.name, path: [type], state: isOrdered ? 'ordered' : 'independent' };
-  return {
+  const tree: TestTree = {
     name: type.name,
     framework: 'junit4',
     tests: [...testsOf(testClass, methods), ...(opaque ? [{ testClass, name: UNSEEN }] : [])],
@@ -42,6 +44,20 @@ export function junit4TreeOf(context: DiscoveryContext, type: DexClass, style: J
       return style.runner === undefined ? 'it has a suite() method' : `it has @RunWith(${innermostName(style.runner)})`;
     },
   };
+  if (!needsRobolectric(classPath, style)) return tree;
+  return refused(
+    methods.length > 0 ? { ...tree, tests: tree.tests.filter(({ method }) => method), opaque: false } : tree,
+    NO_ROBOLECTRIC,
+  );
+}
+
+function needsRobolectric(classPath: ClassPath, { runner }: JUnit4Style): boolean {
+  if (runner === undefined) return false;
+  const isOfIt = (name = ''): boolean => name.startsWith('org.robolectric.');
+  return (
+    isOfIt(runner) ||
+    classPath.findAll([runner]).some((type) => classPath.lineage(type).some(({ superclass }) => isOfIt(superclass)))
+  );
 }
 
 /** The test's categories and those that they extend, as JUnit's Categories runner matches them. */

@@ -3,7 +3,7 @@ import { withoutCaseIndex } from '../../core/test-id.js';
 import { innermostName } from '../junit-names.js';
 import type { Test } from '../test-tree.js';
 
-export function methodMatcher(text: string): (test: Test) => boolean {
+export function methodMatcher(text: string): (test: Pick<Test, 'method'>) => boolean {
   const whole = withoutCaseIndex(text);
   const [, name, list] = /^(.*)\(([^()]*)\)$/s.exec(whole) ?? [];
   const types = list?.trim() ? list.split(',').map((type) => type.trim().replace(/\.\.\.$/, '[]')) : [];

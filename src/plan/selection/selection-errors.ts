@@ -8,6 +8,8 @@ import type { Reach } from '../suites/reach.js';
 import { NoMatch } from './misses.js';
 
 const SEE_LIST = 'artrun list shows the tests';
+export const EMPTY_SUITE_HINT =
+  "check the suite's filters; a class in a package has to be named Test*, *Test or *Tests, or match @IncludeClassNamePatterns";
 
 export function withoutTests(catalog: Catalog, type: DexClass): NoMatch {
   const { classPath, notices } = catalog.context;
@@ -43,11 +45,7 @@ export function nothingMatched(catalog: Catalog, selection: Selection, candidate
   const named = firstFew([...selection.suites, ...selection.classes]).join(', ');
   if (candidates.length === 0 && named !== '') {
     const unsupported = [...notices].find((notice) => !notice.endsWith('selects no tests'));
-    return new NoMatch(
-      `${named} selects no tests`,
-      unsupported ??
-        "check the suite's filters; a class in a package has to be named Test*, *Test or *Tests, or match @IncludeClassNamePatterns",
-    );
+    return new NoMatch(`${named} selects no tests`, unsupported ?? EMPTY_SUITE_HINT);
   }
   if (candidates.length === 0 && classPath.mentions('androidx.test.runner.') && !classPath.mentions('org.junit.Test')) {
     return new NoMatch(

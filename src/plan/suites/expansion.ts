@@ -7,7 +7,7 @@ import { isInner } from '../discovery/class-kinds.js';
 import { outermostName } from '../junit-names.js';
 import { memoize } from '../memoize.js';
 import { methodMatcher } from '../selection/method-names.js';
-import { missingTree, type TestTree } from '../test-tree.js';
+import { missingTree, refused, unseenTree, type TestTree } from '../test-tree.js';
 import { merge, ruleOut, wholeTree, withTagsForEngine, type Reach } from './reach.js';
 import type { Member, Suite } from './suite.js';
 
@@ -37,14 +37,32 @@ export class Expansion {
     }
     this.#expanded.set(suite, []); // A suite that reaches itself adds nothing the second time.
     const { acceptsTree, acceptsTest } = suite;
-    reaches = suite
-      .members()
+    const members = suite.members();
+    reaches = members
       .flatMap((member) => this.#ofMember(member, suite, depth))
       .filter((reach) => reach.suites.length > 0 || (acceptsTree?.(reach.tree) ?? true))
       .map((reach) => withTagsForEngine({ ...reach, suites: [suite, ...reach.suites] }, suite.tags));
     reaches = merge(acceptsTest ? ruleOut(reaches, (test, { tree }) => acceptsTest(test, tree)) : reaches);
+    const fault = this.#faultOf(suite, members, reaches.length === 0);
+    const type = this.#catalog.context.classPath.find(suite.name);
+    if (fault && type)
+      reaches.push({ ...wholeTree(refused(unseenTree(type, suite.framework, fault), fault)), suites: [suite] });
     this.#expanded.set(suite, reaches);
     return reaches;
+  }
+
+  /** Why JUnit fails the suite itself, if it does. It only passes over a method that is there, and is no test. */
+  #faultOf({ hintIfEmpty }: Suite, members: Member[], isEmpty: boolean): string | undefined {
+    const { classPath } = this.#catalog.context;
+    const gone = members.find(({ className, method: name }) => {
+      const type = classPath.find(className);
+      if (name === undefined || type === undefined) return false;
+      return !classPath
+        .hierarchy(type)
+        .some(({ methods }) => methods.some((method) => methodMatcher(name)({ method })));
+    });
+    if (gone) return `it selects ${gone.className}#${gone.method}, and there is no such method`;
+    return isEmpty && hintIfEmpty ? `it selects no tests: ${hintIfEmpty}` : undefined;
   }
 
   #ofMember({ className, method, tree: ofFiles }: Member, suite: Suite, depth: number): Reach[] {

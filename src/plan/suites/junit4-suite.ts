@@ -36,6 +36,7 @@ export function junit4SuiteOf({ classPath }: DiscoveryContext, type: DexClass, s
     opaque,
     members: () => classNames.map((className) => ({ className })),
     acceptsTest: style.kind === 'categories' ? categoryFilter(classPath, type) : undefined,
+    hintIfEmpty: style.kind === 'categories' ? 'check its categories' : undefined,
     configuration: [],
     configurationResources: [],
   };

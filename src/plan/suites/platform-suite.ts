@@ -9,6 +9,7 @@ import type { JUnit4Style } from '../discovery/junit4-style.js';
 import { isLibraryClass, isLibraryName } from '../discovery/libraries.js';
 import type { MethodRef } from '../plan.js';
 import { tagExpression, tagFilter } from '../selection/tag-expression.js';
+import { EMPTY_SUITE_HINT } from '../selection/selection-errors.js';
 import { hasOwnTags, unseenTree, type TestTree } from '../test-tree.js';
 import { javaPattern } from './java-pattern.js';
 import type { Member, Suite } from './suite.js';
@@ -58,6 +59,7 @@ class PlatformSuiteReader {
       holdsBecause: hasHooks ? 'it is a suite with its own @BeforeSuite or @AfterSuite' : undefined,
       opaque: false,
       members: () => this.#members(),
+      hintIfEmpty: this.#failsIfEmpty() ? EMPTY_SUITE_HINT : undefined,
       acceptsTree: this.#engineFilter(),
       acceptsTest: acceptsTags && ((test, tree) => hasOwnTags(tree) || acceptsTags(tree.tagsOf(test))),
       tags: tagExpression(this.#values('IncludeTags'), this.#values('ExcludeTags')),
@@ -125,9 +127,8 @@ class PlatformSuiteReader {
     if (files.length === 0 && !isForCucumber) return [];
     const selectors = [...files, ...packages.map((name) => pair(`package:${name}`))];
     const lack = hasReader ? undefined : 'it selects files, and no engine that reads any is registered';
-    const failsIfEmpty = context.annotations.inheritedBy(this.#type, `${API}Suite`)?.boolean('failIfNoTests') !== false;
     const engines = {
-      mustFind: failsIfEmpty && !hasClasses,
+      mustFind: this.#failsIfEmpty() && !hasClasses,
       idle: [...ofClasses, ...excluded],
       selectors,
       ...(lack && { lack }),
@@ -136,10 +137,15 @@ class PlatformSuiteReader {
     return [{ className: this.#type.name, tree }];
   }
 
+  #failsIfEmpty(): boolean {
+    const annotation = this.#catalog.context.annotations.inheritedBy(this.#type, `${API}Suite`);
+    return annotation !== undefined && annotation.boolean('failIfNoTests') !== false;
+  }
+
   #engineFilter(): (tree: TestTree) => boolean {
     const [included, excluded] = [this.#values('IncludeEngines'), this.#values('ExcludeEngines')];
     return (tree) => {
-      if (tree.engines?.selectors) return true;
+      if (tree.engines?.selectors || tree.engines?.lack) return true;
       if (tree.framework === 'platform' && tree.opaque && tree.engines?.id === undefined) {
         return included.length === 0 || included.some((engine) => !STANDARD_ENGINES.includes(engine));
       }

@@ -48,6 +48,7 @@ export function pickOut(reaches: Reach[], isPicked: (test: Test, reach: Reach) =
 
 /** The suites that have to surround the tests, outermost first. JUnit 4's cannot surround the Platform's tests. */
 export function holdersOf({ suites, tree }: Reach): Suite[] {
+  if (tree.engines?.lack) return [];
   return suites.filter(
     (suite) => suite.holdsBecause && (suite.framework === 'platform' || tree.framework === 'junit4'),
   );

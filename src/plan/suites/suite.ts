@@ -18,6 +18,8 @@ export interface Suite {
   /** True if its own code or runner decides what runs, so that `members` is only what can be seen. */
   opaque: boolean;
   members: () => Member[];
+  /** Set if JUnit fails it for having no test: what to look at then. */
+  hintIfEmpty?: string;
   /** Its filters on a class and on a test, if it has any. */
   acceptsTree?: (tree: TestTree) => boolean;
   acceptsTest?: (test: Test, tree: TestTree) => boolean;

@@ -7,7 +7,7 @@ const suite4 = (...members) => `@RunWith(Suite.class) @Suite.SuiteClasses({ ${me
 const sources = {
   ...java('p', JUPITER, [
     '@Tag("db") public class DbTest { @Test void a() {} @Test @Tag("slow") void b() {} }',
-    'public class Odd { @Test void a() {} @Test void b() {} @Test void b(TestInfo i) {} }',
+    'public class Odd { @Test void a() {} @Test void b() {} @Test void b(TestInfo i) {} void helper() {} }',
     'public class Hooked { @Test void t() {} }',
     'public class Tuned { @Test void t() {} }',
     'public class Gone { @Test void t() {} }',
@@ -31,6 +31,10 @@ const sources = {
       '@Suite @SelectClasses({ Ping.class, DbTest.class }) class Pong {}',
       'class Heir extends Pruned {}',
       '@Suite @SelectPackages("nowhere") class Empty {}',
+      '@Suite(failIfNoTests = false) @SelectPackages("nowhere") class Lenient {}',
+      '@Suite @SelectMethod("p.Odd#gone") @SelectMethod("p.Odd#a") class Stale { @BeforeSuite static void b() {} }',
+      '@Suite @SelectMethod("p.Odd#helper") @SelectMethod("p.Odd#a") class Helped {}',
+      '@Suite @SelectClasses({ Empty.class, Odd.class }) @IncludeEngines("junit-jupiter") class AroundEmpty {}',
       '@Suite @SelectClasspathResource("features") class Cucumber {}',
       '@Suite @SelectClasses({ Gone.class, DbTest.class }) class Broken {}',
       '@Suite @SelectClasses(Hooked.class) class Hooks { @BeforeSuite static void b() {} @AfterSuite static void a() {} }',
@@ -57,6 +61,8 @@ const sources = {
        public class OnlySlow {}`,
       `@RunWith(Categories.class) @Categories.ExcludeCategory(Slow.class) @Suite.SuiteClasses(A.class)
        public class NotSlow {}`,
+      `@RunWith(Categories.class) @Categories.IncludeCategory(Slow.class) @Suite.SuiteClasses(B.class)
+       public class NoneSlow {}`,
       `@RunWith(Enclosed.class) public abstract class Box {
          public static class One { ${T4} } public abstract static class No { ${T4} } }`,
       'public class AllThree { public static junit.framework.Test suite() { return new TestSuite(Three.class); } }',
@@ -151,8 +157,20 @@ test('an ignored suite is left to JUnit, without its members', async () => {
 });
 
 test('a suite that selects nothing says why', async () => {
-  expect(await refusal(run('Empty'))).toMatch(/^Empty selects no tests\n.*IncludeClassNamePatterns/);
-  expect((await run('Empty', 'B')).notices).toEqual(['the suite s.Empty selects no tests']);
+  expect(await refusal(run('Lenient'))).toMatch(/^Lenient selects no tests\n.*IncludeClassNamePatterns/);
+  expect((await run('Lenient', 'B')).notices).toEqual(['the suite s.Lenient selects no tests']);
+});
+
+test.each([
+  ['Empty', { 's.Empty': expect.stringMatching(/selects no tests.*IncludeClassNamePatterns/) }],
+  ['AroundEmpty', { 's.Empty': expect.stringContaining('selects no tests') }],
+  ['NoneSlow', { 'v.NoneSlow': expect.stringContaining('categories') }],
+  ['Stale', { 's.Stale': 'it selects p.Odd#gone(), and there is no such method' }],
+  ['Helped', {}],
+  ['Lenient', {}],
+])('%s fails the run where JUnit fails it, beside other tests too', async (name, faults) => {
+  const refused = (await run(name, 'B')).units.filter(({ engines }) => engines?.lack);
+  expect(Object.fromEntries(refused.map(({ name, engines }) => [name, engines.lack]))).toEqual(faults);
 });
 
 test('a suite that selects files cannot run without an engine that reads them', async () => {
