@@ -2,7 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { FEATURE_PROJECT, PLUGIN_8_PROJECT, PLUGIN_9_PROJECT } from '../fixtures/build/android-module-kinds.js';
+import {
+  FEATURE_PROJECT,
+  HOST_TESTS_PROJECT,
+  PLUGIN_8_PROJECT,
+  PLUGIN_9_PROJECT,
+} from '../fixtures/build/android-module-kinds.js';
 import { ANDROID_PROJECT } from '../fixtures/build/android-project.js';
 import { ANDROID_BUILD_MS, withAndroidProject } from '../support/android-build.js';
 import { artrun, classes, runTests } from '../support/cli.js';
@@ -134,5 +139,26 @@ test('a dynamic feature comes with its base, and with what connectedCheck takes 
       utilityApks: [expect.stringMatching(/test-services-1.5.0.apk$/)],
       additionalOutput: true,
     });
-    expect(answer.leftOut).toEqual([{ id: ':app:test', reason: expect.stringContaining('local unit tests') }]);
+    expect(answer.leftOut).toEqual([
+      { id: ':app:testDebugUnitTest', reason: expect.stringContaining('local unit tests') },
+    ]);
   }));
+
+describe('tests that were written for the host', () => {
+  test("a multiplatform module's JVM target runs unasked, and local unit tests are only named", () =>
+    inProject(HOST_TESTS_PROJECT, async ({ run }) => {
+      const { status, text, verdicts } = await run('--gradle', '.');
+      expect([status, verdicts.sort()], text).toEqual([1, ['JvmTest#reads passed', 'SharedTest#fails failed']]);
+      expect(text).toContain('leaving out the tests of :library:testDebugUnitTest');
+    }));
+
+  test('local unit tests run when they are named, but for those that need Robolectric', () =>
+    inProject(HOST_TESTS_PROJECT, async ({ run }) => {
+      const { status, text, verdicts, result } = await run('--gradle', '.', '--module', ':library:test');
+      expect([status, verdicts.sort()], text).toEqual([
+        1,
+        ['ContextTest#t not-run', 'LocalTest#hasTheFramework passed', 'ShadowTest#t not-run'],
+      ]);
+      expect(result('ShadowTest#t').reason).toContain('needs Robolectric');
+    }));
+});

@@ -32,7 +32,7 @@ export type CompileTask = Omit<Compilation, 'findsProcessors'> & { isPlain: bool
 const REASONS = {
   main: 'not asked for',
   task: 'of the JVM test tasks, only `test` runs unless --module names another',
-  local: "an Android module's local unit tests are written for the JVM",
+  local: "an Android module's local unit tests run only if --module names their task",
 };
 
 export async function answerOf(

@@ -21,12 +21,15 @@ interface TestTask extends Pick<BuildModule, 'unapplied'> {
   excludedClassFiles: string[];
 }
 
+/** What local unit tests have in the place of a device: the SDK's stubs, and Robolectric's jars. */
+const STANDS_IN_FOR_ANDROID = /[\\/](android\.jar$|org[.\\/]robolectric[\\/](?!annotations))/;
+
 export function jvmModule(id: string, description: JvmDescription, takesSettings: boolean): BuildModule {
   const { folder, buildFolder, own, classPath, test } = description;
   const ofTests = new Set([...own, ...(test?.testFolders ?? [])]);
   const paths = new Set([...classPath, ...(test?.testFolders ?? [])]);
   const entries = [...paths]
-    .filter((path) => isFile(path) || isFolder(path))
+    .filter((path) => (isFile(path) && !STANDS_IN_FOR_ANDROID.test(path)) || isFolder(path))
     .map((path) => ({ path, holdsTests: ofTests.has(path) }));
   const module = { id, folder, buildFolder, entries, unapplied: [] };
   if (test === undefined || !takesSettings) return module;
