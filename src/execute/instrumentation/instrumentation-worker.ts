@@ -40,7 +40,7 @@ export class InstrumentationWorker implements Worker {
       for (let isOver = false; !isOver;) {
         const facts = await this.#queue.next();
         isOver = facts.at(-1)?.kind === 'ended';
-        yield facts;
+        yield packed(facts);
       }
     } finally {
       this.#leaving.abort();
@@ -54,6 +54,20 @@ export class InstrumentationWorker implements Worker {
     if (this.#terms.signal.aborted) return { kind: 'ended', how: 'stopped' };
     return new Batch(this.#jobs, this.#terms, new Turns(this.#queue, this.#now)).run();
   }
+}
+
+/** The ledger and the reporters take a row of passes for little more than the price of one. */
+function packed(facts: Fact[]): Fact[] {
+  const all: Fact[] = [];
+  for (const fact of facts) {
+    const last = all.at(-1);
+    if (fact.kind === 'passed' && last?.kind === 'passed' && last.className === fact.className) {
+      last.names.push(...fact.names);
+      last.microseconds.push(...fact.microseconds);
+      last.keys?.push(...(fact.keys ?? []));
+    } else all.push(fact);
+  }
+  return all;
 }
 
 function placeEnded(cause: DeviceError): Ended {
