@@ -170,9 +170,10 @@ export class JobRun {
 }
 
 const CLASS_NAME = /^(?!junit\.framework\.)[\p{L}\w$]+(\.[\p{L}\w$]+)+$/u;
-const BEHIND_SET_UP: Blame = { verdict: 'not-run', reason: "its class's set-up failed" };
+const BEHIND_SET_UP: Blame = { verdict: 'not-run', isBehindFailure: true, reason: "its class's set-up failed" };
 const BEHIND_FATAL_CASE: Blame = {
   verdict: 'not-run',
+  isBehindFailure: true,
   reason: 'JUnit cannot be made to run only what follows the case that ended the process',
 };
 
