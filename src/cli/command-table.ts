@@ -164,7 +164,7 @@ export const COMMANDS: CommandSpec[] = [
   },
   {
     usage: 'doctor',
-    describe: 'Check this machine and its devices, and say how to mend each gap',
+    describe: 'Check this machine and its devices, and say how to fix each gap',
     options: ['serial', 'verbose'],
     own: { deep: { type: 'boolean', describe: 'Prove on the device each thing that artrun relies on' } },
     examples: [

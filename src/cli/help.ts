@@ -1,8 +1,10 @@
 // --help, --version and shell completion.
-import yargs from 'yargs';
+import yargs, { type Options as FlagSpec } from 'yargs';
 import { packageVersion } from '../core/package-root.js';
 import { COMMANDS } from './command-table.js';
 import { flagsOf } from './flags.js';
+import { optionsByTopic } from './help-topics.js';
+import { flagName } from './option-table.js';
 
 export async function answerWithHelp(words: string[]): Promise<number> {
   const parser = yargs(words[0] === 'help' ? [...words.slice(1), '--help'] : words)
@@ -15,7 +17,9 @@ export async function answerWithHelp(words: string[]): Promise<number> {
     .exitProcess(false);
   for (const command of COMMANDS) {
     parser.command(command.usage, command.describe, (builder) =>
-      builder.options(flagsOf(command)).example(command.examples.map(([line, purpose]) => [`artrun ${line}`, purpose])),
+      builder
+        .options(byTopic(flagsOf(command)))
+        .example(command.examples.map(([line, purpose]) => [`artrun ${line}`, purpose])),
     );
   }
   await parser
@@ -24,4 +28,15 @@ export async function answerWithHelp(words: string[]): Promise<number> {
     .example('artrun completion >> ~/.bashrc', 'Complete commands and flags')
     .parseAsync();
   return 0;
+}
+
+/** yargs prints the groups in the order in which it meets them. A command's own flags have none. */
+function byTopic(flags: Record<string, FlagSpec>): Record<string, FlagSpec> {
+  const grouped = optionsByTopic().flatMap(([title, keys]) =>
+    keys
+      .map(flagName)
+      .flatMap((name) => (flags[name]?.group ? [[name, { ...flags[name], group: `${title}:` }] as const] : [])),
+  );
+  const inOrder = Object.fromEntries(grouped);
+  return { ...inOrder, ...flags, ...inOrder };
 }

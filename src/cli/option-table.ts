@@ -32,13 +32,13 @@ export type Options = Omit<FeatureOptions, 'chosen' | 'forks'> & CommandOptions;
 const SIZE: OptionSpec['form'] = ['^[1-9][0-9]{0,12}[kKmMgG]?[bB]?$', 'a size such as 512k, 8m or 1g'];
 
 export const OPTIONS: OptionTable<Options> = {
-  apk: list('Inputs', 'An APK, a .dex or a jar of DEX; the test APK first', { path: 'plain' }),
+  apk: list('Inputs', 'An APK, a .dex or a jar of DEX; the test APK first, then the app', { path: 'plain' }),
   src: list('Inputs', 'A folder or a file of Java or Kotlin sources', { path: 'plain' }),
   classpath: list('Inputs', 'A folder of class files, a jar or an AAR', { path: 'class-path' }),
   dependency: list('Inputs', 'A Maven library as G:A:V, with its dependencies'),
   gradle: list('Inputs', 'A Gradle module, as a folder or as :path', { path: 'plain' }),
   maven: list('Inputs', "A Maven project's folder", { path: 'plain' }),
-  module: list('Inputs', "Only this module of the build, as Maven's -pl or Gradle's :path names it", {
+  module: list('Inputs', 'Only this module of the build; also spelt -pl, or as a bare Gradle :path', {
     alias: 'projects',
   }),
   mavenProfile: list('Inputs', 'A Maven profile to activate, or !ID to deactivate one', { alias: 'P' }),
@@ -70,7 +70,10 @@ export const OPTIONS: OptionTable<Options> = {
   }),
 
   stackSize: text('VM', "The stack of the tests' thread", { default: '8m', form: SIZE }),
-  heap: text('VM', 'The largest heap', { default: DEFAULT_HEAP, form: SIZE }),
+  heap: text('VM', 'The largest heap; ART reserves twice as much, which fails for 1g on x86-64', {
+    default: DEFAULT_HEAP,
+    form: SIZE,
+  }),
   define: list('VM', 'A system property, as key=value', { alias: 'D' }),
   env: list('VM', 'An environment variable, as NAME=value', { form: ['^[A-Za-z_][A-Za-z0-9_]*=', 'NAME=value'] }),
   vmArg: list('VM', "An option of ART's own, such as -verbose:gc", { form: ['^-', 'an option that starts with -'] }),
