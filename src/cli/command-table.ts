@@ -194,7 +194,7 @@ export const COMMANDS: CommandSpec[] = [
       ide: { ...repeatable('Also write attach settings for this IDE'), choices: ['vscode', 'intellij'] },
       force: { type: 'boolean', describe: 'Overwrite existing files' },
     },
-    examples: [['init --from ./artrun-0.1.0.tgz --ide vscode', 'Write the config, the job and attach settings']],
+    examples: [['init --from ./artrun-0.2.0.tgz --ide vscode', 'Write the config, the job and attach settings']],
     load: async () => (await import('./commands/init.js')).initCommand,
   },
 ];

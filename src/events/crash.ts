@@ -1,4 +1,5 @@
 // A crash, as read from a tombstone or a log. A key is absent where the report does not state it.
+// Addresses are hexadecimal, without leading zeros.
 
 export type DiagnosisKind =
   | 'stack-overflow'

@@ -1,4 +1,4 @@
-// npm run bench -- [SECTION...]. docs/performance.md has the method. It fails if a target is missed.
+// npm run bench -- [SECTION...]. README.md has the method. It fails if a target is missed.
 import { cpus } from 'node:os';
 import { setUp, TEST_TOOLS } from '../../scripts/support/machine.js';
 import { runScript } from '../../scripts/support/script.js';

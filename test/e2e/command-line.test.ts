@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../../src/cli/command-table.js';
+import { flagName } from '../../src/cli/option-table.js';
 import { flagsOf, nameOf } from '../../src/cli/flags.js';
 import { parseCommandLine } from '../../src/cli/parse.js';
 import { packageFile } from '../../src/core/package-root.js';
@@ -60,11 +61,11 @@ test.each(COMMANDS.map((command) => [nameOf(command), command]))(
   },
 );
 
-test('the manual has every command and flag', () => {
+test('the manual has every command, and every flag of the config', () => {
   const manual = readFileSync(packageFile('docs', 'commands.md'), 'utf8');
   const words = COMMANDS.flatMap((command) => [
     `artrun ${nameOf(command)}`,
-    ...Object.keys(flagsOf(command)).map((flag) => `--${flag}`),
+    ...command.options.map((key) => `--${flagName(key)}`),
   ]);
   expect(words.filter((word) => !new RegExp(`${word}(?![\\w-])`).test(manual))).toEqual([]);
 });

@@ -9,7 +9,7 @@ import { artrun, CLI, project } from '../support/cli.js';
 import { useDevice } from '../support/device.js';
 
 const device = useDevice();
-const SAVED_RUN = packageFile('test/fixtures/released/0.1.0/run');
+const SAVED_RUN = packageFile('test/fixtures/released/71a07c3/run');
 const LOST = /error: cannot write to standard output \(E/;
 
 describe.runIf(existsSync('/dev/full'))('on a full disk', () => {

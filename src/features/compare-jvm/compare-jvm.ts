@@ -3,7 +3,7 @@ import { WarmCompiler } from '../../build/tools/warm-compiler.js';
 import { groupBy } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
 import { Stop } from '../../core/stop.js';
-import { fullTestName } from '../../core/test-id.js';
+import { fullTestName, withoutCaseIndex } from '../../core/test-id.js';
 import type { JvmCompared, TestResult } from '../../events/events.js';
 import { resultsIn } from '../../events/passes.js';
 import type { Sink } from '../../events/sink.js';
@@ -14,6 +14,7 @@ import { unitKey, type Unit } from '../../plan/plan.js';
 import { joinComparisons } from '../../report/jvm-groups.js';
 import type { Feature, FinishedTests, TestModule } from '../../run/feature.js';
 import { History } from '../../run/history.js';
+import { onlyFailed } from '../../run/last-failed.js';
 import { parseShard, selectTests } from '../../run/select.js';
 import type { RunContext } from '../../run/steps/context.js';
 import { execute } from '../../run/steps/execute.js';
@@ -85,11 +86,11 @@ async function compare(
   if (unexplained.size === 0) return byRules;
   emit({ type: 'progress', message: "looking for causes, by giving the JVM Android's traits" });
   const trial = (setup: JvmSetup, tests: TestResult[]): Promise<TestResult[]> => {
-    const names = new Set(tests.flatMap(({ unit, className }) => unit ?? [className, className.replace(/\$.*/, '')]));
-    return run(
-      units.filter(({ name }) => names.has(name)),
-      setup,
-    );
+    const named = tests.map(({ unit, className, name, scope }) => ({
+      className: unit ?? className,
+      name: scope ? '' : withoutCaseIndex(name),
+    }));
+    return run(onlyFailed(units, named, true), setup);
   };
   const request = { compiler: new WarmCompiler(), signal, onProgress: () => {}, onCommand: trace };
   const failed = onArt.filter((result) => unexplained.has(fullTestName(result)) && result.failures);

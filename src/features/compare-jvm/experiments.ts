@@ -12,7 +12,6 @@ import type { TestResult } from '../../events/events.js';
 import type { Cause } from './causes/rule.js';
 import { TRAITS, withoutModules, type JvmSetup, type Trait } from './traits.js';
 
-/** Runs the units of these tests. */
 export type Trial = (jvm: JvmSetup, tests: TestResult[]) => Promise<TestResult[]>;
 
 /** `failed` are ART's results. Returns the causes by full name. */

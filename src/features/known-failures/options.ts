@@ -12,5 +12,5 @@ export interface KnownOptions {
 export const KNOWN_OPTIONS: OptionTable<KnownOptions> = {
   known: flag('Schedule', 'Excuse the known failures; --no-known does not', { default: true }),
   knownFile: text('Schedule', `The file of known failures; by default ${KNOWN_FILE}`, { path: 'plain' }),
-  updateKnown: flag('Schedule', "Write this run's failures into that file, and take out what passes"),
+  updateKnown: flag('Schedule', "Write this run's failures into the file of known failures, and take out what passes"),
 };

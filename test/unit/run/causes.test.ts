@@ -75,6 +75,7 @@ test.each([
   ['java.lang.ClassNotFoundException: p.Heir', 'the package javax.tools'],
   ['a.AssertionError: expected:<Jan 1, 1970, 12:00 AM> but was:<Jan 1, 1970 at 12:00\u202fAM>', 'from ICU'],
   ['a.AssertionError: expected:<10:00 PST> but was:<10:00 GMT-08:00>', 'from ICU'],
+  ['java.nio.file.ProviderNotFoundException: Provider not found', 'the file system jar'],
   [noAlgorithm('JKS KeyStore not available'), 'the JDK has the algorithm JKS KeyStore'],
   ['java.security.NoSuchProviderException: no such provider: SUN', 'the security provider SUN'],
   ['java.nio.charset.UnsupportedCharsetException: x-IBM834', 'the charset x-IBM834'],

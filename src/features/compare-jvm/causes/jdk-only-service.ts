@@ -15,6 +15,10 @@ const SERVICES: [type: string, message: RegExp, what: string][] = [
 ];
 
 export const jdkOnlyService: Rule = ({ root, failure }) => {
+  // Asked to open a file as a file system, the JDK has only zip's to offer.
+  if (root.type === 'java.nio.file.ProviderNotFoundException' && root.message === 'Provider not found') {
+    return { kind: 'jdk-only', title: 'the JDK has the file system jar, and this device does not' };
+  }
   for (const [type, message, what] of SERVICES) {
     const name = root.type === type ? message.exec(root.message)?.[1] : undefined;
     // A test that asks for a charset that nobody has, and expects another exception, is not about that charset.
