@@ -79,7 +79,7 @@ describe('test libraries', { timeout }, () => {
   test('MockK', async () => {
     const libraries = [BYTE_BUDDY, ...KOTLIN, COROUTINES, 'io.mockk:mockk-jvm:1.13.13', ...JUNIT];
     const { passed, failed, text, unlikeJvm } = await run([...(await kotlin('mockk', libraries)), '--compare-jvm']);
-    expect([passed, failed.length, unlikeJvm], text).toEqual([9, 3, []]);
+    expect([passed, failed.length, unlikeJvm], text).toEqual([10, 3, []]);
   });
 
   test("AssertJ's soft assertions and assumptions", async () => {

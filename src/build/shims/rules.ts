@@ -9,6 +9,7 @@ export type Part =
   | 'groovy'
   | 'scanning'
   | 'class-graph'
+  | 'stack-walker'
   | 'hooks'
   | 'mockito'
   | 'mockk';

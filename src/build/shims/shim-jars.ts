@@ -25,6 +25,7 @@ const RECIPES: Record<Part, Recipe> = {
   groovy: { plugsInto: 'Groovy' },
   scanning: {},
   'class-graph': { plugsInto: 'ClassGraph' },
+  'stack-walker': {},
   hooks: {},
   mockito: { plugsInto: 'Mockito' },
   mockk: { plugsInto: 'MockK' },

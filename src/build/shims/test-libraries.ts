@@ -65,6 +65,15 @@ const CLASS_GRAPH: Redirect = {
   onlyIf: 'io/github/classgraph/ClassGraph.class',
 };
 
+const STACK_WALKER: Redirect = {
+  kind: 'type',
+  from: String.raw`java/lang/(StackWalker.*)`,
+  to: 'dev/artrun/shims/$1',
+  gives: 'StackWalker',
+  needs: ['stack-walker'],
+  until: 34,
+};
+
 const MOCK_MAKER: Pick<Redirect, 'gives' | 'needs' | 'onlyIf'> = {
   gives: "artrun's mock maker in place of the inline one",
   needs: ['hooks', 'mockito'],
@@ -159,7 +168,7 @@ export const TEST_LIBRARIES: TestLibrary[] = [
   // Its assertions have backtick names.
   { name: 'Kluent', classes: /^org\/amshove\/kluent\//, redirects: [] },
   { name: 'jqwik', classes: /^net\/jqwik\//, redirects: [...BACKPORTS, ...ANNOTATED_TYPES] },
-  { name: 'Kotest', classes: /^io\/kotest\//, redirects: [...BACKPORTS, CLASS_GRAPH] },
+  { name: 'Kotest', classes: /^io\/kotest\//, redirects: [...BACKPORTS, CLASS_GRAPH, STACK_WALKER] },
   { name: 'TestNG', classes: /^org\/(testng|junit\/support\/testng)\//, redirects: BACKPORTS },
   { name: 'Cucumber', classes: /^io\/cucumber\//, redirects: [...BACKPORTS, SCANNING, JAVA_PATTERNS] },
   { name: 'Spock', classes: /^(spock|org\/spockframework)\//, redirects: [...BYTE_BUDDY, ...BACKPORTS, JAVA_BEANS] },

@@ -43,5 +43,5 @@ export async function findD8(request: Build): Promise<D8> {
     );
   }
   const jar = await findR8Jar(request);
-  return { command: [java, '-cp', jar, D8_MAIN], jar, identity: FETCHED_D8, newestJava: 21 };
+  return { command: [java, '-cp', jar, D8_MAIN], jar, identity: FETCHED_D8, newestJava: 25 };
 }

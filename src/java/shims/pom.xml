@@ -16,7 +16,7 @@
     <groupId>org.codehaus.mojo</groupId><artifactId>build-helper-maven-plugin</artifactId>
     <configuration><sources>
       <source>annotated-types</source><source>backports</source><source>class-graph</source><source>dex</source><source>groovy</source>
-      <source>hooks</source><source>mockito</source><source>mockk</source><source>scanning</source><source>traits</source>
+      <source>hooks</source><source>mockito</source><source>mockk</source><source>scanning</source><source>stack-walker</source><source>traits</source>
     </sources></configuration>
   </plugin></plugins></build>
 </project>

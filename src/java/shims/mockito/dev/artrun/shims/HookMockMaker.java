@@ -23,7 +23,7 @@ import org.mockito.plugins.MockMaker;
  * Stands in for Mockito's inline mock maker, which needs a Java agent. What can be subclassed goes to Mockito's own
  * subclass maker, and the rest is served by hooks.
  */
-@SuppressWarnings("rawtypes") // As in the interface.
+@SuppressWarnings({"rawtypes", "unchecked"}) // Only an erased signature fits the interface of every version.
 public final class HookMockMaker implements InlineMockMaker {
   /** Static and construction mocks hold for the thread that made them. */
   private static final ThreadLocal<Map<Class<?>, MockitoCalls>> STATICS = ThreadLocal.withInitial(HashMap::new);
@@ -32,12 +32,12 @@ public final class HookMockMaker implements InlineMockMaker {
   private final MockMaker subclasses = new ByteBuddyMockMaker();
 
   @Override
-  public <T> T createMock(MockCreationSettings<T> settings, MockHandler handler) {
-    Class<T> type = settings.getTypeToMock();
+  public Object createMock(MockCreationSettings settings, MockHandler handler) {
+    Class<?> type = settings.getTypeToMock();
     if (isFinal(type) && !settings.getExtraInterfaces().isEmpty()) {
       throw new MockitoException("Cannot add interfaces to the final " + type);
     }
-    T mock = isFinal(type)
+    Object mock = isFinal(type)
         ? Plugins.getInstantiatorProvider().getInstantiator(settings).newInstance(type)
         : subclasses.createMock(settings, handler);
     Hooks.MOCKS.put(mock, new MockitoCalls(settings, handler));
@@ -101,7 +101,7 @@ public final class HookMockMaker implements InlineMockMaker {
   }
 
   @Override
-  public <T> StaticMockControl<T> createStaticMock(Class<T> type, MockCreationSettings<T> settings, MockHandler handler) {
+  public StaticMockControl createStaticMock(Class type, MockCreationSettings settings, MockHandler handler) {
     boolean isVital = type == System.class || type == Thread.class || type == Arrays.class || type == ConcurrentHashMap.class;
     if (isVital) throw new MockitoException("It is not possible to mock static methods of " + type.getName());
     require("statics", type);
