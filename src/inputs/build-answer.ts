@@ -66,6 +66,8 @@ export interface TestSettings {
   jvmArguments: string[];
   /** Set if the tests run as a named module. It has a part of the entries, and `jvmArguments` patches and opens it. */
   modulePath?: string[];
+  /** The end of its class path, which a device does without. */
+  hostOnlyJars?: string[];
   /** Of two with one name, the later wins. JUnit reads its configuration parameters from these too. */
   properties: Pair[];
   /** What the build sets, and not what it inherits. */

@@ -42,7 +42,7 @@ export function hostJvmOf(classPath: string[], settings: TestSettings | undefine
     ...properties.map(([name, value]) => `-D${name}=${value}`),
   ];
   return {
-    classPath: classPath.filter((path) => !modulePath.includes(path)),
+    classPath: [...classPath.filter((path) => !modulePath.includes(path)), ...(settings.hostOnlyJars ?? [])],
     ofBuild: { java, arguments: words, environment, workingFolder },
   };
 }

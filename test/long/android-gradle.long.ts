@@ -154,11 +154,18 @@ describe('tests that were written for the host', () => {
 
   test('local unit tests run when they are named, but for those that need Robolectric', () =>
     inProject(HOST_TESTS_PROJECT, async ({ run }) => {
-      const { status, text, verdicts, result } = await run('--gradle', '.', '--module', ':library:test');
+      const { status, text, verdicts, result, events } = await run(
+        '--gradle',
+        '.',
+        '--module',
+        ':library:test',
+        '--compare-jvm',
+      );
       expect([status, verdicts.sort()], text).toEqual([
         1,
         ['ContextTest#t not-run', 'LocalTest#hasTheFramework passed', 'ShadowTest#t not-run'],
       ]);
       expect(result('ShadowTest#t').reason).toContain('needs Robolectric');
+      expect(JSON.stringify(events.find(({ compared }) => compared).differences)).toContain('not mocked');
     }));
 });

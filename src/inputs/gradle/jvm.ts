@@ -28,15 +28,17 @@ export function jvmModule(id: string, description: JvmDescription, takesSettings
   const { folder, buildFolder, own, classPath, test } = description;
   const ofTests = new Set([...own, ...(test?.testFolders ?? [])]);
   const paths = new Set([...classPath, ...(test?.testFolders ?? [])]);
+  const isLocalUnitTest = classPath.some((path) => basename(path) === 'android.jar');
+  const hostOnlyJars = isLocalUnitTest ? classPath.filter((path) => STANDS_IN_FOR_ANDROID.test(path)) : [];
   const entries = [...paths]
-    .filter((path) => (isFile(path) && !STANDS_IN_FOR_ANDROID.test(path)) || isFolder(path))
+    .filter((path) => (isFile(path) || isFolder(path)) && !hostOnlyJars.includes(path))
     .map((path) => ({ path, holdsTests: ofTests.has(path) }));
   const module = { id, folder, buildFolder, entries, unapplied: [] };
   if (test === undefined || !takesSettings) return module;
   const excluded = test.excludedClassFiles.map(literalPattern);
   const excludes = excluded.length > 0 ? [{ classFile: excluded.join('|') }] : [];
   const rule = ruleFor(test.testFolders.map(labelOf), { ...test.rule, excludes, ...enginesOf(test, classPath) });
-  return { ...module, tests: { ...test.settings, rule, properties: [] }, unapplied: test.unapplied };
+  return { ...module, tests: { ...test.settings, rule, properties: [], hostOnlyJars }, unapplied: test.unapplied };
 }
 
 /** A task has one framework, and leaves out the tests of others. */
