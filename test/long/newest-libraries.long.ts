@@ -17,9 +17,9 @@ function fixture(name, module, language) {
   );
 }
 
-const build = (library) => `apply plugin: 'org.jetbrains.kotlin.jvm'
+const build = (...libraries) => `apply plugin: 'org.jetbrains.kotlin.jvm'
   dependencies {
-    testImplementation '${library}', 'org.junit.jupiter:junit-jupiter:5.14.1'
+    testImplementation '${libraries.join("', '")}', 'org.junit.jupiter:junit-jupiter:5.14.1'
     testRuntimeOnly 'org.junit.platform:junit-platform-launcher'
   }
   test { useJUnitPlatform() }`;
@@ -30,7 +30,7 @@ const PROJECT = {
   'gradle.properties': `${ROOT['gradle.properties']}\nkotlin.compiler.execution.strategy=in-process`,
   'mockito/build.gradle': build('org.mockito:mockito-junit-jupiter:5.25.0'),
   ...fixture('mockito', 'mockito', 'java'),
-  'mockk/build.gradle': build('io.mockk:mockk:1.14.13'),
+  'mockk/build.gradle': build('io.mockk:mockk:1.14.13', 'org.jetbrains.kotlinx:kotlinx-coroutines-core:1.10.2'),
   ...fixture('mockk', 'mockk', 'kotlin'),
   'kotest/build.gradle': build('io.kotest:kotest-runner-junit5:6.2.7'),
   'kotest/src/test/kotlin/WordsTest.kt': readFiles(packageFile('test', 'fixtures', 'libraries', 'kotest'))[
