@@ -88,6 +88,12 @@ class CausesTest {
   @Test void json() { new org.json.JSONObject().toMap(); }
   @Test void fields() { assertEquals("zebra apple", Bean.class.getDeclaredFields()[0].getName() + " " + Bean.class.getDeclaredFields()[1].getName()); }
 
+  @TestMethodOrder(MethodOrderer.MethodName.class) static class FollowerTest {
+    static Object made;
+    @Test void a() { String.class.getModule(); made = FollowerTest.class.getResource("CausesTest.class").getPath(); }
+    @Test void b() { made.toString(); }
+  }
+
   static class SetUpTest { @BeforeAll static void up() { Holder.touch(); } @Test void behind() { System.out.print("late"); } }
 }`;
 
@@ -100,10 +106,18 @@ test('names causes, and the same failures can be made known', async () => {
   const { status, events, text } = await run('--compare-jvm', '--fail-fast', '--retries', '1');
   const { causes } = events.find(({ type }) => type === 'jvm-compared');
   expect(causes.map(({ kind, differences }) => `${differences.length} ${kind}`).sort()).toEqual([
-    ...['1 class-resources', '1 icu-regex', '1 member-order', '1 missing-api', '1 replaced-class', '5 missing-api'],
+    ...[
+      '1 class-resources',
+      '1 icu-regex',
+      '1 member-order',
+      '1 replaced-class',
+      '1 unknown',
+      '2 missing-api',
+      '5 missing-api',
+    ],
   ]);
   expect(text).toMatch(
-    /has its own org\.json[^]*running (at least )?9 tests[^]*5 {2}missing API: the package java\.awt/,
+    /has its own org\.json[^]*running (at least )?11 tests[^]*5 {2}missing API: the package java\.awt/,
   );
   expect(status).toBe(0);
 });

@@ -10,7 +10,7 @@ import type { Sink } from '../../events/sink.js';
 import { JvmExecutor } from '../../execute/jvm/jvm-executor.js';
 import { runnerSettings } from '../../execute/runner/settings.js';
 import type { HostJvm } from '../../inputs/module.js';
-import { unitKey, type Unit } from '../../plan/plan.js';
+import { classNamesOf, unitKey, type Unit } from '../../plan/plan.js';
 import { joinComparisons } from '../../report/jvm-groups.js';
 import type { Feature, FinishedTests, TestModule } from '../../run/feature.js';
 import { History } from '../../run/history.js';
@@ -93,10 +93,20 @@ async function compare(
     return run(onlyFailed(units, named, true), setup);
   };
   const request = { compiler: new WarmCompiler(), signal, onProgress: () => {}, onCommand: trace };
-  const failed = onArt.filter((result) => unexplained.has(fullTestName(result)) && result.failures);
+  const failed = ownFailures(onArt, units).filter((result) => unexplained.has(fullTestName(result)));
   const { proveCauses } = await import('./experiments.js');
   const proven = await proveCauses(failed, jvm, trial, request).finally(() => request.compiler.close());
   return compareVerdicts(onArt, onJvm, { ...circumstances, proven });
+}
+
+/** Where tests share state, a later failure may follow from the first, and would follow from any trait that broke that. */
+function ownFailures(results: TestResult[], units: Unit[]): TestResult[] {
+  const sharing = new Set(units.filter(({ state }) => state !== 'independent').flatMap(classNamesOf));
+  const byClass = groupBy(
+    results.filter(({ failures }) => failures),
+    ({ className }) => className,
+  );
+  return [...byClass].flatMap(([className, failed]) => (sharing.has(className) ? failed.slice(0, 1) : failed));
 }
 
 /** Within one module, names alone tell tests apart. */

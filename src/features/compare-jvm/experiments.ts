@@ -12,6 +12,9 @@ import type { TestResult } from '../../events/events.js';
 import type { Cause } from './causes/rule.js';
 import { TRAITS, withoutModules, type JvmSetup, type Trait } from './traits.js';
 
+/** Identity hashes, and the line and the padding that Truth adds where it can read the test's class file. */
+const PASSING_WORDS = /@[\da-f]+\b|^value of *:.*|\s/gm;
+
 export type Trial = (jvm: JvmSetup, tests: TestResult[]) => Promise<TestResult[]>;
 
 /** `failed` are ART's results. Returns the causes by full name. */
@@ -44,7 +47,7 @@ function signatureOf(result: TestResult): string {
   const chain = causeChain(failure);
   const { type, message, frames } = rootOf(chain);
   const place = /\(.*/.exec(frames.find((frame) => isOwnFrame(frame, result.className)) ?? '')?.[0];
-  const words = failure.isAssertion && chain.length === 1 ? message.replace(/@[\da-f]+\b/g, '') : '';
+  const words = failure.isAssertion && chain.length === 1 ? message.replace(PASSING_WORDS, '') : '';
   return JSON.stringify([fullTestName(result), type, place, words]);
 }
 
