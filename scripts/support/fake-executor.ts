@@ -8,7 +8,8 @@ import type { Attempt, DeviceSummary, Verdict } from '../../src/events/events.js
 import type { Executor, Fact, Found, Job, Worker } from '../../src/execute/executor.js';
 import type { Need, Unit } from '../../src/plan/plan.js';
 
-export type Fault = 'failure' | 'death' | 'hang' | 'lost place' | 'full disk' | 'stop' | 'interrupt' | 'wrong launcher';
+export type Fault =
+  'failure' | 'death' | 'hang' | 'lost device' | 'full disk' | 'stop' | 'interrupt' | 'wrong launcher';
 
 export interface World {
   /** What JUnit would find in a unit, in its order. A name with an index is a case. */
@@ -24,24 +25,24 @@ export interface World {
 }
 
 export class FakeExecutor implements Executor {
-  readonly place: string;
+  readonly serial: string;
   readonly offers: ReadonlySet<Need>;
   readonly workers: FakeWorker[] = [];
   isOpen = false;
   isUnfit = false;
   readonly #world: World;
 
-  constructor(place: string, world: World, offers: Need[] = []) {
-    this.place = place;
+  constructor(serial: string, world: World, offers: Need[] = []) {
+    this.serial = serial;
     this.offers = new Set(offers);
     this.#world = world;
   }
 
   async open(): Promise<DeviceSummary> {
-    if (this.isUnfit) this.#world.broken('an unfit place was opened again');
+    if (this.isUnfit) this.#world.broken('an unfit device was opened again');
     this.isOpen = true;
     await this.#failAtRandom();
-    return { serial: this.place, model: 'fake', apiLevel: 30, abi: 'x86_64' };
+    return { serial: this.serial, model: 'fake', apiLevel: 30, abi: 'x86_64' };
   }
 
   traits(): Promise<DeviceTraits> {
@@ -66,12 +67,12 @@ export class FakeExecutor implements Executor {
   }
 
   fullDisk(): DeviceError {
-    return new DeviceError(`the disk of ${this.place} is full`);
+    return new DeviceError(`the disk of ${this.serial} is full`);
   }
 
   async #failAtRandom(): Promise<void> {
     await Promise.resolve();
-    if (this.#world.strikes('lost place')) throw new DeviceLostError(this.place);
+    if (this.#world.strikes('lost device')) throw new DeviceLostError(this.serial);
   }
 }
 
@@ -116,18 +117,18 @@ export class FakeWorker implements Worker {
     try {
       for (const fact of this.#play()) {
         if (fact) chunk.push(deepFreeze(fact));
-        if (fact && fact.kind !== 'ended' && fact.kind !== 'place-at-fault' && this.#world.random(3) > 0) continue;
+        if (fact && fact.kind !== 'ended' && fact.kind !== 'device-at-fault' && this.#world.random(3) > 0) continue;
         await Promise.resolve();
         const given = chunk;
         chunk = [];
         given.forEach((each) => this.#deliver(each));
-        isAtFault = fact?.kind === 'place-at-fault';
+        isAtFault = fact?.kind === 'device-at-fault';
         yield given;
         isAtFault = false;
       }
     } finally {
       this.isAlive = false;
-      // The reader left at the word that the place is at fault, so it took the place for unfit.
+      // The reader left at the word that the device is at fault, so it took the device for unfit.
       this.#executor.isUnfit ||= isAtFault;
     }
   }
@@ -145,7 +146,7 @@ export class FakeWorker implements Worker {
   *#play(): Generator<Fact | undefined, void, void> {
     if (this.#world.strikes('full disk')) {
       this.#executor.isUnfit = true;
-      return yield { kind: 'ended', how: 'place-unfit', cause: this.#executor.fullDisk() };
+      return yield { kind: 'ended', how: 'device-unfit', cause: this.#executor.fullDisk() };
     }
     for (let job; (job = this.jobs[this.#finishedJobs]);) {
       const early = this.#endFromOutside();
@@ -166,7 +167,7 @@ export class FakeWorker implements Worker {
       yield { kind: 'job-started', at: 0 };
       const ended = yield* this.#playJob(job);
       if (!ended) this.#finishedJobs++;
-      // A worker that has lost its place may not get to say that the job is over.
+      // A worker that has lost its device may not get to say that the job is over.
       if (!ended || this.#world.random(2) === 0)
         yield { kind: 'job-finished', how: ended ? 'cut-off' : 'wholly', at: 0 };
       if (ended) return yield ended;
@@ -195,7 +196,7 @@ export class FakeWorker implements Worker {
         verdict: 'not-run',
         durationMs: 0,
         reason: 'its set-up failed',
-        device: this.#executor.place,
+        device: this.#executor.serial,
       };
       for (const test of setUp.isFatal ? [] : tests.filter(isWanted)) yield { kind: 'passed-over', test, attempt };
       return setUp.isFatal ? DIED : undefined;
@@ -218,7 +219,7 @@ export class FakeWorker implements Worker {
     }
     const mishap = this.#mishap();
     if (mishap && !mishap.isFatal && !replayed && this.#world.strikes('full disk')) {
-      yield { kind: 'place-at-fault', cause: this.#executor.fullDisk() };
+      yield { kind: 'device-at-fault', cause: this.#executor.fullDisk() };
     }
     if (mishap || replayed || this.#world.random(4) === 0) {
       const ending = mishap ?? { attempt: this.#attempt(this.#world.random(3) ? 'passed' : 'skipped'), isFatal: false };
@@ -238,8 +239,8 @@ export class FakeWorker implements Worker {
       return { kind: 'outcome', test: running, attempt, encloses: false, replayed: !isWanted, isFatal: true };
     }
     if (this.#signal.aborted || this.#world.strikes('stop')) return STOPPED;
-    if (!this.#world.strikes('lost place')) return undefined;
-    return { kind: 'ended', how: 'place-lost', cause: new DeviceLostError(this.#executor.place) };
+    if (!this.#world.strikes('lost device')) return undefined;
+    return { kind: 'ended', how: 'device-lost', cause: new DeviceLostError(this.#executor.serial) };
   }
 
   #mishap(): { attempt: Attempt; isFatal: boolean } | undefined {
@@ -253,7 +254,7 @@ export class FakeWorker implements Worker {
   }
 
   #attempt(verdict: Verdict): Attempt {
-    return { verdict, durationMs: this.#world.nextMark(), device: this.#executor.place };
+    return { verdict, durationMs: this.#world.nextMark(), device: this.#executor.serial };
   }
 }
 

@@ -5,25 +5,25 @@ import type { TestId } from '../core/test-id.js';
 import type { Attempt, DeviceSummary, RunEvent } from '../events/events.js';
 import type { Need, Unit } from '../plan/plan.js';
 
-/** One way to run tests in one place: ART on a device, or the host's JVM. */
+/** One way to run tests in one serial: ART on a device, or the host's JVM. */
 export interface Executor {
   /** The `device` of events. */
-  readonly place: string;
+  readonly serial: string;
   readonly offers: ReadonlySet<Need>;
   /** How many workers may run each module at once, where that is not the run's `jobs`. */
   readonly lanes?: ReadonlyMap<string | undefined, number>;
-  /** Makes the place ready, and describes it if it is a device. Throws a `DeviceError` if it cannot work. */
+  /** Gets ready, and describes its device if it has one. Throws a `DeviceError` if it cannot work. */
   open(signal: AbortSignal): Promise<DeviceSummary | undefined>;
-  /** Asked after `open`, and only if a test has conditions. A place that is no device has none. */
+  /** Asked after `open`, and only if a test has conditions. The JVM has none. */
   traits?(): Promise<DeviceTraits>;
   /**
-   * Throws a `DeviceError` if the place is gone. The worker ends its process when the signal aborts. All its units
+   * Throws a `DeviceError` if the device is gone. The worker ends its process when the signal aborts. All its units
    * have that `need` and `module`, and only lane 0 is asked to meet one.
    */
   start(lane: number, signal: AbortSignal, need?: Need, module?: string): Promise<Worker>;
   /** Follows every `open`, even one that failed or was not waited for. */
   close(): Promise<void>;
-  /** After a loss: true once the place can be opened again, and false if the signal aborts first. */
+  /** After a loss: true once the device can be opened again, and false if the signal aborts first. */
   awaitReturn(signal: AbortSignal): Promise<boolean>;
 }
 
@@ -102,8 +102,8 @@ export type Ended = Readonly<
   | { kind: 'ended'; how: 'done' | 'stopped' }
   /** `outside` is set if no job was to blame. With `suspectsPlan`, any unfinished job of the test plan may have been. */
   | { kind: 'ended'; how: 'died'; outside?: Attempt; suspectsPlan?: boolean }
-  /** A lost place may return. An unfit one, such as one whose disk is full, is not asked again. */
-  | { kind: 'ended'; how: 'place-lost' | 'place-unfit'; cause: DeviceError }
+  /** A lost device may return. An unfit one, such as one whose disk is full, is not asked again. */
+  | { kind: 'ended'; how: 'device-lost' | 'device-unfit'; cause: DeviceError }
 >;
 
 export type Fact =
@@ -113,5 +113,5 @@ export type Fact =
   | Readonly<{ kind: 'turn'; job: Job; at: number }>
   /** Log lines, `test-running` and console text, passed on in order. */
   | Readonly<{ kind: 'aside'; event: RunEvent }>
-  /** The failure that follows is the place's fault, so another place would do better. */
-  | Readonly<{ kind: 'place-at-fault'; cause: DeviceError }>;
+  /** The failure that follows is the device's fault, so another device would do better. */
+  | Readonly<{ kind: 'device-at-fault'; cause: DeviceError }>;

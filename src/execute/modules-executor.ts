@@ -11,7 +11,7 @@ export interface Closing {
 
 /** One device for all of a run's modules. Each has an executor of its own there, which opens when it is first needed. */
 export class ModulesExecutor implements DeviceExecutor {
-  readonly place: string;
+  readonly serial: string;
   readonly offers: ReadonlySet<Need>;
   readonly lanes: DeviceExecutor['lanes'];
   readonly #byModule: Map<Unit['module'], DeviceExecutor>;
@@ -24,7 +24,7 @@ export class ModulesExecutor implements DeviceExecutor {
     this.#byModule = byModule;
     this.#first = [...byModule.values()][0] as DeviceExecutor;
     this.#closing = closing;
-    this.place = this.#first.place;
+    this.serial = this.#first.serial;
     this.offers = new Set([...byModule.values()].flatMap(({ offers }) => [...offers]));
   }
 

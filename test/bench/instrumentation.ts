@@ -13,7 +13,7 @@ export async function* instrumentation(watch: Stopwatch): AsyncGenerator<Figure>
 
 async function against(watch: Stopwatch, classes: number, testsInEach: number, limit: number): Promise<Figure> {
   const methods = Array.from({ length: testsInEach }, (_, index) => `@org.junit.Test public void t${index}() {}`);
-  const sources = Array.from({ length: classes }, (_, index) => [
+  const sources = Array.from({ length: classes }, (_, index): [string, string] => [
     `Many${index}Test.java`,
     `package ${PACKAGE}; public class Many${index}Test { ${methods.join('\n')} }`,
   ]);

@@ -85,3 +85,9 @@ test.runIf(process.platform !== 'win32').each([
   const env = { NODE: process.execPath, CLI, SHELL: '/bin/bash' };
   expect((await execa('bash', ['-c', script], { env, lines: true })).stdout).toEqual(expected);
 });
+
+test('a command that never ends does not pass', async () => {
+  const stuck = 'data:text/javascript,process.stdout.write=()=>true';
+  const { exitCode, stderr } = await artrun(['--version'], { env: { NODE_OPTIONS: `--import=${stuck}` } });
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining('stopped before its command ended')]);
+});

@@ -24,7 +24,7 @@ export interface ArtContext extends TargetContext {
 
 /** Runs one module's tests on one device's ART. */
 export class ArtExecutor implements Executor {
-  readonly place: string;
+  readonly serial: string;
   readonly offers = new Set<Need>();
   readonly #context: ArtContext;
   readonly #device: Device;
@@ -33,7 +33,7 @@ export class ArtExecutor implements Executor {
   #spare: Promise<RunnerWorker | undefined> | undefined;
 
   constructor(device: Device, context: ArtContext) {
-    this.place = device.session.device.serial;
+    this.serial = device.session.device.serial;
     this.#device = device;
     this.#context = context;
   }
@@ -54,8 +54,8 @@ export class ArtExecutor implements Executor {
 
   get device(): DeviceSummary {
     const { session, model } = this.#device;
-    const abi = chooseAbi(this.#context.payload, this.place, session.facts, this.#context.options.abi);
-    return { serial: this.place, model, apiLevel: session.facts.apiLevel, abi };
+    const abi = chooseAbi(this.#context.payload, this.serial, session.facts, this.#context.options.abi);
+    return { serial: this.serial, model, apiLevel: session.facts.apiLevel, abi };
   }
 
   async open(): Promise<DeviceSummary> {
@@ -94,7 +94,7 @@ export class ArtExecutor implements Executor {
   async awaitReturn(signal: AbortSignal): Promise<boolean> {
     for (let session; !signal.aborted;) {
       const looking = sleep(REJOIN_POLL_MS).then(() =>
-        signal.aborted ? undefined : this.#context.reconnect(this.place),
+        signal.aborted ? undefined : this.#context.reconnect(this.serial),
       );
       session = await unlessAborted(signal, looking).catch(() => undefined);
       if (session === undefined) continue;

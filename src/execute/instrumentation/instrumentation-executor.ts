@@ -38,9 +38,9 @@ interface Connection {
   leaving: AbortController;
 }
 
-/** Adds `am instrument` to a device's plain executor. The two are one place, which joins and leaves a run as one. */
+/** Adds `am instrument` to a device's plain executor. The two join and leave a run as one. */
 export class InstrumentationExecutor implements DeviceExecutor {
-  readonly place: string;
+  readonly serial: string;
   readonly offers: ReadonlySet<Need>;
   readonly #plain: DeviceExecutor;
   readonly #adb: AdbDevice;
@@ -53,7 +53,7 @@ export class InstrumentationExecutor implements DeviceExecutor {
 
   constructor(plain: DeviceExecutor, adb: AdbDevice, context: InstrumentationContext) {
     const { testApks, options, emit } = context;
-    this.place = plain.place;
+    this.serial = plain.serial;
     this.offers = new Set([...plain.offers, 'instrumentation']);
     this.#plain = plain;
     this.#adb = adb;
@@ -91,7 +91,7 @@ export class InstrumentationExecutor implements DeviceExecutor {
   async start(lane: number, signal: AbortSignal, need?: Need): Promise<Worker> {
     if (need !== 'instrumentation' || this.#connection === undefined) return this.#plain.start(lane, signal, need);
     const { app, log } = await unlessAborted(signal, this.#connection.ready);
-    if (this.#installer.isDisplacedOn(this.place))
+    if (this.#installer.isDisplacedOn(this.serial))
       await this.#installer.install(app.session, app.user, app.removalOfLeftovers, signal);
     const { testApks, settings, saveCrashReport, options, hasBuilder, wholeModule } = this.#context;
     const traits = wholeModule?.some(({ conditional }) => conditional) ? await this.traits() : undefined;
@@ -156,7 +156,7 @@ export class InstrumentationExecutor implements DeviceExecutor {
 
   #show(entry: LogEntry, running: TestId | undefined): void {
     const { options, settings, emit } = this.#context;
-    const [device, stream] = [this.place, STREAMS.get(entry.tag)];
+    const [device, stream] = [this.serial, STREAMS.get(entry.tag)];
     const test = running && { test: running };
     if (stream && settings.showsOutput)
       emit({ type: 'live-output', device, ...test, stream, text: `${entry.message}\n` });

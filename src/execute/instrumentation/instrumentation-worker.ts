@@ -71,5 +71,5 @@ function packed(facts: Fact[]): Fact[] {
 }
 
 function placeEnded(cause: DeviceError): Ended {
-  return { kind: 'ended', how: cause instanceof DeviceLostError ? 'place-lost' : 'place-unfit', cause };
+  return { kind: 'ended', how: cause instanceof DeviceLostError ? 'device-lost' : 'device-unfit', cause };
 }

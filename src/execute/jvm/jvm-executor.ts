@@ -29,7 +29,7 @@ export interface JvmContext extends HostJvm {
 
 /** It has one lane. A build's tests run in the build's own folder, as they do under it. */
 export class JvmExecutor implements Executor {
-  readonly place = 'JVM';
+  readonly serial = 'JVM';
   readonly offers = new Set<Need>();
   readonly #context: JvmContext;
   readonly #folder = makeScratchFolder();
@@ -52,7 +52,7 @@ export class JvmExecutor implements Executor {
 
   start(lane: number, signal: AbortSignal): Promise<Worker> {
     const startVm: VmHost['startVm'] = (_, onData) => Promise.resolve(this.#startVm(onData));
-    const host = { name: this.place, hasNativeCode: false, mayVerifyEarly: false, startVm };
+    const host = { name: this.serial, hasNativeCode: false, mayVerifyEarly: false, startVm };
     return RunnerWorker.start(host, lane, this.#context.settings, signal);
   }
 

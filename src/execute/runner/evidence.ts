@@ -21,6 +21,6 @@ export function withEvidence(
     const failures = attempt.failures && (await vm.withHints(attempt.failures, log));
     const fact = factOf({ ...attempt, ...(failures && { failures }), ...(log.length > 0 && { log }) });
     const cause = failures?.some(({ trace }) => FULL_DISK.test(trace)) && (await vm.checkDisk());
-    return cause ? [{ kind: 'place-at-fault', cause }, fact] : [fact];
+    return cause ? [{ kind: 'device-at-fault', cause }, fact] : [fact];
   };
 }

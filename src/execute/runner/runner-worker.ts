@@ -208,5 +208,5 @@ export class RunnerWorker implements Worker {
 }
 
 function deviceEnded(cause: DeviceError): Ended {
-  return { kind: 'ended', how: cause instanceof DeviceLostError ? 'place-lost' : 'place-unfit', cause };
+  return { kind: 'ended', how: cause instanceof DeviceLostError ? 'device-lost' : 'device-unfit', cause };
 }

@@ -21,7 +21,7 @@ export function retracing(context: RunContext): Feature {
 
 function restoringWith(restoreFacts: Restore): (plain: DeviceExecutor) => DeviceExecutor {
   return (plain) => ({
-    place: plain.place,
+    serial: plain.serial,
     offers: plain.offers,
     get device() {
       return plain.device;

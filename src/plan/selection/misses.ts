@@ -23,3 +23,6 @@ export class Misses {
     }
   }
 }
+
+export const EMPTY_SUITE_HINT =
+  "check the suite's filters; a class in a package has to be named Test*, *Test or *Tests, or match @IncludeClassNamePatterns";

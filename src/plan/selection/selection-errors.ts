@@ -5,11 +5,9 @@ import type { Catalog } from '../discovery/catalog.js';
 import { isConcrete, isInner, standsAlone } from '../discovery/class-kinds.js';
 import type { Selection } from '../plan.js';
 import type { Reach } from '../suites/reach.js';
-import { NoMatch } from './misses.js';
+import { EMPTY_SUITE_HINT, NoMatch } from './misses.js';
 
 const SEE_LIST = 'artrun list shows the tests';
-export const EMPTY_SUITE_HINT =
-  "check the suite's filters; a class in a package has to be named Test*, *Test or *Tests, or match @IncludeClassNamePatterns";
 
 export function withoutTests(catalog: Catalog, type: DexClass): NoMatch {
   const { classPath, notices } = catalog.context;

@@ -9,7 +9,7 @@ import type { JUnit4Style } from '../discovery/junit4-style.js';
 import { isLibraryClass, isLibraryName } from '../discovery/libraries.js';
 import type { MethodRef } from '../plan.js';
 import { tagExpression, tagFilter } from '../selection/tag-expression.js';
-import { EMPTY_SUITE_HINT } from '../selection/selection-errors.js';
+import { EMPTY_SUITE_HINT } from '../selection/misses.js';
 import { hasOwnTags, unseenTree, type TestTree } from '../test-tree.js';
 import { javaPattern } from './java-pattern.js';
 import type { Member, Suite } from './suite.js';

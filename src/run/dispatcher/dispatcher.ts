@@ -96,10 +96,10 @@ export class Dispatcher {
     signal.removeEventListener('abort', wake);
     for (const attempt of this.#plans.unexplained) this.#reportOutside(attempt);
     const stopped: unknown = signal.reason;
-    for (const [{ place }, backlog] of this.#backlogs) {
+    for (const [{ serial }, backlog] of this.#backlogs) {
       const cause =
         stopped ?? this.#lastLosses.get(backlog) ?? new DeviceError('no device can run the remaining tests');
-      const attempt = { ...notRun(messageOf(cause)), ...(options.eachDevice && { device: place }) };
+      const attempt = { ...notRun(messageOf(cause)), ...(options.eachDevice && { device: serial }) };
       for (const ledger of backlog.drain()) {
         this.#assignment.stop(cause);
         this.#write(ledger.abandon(attempt), ledger.unit);
@@ -114,7 +114,7 @@ export class Dispatcher {
 
   #backlogFor(executors: Executor[]): Backlog<Ledger> {
     const { units, options } = this.#assignment;
-    const device = options.eachDevice ? { device: executors[0]?.place } : {};
+    const device = options.eachDevice ? { device: executors[0]?.serial } : {};
     const ledgers: Ledger[] = [];
     for (let repetition = 1; repetition <= options.repeat; repetition++) {
       for (const unit of units) {
@@ -161,7 +161,7 @@ export class Dispatcher {
       if (connection.loss === undefined) return;
       this.#lastLosses.set(backlog, connection.loss);
       this.#write([
-        { type: 'device-left', at: this.#assignment.now(), serial: executor.place, reason: connection.loss.message },
+        { type: 'device-left', at: this.#assignment.now(), serial: executor.serial, reason: connection.loss.message },
       ]);
       const isWanted = (): boolean => !patience.aborted && !backlog.isFinished;
       isThere =
@@ -200,7 +200,7 @@ export class Dispatcher {
   /** False if the device's filters leave nothing of the ledger, which is then handed back. */
   #admit(ledger: Ledger, { executor, backlog, traits }: Connection): boolean {
     const { conditional } = ledger.unit;
-    if (traits && conditional) this.#write(ledger.skip(filteredOn(traits, conditional), executor.place), ledger.unit);
+    if (traits && conditional) this.#write(ledger.skip(filteredOn(traits, conditional), executor.serial), ledger.unit);
     if (ledger.isFinished) backlog.handBack(ledger, true);
     return !ledger.isFinished;
   }
@@ -217,7 +217,7 @@ export class Dispatcher {
     let ended: Ended | undefined;
     try {
       session = new WorkerSession(await executor.start(lane, signal, need, module), {
-        device: executor.place,
+        device: executor.serial,
         lane,
         backlog,
         upcoming,
@@ -238,7 +238,7 @@ export class Dispatcher {
       const end = await session.work(first);
       ended = end.ended;
       if ('cause' in ended) endConnection(connection, ended.cause);
-      if (ended.how === 'place-lost' && end.cutOff) this.#chargeLoss(end.cutOff, connection);
+      if (ended.how === 'device-lost' && end.cutOff) this.#chargeLoss(end.cutOff, connection);
       if (ended.how === 'died' && ended.suspectsPlan) {
         this.#plans.suspect(
           session.plan.filter(({ isFinished }) => !isFinished),
@@ -270,7 +270,7 @@ export class Dispatcher {
     const losses = (this.#lossesByLedger.get(ledger) ?? new Set()).add(connection);
     this.#lossesByLedger.set(ledger, losses);
     if (losses.size < MAX_DEVICES_LOST_TO_UNIT) return;
-    const device = this.#assignment.options.eachDevice && { device: connection.executor.place };
+    const device = this.#assignment.options.eachDevice && { device: connection.executor.serial };
     this.#write(
       ledger.abandon({ ...notRun(`a device was lost ${losses.size} times while its class ran`), ...device }),
       ledger.unit,

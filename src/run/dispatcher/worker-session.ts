@@ -84,8 +84,8 @@ export class WorkerSession {
         if (fact.kind === 'ended') return fact;
         if (fact.kind === 'aside') this.#events.push(fact.event);
         else if (fact.kind === 'turn') this.#turnTo(this.#ledgers.get(fact.job), fact.at);
-        else if (fact.kind !== 'place-at-fault') this.#apply(fact);
-        else if (this.#terms.isReplaceable()) return { kind: 'ended', how: 'place-unfit', cause: fact.cause };
+        else if (fact.kind !== 'device-at-fault') this.#apply(fact);
+        else if (this.#terms.isReplaceable()) return { kind: 'ended', how: 'device-unfit', cause: fact.cause };
       }
       this.#flush();
       this.#topUp();

@@ -10,7 +10,7 @@ interface Obstacle {
 
 /** What a ledger has learnt in the running job, and can act on only at its end. */
 export class JobNotes {
-  readonly place: string;
+  readonly serial: string;
   /** Held failures that have yet to be tried in this job. */
   readonly untried: Set<TestKey>;
   /** Tests behind a failure. They are still owed if that failure is retried. */
@@ -22,9 +22,9 @@ export class JobNotes {
   readonly #unitName: string;
   readonly #obstacles: Obstacle[] = [];
 
-  constructor(unitName: string, place: string, held: Iterable<TestKey>) {
+  constructor(unitName: string, serial: string, held: Iterable<TestKey>) {
     this.#unitName = unitName;
-    this.place = place;
+    this.serial = serial;
     this.untried = new Set(held);
   }
 
@@ -40,7 +40,7 @@ export class JobNotes {
   }
 
   block(className: string, attempt: Attempt): void {
-    this.#obstacles.push({ className, attempt: { ...attempt, device: this.place } });
+    this.#obstacles.push({ className, attempt: { ...attempt, device: this.serial } });
   }
 
   blockOf({ className }: TestId): Attempt | undefined {

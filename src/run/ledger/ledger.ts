@@ -28,7 +28,7 @@ type FactOf<Kind> = Extract<JobFact, { kind: Kind }>;
 type How = Partial<Pick<FactOf<'outcome'>, 'isFatal' | 'isProvisional' | 'encloses'>>;
 
 /**
- * What is known and owed for one unit, across processes and places. It gives every planned test exactly one verdict.
+ * What is known and owed for one unit, across processes and devices. It gives every planned test exactly one verdict.
  * It has no I/O, clock or callback: facts go in, and events come out.
  */
 export class Ledger {
@@ -77,9 +77,9 @@ export class Ledger {
     return { unit, want, skip: this.#past.flat(), again, never: [...this.#never], replays: round.replays };
   }
 
-  apply(fact: JobFact, place: string): Emitted[] {
+  apply(fact: JobFact, serial: string): Emitted[] {
     if (fact.kind === 'passed') this.#onPasses(fact);
-    else if (fact.kind === 'job-started') this.#job = new JobNotes(this.unit.name, place, this.#attempts.held.keys());
+    else if (fact.kind === 'job-started') this.#job = new JobNotes(this.unit.name, serial, this.#attempts.held.keys());
     else if (fact.kind === 'job-finished') this.#endJob(fact.how);
     else if (fact.kind === 'passed-over') this.#onPassedOver(fact);
     else {
@@ -125,7 +125,7 @@ export class Ledger {
   }
 
   #onPasses({ className, names, microseconds, keys = names }: FactOf<'passed'>): void {
-    const device = this.#job.place;
+    const device = this.#job.serial;
     if (this.#attempts.held.size > 0 && keys.some((key) => this.#attempts.held.has(key))) {
       for (const [index, name] of names.entries()) {
         const attempt: Attempt = { verdict: 'passed', durationMs: (microseconds[index] ?? 0) / 1000, device };
@@ -260,11 +260,14 @@ export class Ledger {
       const isSetUpOver = subject.scope === 'class' && !job.blockOf(subject);
       if (isSetUpOver) this.#attempts.forgetIfProvisional(key);
       if (!this.#attempts.held.has(key)) continue;
-      const passed: Attempt = { verdict: 'passed', durationMs: 0, device: job.place };
+      const passed: Attempt = { verdict: 'passed', durationMs: 0, device: job.serial };
       this.#events.push(isSetUpOver ? this.#attempts.add(key, subject, passed) : this.#attempts.release(key));
     }
     if (this.unit.engines?.mustFind && this.#past.length === 0 && !job.hasObstacles && isWholeUnit(this.unit)) {
-      this.#tellOfUnseen(this.unit.name, { ...notRun('no engine found a test in what it selects'), device: job.place });
+      this.#tellOfUnseen(this.unit.name, {
+        ...notRun('no engine found a test in what it selects'),
+        device: job.serial,
+      });
     }
     if (!isFirstTime || !this.#planned.isAnyPending) return;
     for (const test of this.#inRound(Standing.hasCases)) this.#planned.raise(test, Standing.answered);
@@ -285,7 +288,7 @@ export class Ledger {
   #closeVanished(tests: TestId[]): void {
     const attempt = verdictOfVanished(this.unit, this.#rounds.at(-1), this.#rules.isFiltered);
     for (const test of tests) {
-      if (attempt) this.#close(test, { ...attempt, device: this.#job.place });
+      if (attempt) this.#close(test, { ...attempt, device: this.#job.serial });
       else this.#planned.raise(test, Standing.closed);
     }
     if (!attempt) this.#events.push(...noticeOfGuesses(this.unit, tests));

@@ -17,7 +17,7 @@ const FAULTS = 100_000;
 /** A run draws one of these for each fault, which then strikes once in so many chances, or never. */
 const ODDS = {
   ...{ failure: [0, 2, 3, 8], death: [0, 4, 8, 30], hang: [0, 4, 8, 30], stop: [0, 6, 30] },
-  ...{ 'lost place': [0, 0, 20, 200], 'full disk': [0, 0, 6, 60], interrupt: [0, 0, 60, 300] },
+  ...{ 'lost device': [0, 0, 20, 200], 'full disk': [0, 0, 6, 60], interrupt: [0, 0, 60, 300] },
   'wrong launcher': [0, 0, 10, 40],
 };
 const KINDS = Object.keys(ODDS);
@@ -119,7 +119,7 @@ function copiesOf({ worlds, options, executors, results }) {
         ...world,
         results: results.filter(
           ({ className, repetition = 1, device }) =>
-            className === world.unit.name && repetition === index + 1 && (!executor || device === executor.place),
+            className === world.unit.name && repetition === index + 1 && (!executor || device === executor.serial),
         ),
       })),
     ),
