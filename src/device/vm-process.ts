@@ -1,12 +1,11 @@
-import { pushFile } from '../adb/files.js';
+import { posix } from 'node:path';
 import { Shell, type ShellListener } from '../adb/shell.js';
 import { quote, quoteAll } from '../core/shell-quote.js';
 import { deferred, within } from '../core/time.js';
+import { fittingCommand } from './long-script.js';
 import type { DeviceSession } from './session.js';
 import type { VmCommand } from './vm-command.js';
 
-/** Old adb servers refuse a longer request. */
-const MAX_COMMAND_BYTES = 4000;
 const KILL_TIMEOUT_MS = 5000;
 /** How long a daemon that a test left may hold the connection open after the VM has ended. */
 const LINGER_MS = 500;
@@ -30,12 +29,7 @@ export class VmProcess {
   readonly #session: DeviceSession;
 
   static async start(session: DeviceSession, start: VmStart): Promise<VmProcess> {
-    let script = wrapperScript(start);
-    if (Buffer.byteLength(script) > MAX_COMMAND_BYTES) {
-      session.device.trace(script);
-      await pushFile(session.device, [Buffer.from(script)], `${start.folder}/start.sh`, 0o600);
-      script = `. ${start.folder}/start.sh`;
-    }
+    const script = await fittingCommand(session, wrapperScript(start), posix.basename(start.folder));
     const [pid, status] = [deferred<number | undefined>(), deferred<number>()];
     let notes: string | undefined = '';
     const stderr = (data: Buffer): void => {

@@ -254,8 +254,8 @@ test('reports spell out a lone surrogate, and hold no value of a variable or a p
 });
 
 test('--verbose spells out terminal escapes', async () => {
-  const { text } = await run([...classes('Plain'), '--verbose', '-Dtitle=\x1b]0;x\x07']);
-  expect([text.includes('\x1b'), text.includes('title=\\u001b]0')]).toEqual([false, true]);
+  const { text } = await run([...classes('Plain'), '--verbose', '-Dtitle\x1b]0;x\x07=1']);
+  expect([text.includes('\x1b'), text.includes('title\\u001b]0')]).toEqual([false, true]);
 });
 
 test('shards of different selections are not reported as one run', async () => {

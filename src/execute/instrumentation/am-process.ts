@@ -1,9 +1,9 @@
 import { DeviceLostError } from '../../adb/device.js';
-import { pushFile } from '../../adb/files.js';
 import { Shell } from '../../adb/shell.js';
 import { quoteAll } from '../../core/shell-quote.js';
 import { Stop } from '../../core/stop.js';
 import { deferred, within } from '../../core/time.js';
+import { fittingCommand } from '../../device/long-script.js';
 import type { DeviceSession } from '../../device/session.js';
 import type { TestApks } from './apks.js';
 import { RunReader, type Named, type RunEnd, type RunListener } from './run-reader.js';
@@ -14,8 +14,6 @@ const MIN_START_TIMEOUT_MS = 60_000;
 /** For a process that has told of an uncaught exception, and that a handler of the app's keeps alive. */
 const DYING_TIMEOUT_MS = 5000;
 const STOP_TIMEOUT_MS = 5000;
-/** Old adb servers refuse a longer request. */
-const MAX_COMMAND_BYTES = 4000;
 const MAX_STDERR_CHARS = 4000;
 
 export interface AmTerms {
@@ -98,9 +96,5 @@ async function commandFor(
   const pairs = [...runnerArguments].flatMap((pair) => ['-e', ...pair]);
   const words = ['am', 'instrument', '-w', '-r', ...amOptions, ...pairs, testApks.runner];
   // am turns the animations on again as it ends, so it has to outlive a connection that breaks.
-  const command = `trap '' HUP; exec ${quoteAll(words)} </dev/null`;
-  if (Buffer.byteLength(command) <= MAX_COMMAND_BYTES) return command;
-  session.device.trace(command);
-  await pushFile(session.device, [Buffer.from(command)], `${session.folder}/am.sh`);
-  return `. ${session.folder}/am.sh`;
+  return fittingCommand(session, `trap '' HUP; exec ${quoteAll(words)} </dev/null`, 'am');
 }
