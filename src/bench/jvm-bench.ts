@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { killWindowsTree } from '../core/kill-tree.js';
 import { isFile } from '../build/files.js';
 import { javaEnvironment, type Jdk } from '../build/tools/jdk.js';
 import { makeScratchFolder } from '../core/cache.js';
@@ -104,7 +105,7 @@ export class JvmBench implements Place {
 
 function killWithForks(pid: number | undefined): void {
   if (pid === undefined) return;
-  if (!CAN_KILL_GROUPS) return void execa('taskkill', ['/pid', String(pid), '/t', '/f'], { reject: false });
+  if (!CAN_KILL_GROUPS) return void killWindowsTree(pid);
   try {
     process.kill(-pid, 'SIGKILL');
   } catch {

@@ -1,6 +1,7 @@
 // Runs one of the user's build tools as a process.
 import { stripVTControlCharacters } from 'node:util';
 import { UserError } from '../../core/errors.js';
+import { killWindowsTree } from '../../core/kill-tree.js';
 import { hostCommand } from '../../core/shell-quote.js';
 
 const MAX_OUTPUT_CHARACTERS = 1024 * 1024;
@@ -20,12 +21,13 @@ export async function runTool(
   const { execa } = await import('execa');
   signal?.throwIfAborted();
   onCommand?.(hostCommand([command, ...args]));
+  const isWindows = process.platform === 'win32';
   const tool = execa(command, args, {
     ...options,
     stdin: 'ignore',
     buffer: false,
     reject: false,
-    cancelSignal: signal,
+    cancelSignal: isWindows ? undefined : signal,
   });
   let output = '';
   for (const stream of [tool.stdout, tool.stderr]) {
@@ -34,11 +36,14 @@ export async function runTool(
       if (output.length > 2 * MAX_OUTPUT_CHARACTERS) output = `[cut]\n${output.slice(-MAX_OUTPUT_CHARACTERS)}`;
     });
   }
-  // A launcher script's child may outlive it and hold the pipes open.
-  const stopReading = (): void => [tool.stdout, tool.stderr].forEach((stream) => stream.destroy());
-  signal?.addEventListener('abort', stopReading);
+  const cancel = (): void => {
+    if (isWindows) void killWindowsTree(tool.pid).then(() => tool.kill());
+    // A launcher script's child may outlive it and hold the pipes open.
+    for (const stream of [tool.stdout, tool.stderr]) stream.destroy();
+  };
+  signal?.addEventListener('abort', cancel);
   const result = await tool;
-  signal?.removeEventListener('abort', stopReading);
+  signal?.removeEventListener('abort', cancel);
   signal?.throwIfAborted();
   if (result.code !== undefined) {
     throw new UserError(`cannot run ${command} (${result.code})`, 'check that it is installed and executable');
