@@ -40,7 +40,8 @@ jobs:
       - name: Install artrun
         run: |
           folder=$(mktemp -d)
-          npm pack --pack-destination "$folder" "$ARTRUN_SOURCE"
+          # From version 12, npm takes a git URL or a tarball's URL only when told to.
+          npm_config_allow_git=all npm_config_allow_remote=all npm pack --pack-destination "$folder" "$ARTRUN_SOURCE"
           npm install --global "$folder"/*.tgz
       - name: Build the APK or DEX archive
         working-directory: __FOLDER__
@@ -53,6 +54,13 @@ jobs:
           echo 'KERNEL=="kvm", MODE="0666"' | sudo tee /etc/udev/rules.d/99-kvm.rules
           sudo udevadm control --reload-rules
           sudo udevadm trigger --name-match=kvm --settle
+      # The image's avdmanager may be too old for a level such as '37.0'. sdkmanager puts the update beside it.
+      - name: Update the SDK's command-line tools
+        if: contains(matrix.api-level, '.')
+        run: |
+          tools=$ANDROID_HOME/cmdline-tools
+          "$tools/latest/bin/sdkmanager" 'cmdline-tools;latest' < <(yes) >/dev/null
+          if [[ -d $tools/latest-2 ]]; then rm -rf "$tools/latest" && mv "$tools/latest-2" "$tools/latest"; fi
       # This action gives each line of `script` its own shell and stops at the first that fails. It then waits for the
       # emulator's crashpad_handler, which may never end. So one line tests, ends that process, and keeps the status.
       - name: Test
@@ -62,7 +70,6 @@ jobs:
           api-level: ${{ matrix.api-level }}
           target: google_apis
           arch: x86_64
-          disable-animations: false
           working-directory: __FOLDER__
           script: artrun test --shard ${{ matrix.shard }}/2 --out "$RUNNER_TEMP/run" --wait-for-device 300; status=$?; killall -q -KILL crashpad_handler; exit $status
       - uses: actions/upload-artifact@v7
@@ -90,7 +97,8 @@ jobs:
       - name: Install artrun
         run: |
           folder=$(mktemp -d)
-          npm pack --pack-destination "$folder" "$ARTRUN_SOURCE"
+          # From version 12, npm takes a git URL or a tarball's URL only when told to.
+          npm_config_allow_git=all npm_config_allow_remote=all npm pack --pack-destination "$folder" "$ARTRUN_SOURCE"
           npm install --global "$folder"/*.tgz
       - uses: actions/download-artifact@v8
         with:

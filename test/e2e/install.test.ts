@@ -1,13 +1,13 @@
 // artrun as users get it: installed outside the checkout, and run with no JDK or SDK.
-import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeFiles } from '../../scripts/support/toolchain.js';
 import { packageFile } from '../../src/core/package-root.js';
 import { smallApk } from '../fixtures/workflow/apks.js';
 import { withoutTools } from '../fixtures/workflow/bare-machine.js';
+import { copyOfCheckout, gitUrl } from '../fixtures/workflow/checkout.js';
 import { project } from '../support/cli.js';
 import { hasVirtualDevice, useDevice } from '../support/device.js';
 
@@ -15,7 +15,12 @@ const device = useDevice();
 // Each test builds the package, and packs its dependencies.
 vi.setConfig({ testTimeout: 600_000 });
 
-const NPM_SETTINGS = { npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_fund: 'false' };
+const NPM_SETTINGS = {
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+  npm_config_allow_git: 'all',
+};
 const npm = (cwd, ...words) => execa('npm', words, { cwd, env: NPM_SETTINGS });
 const OUTSIDE_ACTIONS = { GITHUB_ACTIONS: undefined };
 
@@ -28,14 +33,6 @@ for await (const event of runTests({ apk: 'tests.apk', serial: 'SERIAL', class: 
   if (event.type === 'test-finished') verdicts.push(event.result.verdict);
 }
 console.log(verdicts.join());`;
-
-/** The checkout as a fresh clone would have it. Packing builds, and must not do so under the other tests. */
-function copyOfCheckout() {
-  const copy = project();
-  const isKept = (path) => !/^(\.git|\.artrun|node_modules|dist|examples)$/.test(relative(packageFile(), path));
-  cpSync(packageFile(), copy, { recursive: true, filter: isKept });
-  return copy;
-}
 
 async function install(source) {
   const cwd = project({ 'package.json': '{ "private": true }', 'tests.apk': readFileSync(await smallApk()) });
@@ -73,15 +70,6 @@ test('from `npm pack`: the main job, the typed API and --virtual', async () => {
   const virtual = await artrun(['test', '--virtual', '--apk', 'tests.apk', '-Dmood=happy']);
   expect([virtual.exitCode, virtual.stdout]).toEqual([0, expect.stringMatching(/^4 passed/)]);
 });
-
-async function gitUrl() {
-  const repository = copyOfCheckout();
-  const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-  for (const words of [['init'], ['add', '.'], ['commit', '-m', 'Add artrun']]) {
-    await execa('git', [...author, ...words], { cwd: repository });
-  }
-  return `git+${pathToFileURL(repository).href}`;
-}
 
 test('from a git URL: the main job', async () => {
   await expectMainJob(await install(await gitUrl()));
