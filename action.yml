@@ -6,8 +6,11 @@ inputs:
     description: Arguments for `artrun test`. Quotes group words, and nothing is expanded.
     default: ''
   device:
-    description: '`emulator`, `virtual` (in a privileged Debian 12 container), or `attached` for one that adb already has.'
+    description: '`emulator`, `virtual`, or `attached` for one that adb already has.'
     default: emulator
+  virtual-archive:
+    description: A file or URL with a packed virtual device, which saves building and caching one.
+    default: ''
   api-level:
     description: The emulator's API level.
     default: '36'
@@ -42,26 +45,31 @@ runs:
       env:
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_DEVICE: ${{ inputs.device }}
+        INPUT_VIRTUAL_ARCHIVE: ${{ inputs.virtual-archive }}
         INPUT_API_LEVEL: ${{ inputs.api-level }}
         INPUT_TARGET: ${{ inputs.target }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_REPORTS: ${{ inputs.reports }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/prepare"
 
+    - name: Allow user namespaces
+      if: inputs.device == 'virtual'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/.github/action/prepare-virtual"
     - id: cache
       name: Restore the virtual device
-      if: inputs.device == 'virtual'
+      if: inputs.device == 'virtual' && inputs.virtual-archive == ''
       uses: actions/cache/restore@v5
       with:
         path: ${{ steps.prepare.outputs.device-folder }}
         key: ${{ steps.prepare.outputs.device-key }}
-    - name: Build the virtual device, or install the packages that it runs on
-      if: inputs.device == 'virtual'
+    - name: Build the virtual device, unless it was restored
+      if: inputs.device == 'virtual' && inputs.virtual-archive == ''
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/virtual-device/build"
     # Here and not at the job's end, where a failing test would keep it from being saved.
     - name: Save the virtual device
-      if: inputs.device == 'virtual' && steps.cache.outputs.cache-hit != 'true'
+      if: inputs.device == 'virtual' && inputs.virtual-archive == '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:
         path: ${{ steps.prepare.outputs.device-folder }}
@@ -74,9 +82,11 @@ runs:
         ARTRUN_JOB: ${{ steps.prepare.outputs.job }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/test"
 
-    - name: Make room for the emulator, and allow KVM
+    - name: Ready the runner for an emulator
       if: inputs.device == 'emulator'
       shell: bash
+      env:
+        API_LEVEL: ${{ inputs.api-level }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/prepare-emulator"
     - name: Test on an emulator
       if: inputs.device == 'emulator'
@@ -88,7 +98,6 @@ runs:
         api-level: ${{ inputs.api-level }}
         target: ${{ inputs.target }}
         arch: x86_64
-        disable-animations: false
         script: bash "$ARTRUN_SCRIPTS/test"
 
     - name: Upload the reports

@@ -1,9 +1,10 @@
 // npm run demo: the example suite on the attached device, or else on the virtual one.
-import { attachedSerial, BUILD_TOOLS, isDebian12, requireAttachedSerial, setUp } from './support/machine.js';
+import { canRunVirtualDevice } from '../src/core/virtual-home.js';
+import { attachedSerial, BUILD_TOOLS, requireAttachedSerial, setUp } from './support/machine.js';
 import { CLI, runScript, runVisibly } from './support/script.js';
 
 await runScript(async () => {
-  const serial = isDebian12() ? await attachedSerial() : await requireAttachedSerial();
+  const serial = canRunVirtualDevice() ? await attachedSerial() : await requireAttachedSerial();
   await setUp(BUILD_TOOLS, serial === undefined);
   const device = serial === undefined ? ['--virtual'] : ['--serial', serial];
   const words = ['test', '--src', 'examples/demo', '--suite', 'DemoSuite', ...device, ...process.argv.slice(2)];

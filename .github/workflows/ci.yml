@@ -57,19 +57,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - device: virtual
-            image: node:22-bookworm
-          # An empty image means no container.
-          - device: emulator
-            image: ''
-    runs-on: ubuntu-24.04
+        os: [ubuntu-24.04, ubuntu-latest]
+        device: [virtual, emulator]
+    runs-on: ${{ matrix.os }}
     timeout-minutes: 45
-    container:
-      image: ${{ matrix.image }}
-      options: --privileged --init
     steps:
       - uses: actions/checkout@v6
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
       - uses: ./
         with:
           device: ${{ matrix.device }}

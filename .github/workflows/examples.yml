@@ -37,14 +37,10 @@ jobs:
       - name: Install the Wasm example's tools
         run: sudo apt-get update && sudo apt-get install -y wabt clang lld
       - run: npm ci && npm run build
-      # The emulator wants over 7 GB, and without them shows only a boot that times out.
-      - name: Free disk space
-        run: sudo rm -rf /usr/share/dotnet /usr/share/swift /usr/local/.ghcup /opt/hostedtoolcache/CodeQL
-      - name: Allow KVM
-        run: |
-          echo 'KERNEL=="kvm", MODE="0666"' | sudo tee /etc/udev/rules.d/99-kvm.rules
-          sudo udevadm control --reload-rules
-          sudo udevadm trigger --name-match=kvm --settle
+      - name: Ready the runner for an emulator
+        env:
+          API_LEVEL: ${{ matrix.api-level }}
+        run: .github/action/prepare-emulator
       # The script is one line for the reason that templates/init/workflow.yml gives.
       - name: Run the examples
         uses: ReactiveCircus/android-emulator-runner@v2
@@ -54,7 +50,6 @@ jobs:
           target: google_apis
           arch: x86_64
           ram-size: 4096M
-          disable-animations: false
           script: .github/run-examples ${{ matrix.api-level }} "$RUNNER_TEMP/runs"; status=$?; killall -q -KILL crashpad_handler; exit $status
       - uses: actions/upload-artifact@v7
         if: always()

@@ -1,4 +1,4 @@
-// Sets a Debian 12 machine up for the demo or the tests, and says what it installs before it does.
+// Sets a machine up for the demo or the tests, and says what it installs before it does.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -7,6 +7,7 @@ import which from 'which';
 import { listDevices } from '../../src/adb/device-list.js';
 import { DeviceError, messageOf, UserError } from '../../src/core/errors.js';
 import { packageFile } from '../../src/core/package-root.js';
+import { canRunVirtualDevice } from '../../src/core/virtual-home.js';
 import { runDeviceBuild } from '../../src/device/virtual-build.js';
 
 /** Debian's packages, by the program that shows whether they are there. */
@@ -15,6 +16,9 @@ export type Tools = Record<string, string>;
 export const BUILD_TOOLS: Tools = { javac: 'default-jdk-headless', mvn: 'maven' };
 export const TEST_TOOLS: Tools = {
   ...BUILD_TOOLS,
+  adb: 'adb',
+  bwrap: 'bubblewrap',
+  mmdebstrap: 'mmdebstrap',
   cc: 'gcc libc6-dev',
   readelf: 'binutils',
   'llvm-symbolizer': 'llvm',
@@ -40,7 +44,7 @@ export function isDebian12(): boolean {
 /** `ANDROID_SERIAL`, else the first usable device. Having no adb counts as having no device. */
 export async function attachedSerial(): Promise<string | undefined> {
   const devices = await listDevices().catch((error: unknown) => {
-    if (isDebian12()) return [];
+    if (canRunVirtualDevice()) return [];
     throw error;
   });
   return process.env.ANDROID_SERIAL || devices.find(({ state }) => state === 'device')?.serial;
@@ -50,16 +54,16 @@ export async function requireAttachedSerial(): Promise<string> {
   const serial = await attachedSerial();
   if (serial !== undefined) return serial;
   throw new DeviceError(
-    'no device is attached, and the virtual device runs only on Debian 12 for x86-64',
+    'no device is attached, and this system cannot be set up to use the virtual one here',
     'start an emulator, or attach a phone with USB debugging on',
   );
 }
 
-/** Elsewhere than on Debian 12 it installs nothing, and names what is missing. */
+/** It installs packages on Debian 12, and for the virtual device wherever there is apt. Elsewhere it names what is missing. */
 export async function setUp(tools: Tools, needsVirtualDevice: boolean): Promise<void> {
   const missing = Object.entries(tools).filter(([program]) => isMissing(program));
-  if (!isDebian12()) {
-    if (missing.length === 0) return;
+  const mayInstall = isDebian12() || (needsVirtualDevice && !isMissing('apt-get'));
+  if (!mayInstall && missing.length > 0) {
     const programs = missing.map(([program]) => program).join(', ');
     throw new UserError(`these programs are not on the PATH: ${programs}`, 'install them, and run this again');
   }
@@ -68,7 +72,7 @@ export async function setUp(tools: Tools, needsVirtualDevice: boolean): Promise<
   const needsMicromamba = needsVirtualDevice && isMissing('micromamba');
   const needsBuild = needsVirtualDevice && (await execa('bash', [DEVICE_BUILD, '--check'], { reject: false })).failed;
   const steps = [
-    packages.length > 0 && `Debian packages, with apt-get as root: ${packages.join(' ')}`,
+    packages.length > 0 && `packages, with apt-get as root: ${packages.join(' ')}`,
     needsMicromamba && `micromamba, from its makers into ${OWN_PROGRAMS}; it fetches the debugging agent`,
     (needsBuild || needsMicromamba) && "the virtual device, with a debugging agent from conda-forge's OpenJDK 8",
   ].filter(Boolean);

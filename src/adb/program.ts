@@ -4,14 +4,20 @@ import { execa } from 'execa';
 import which from 'which';
 import { DeviceError } from '../core/errors.js';
 import { sdkRoots } from '../core/sdk-roots.js';
+import { orVirtual, virtualDeviceHome } from '../core/virtual-home.js';
 
 export function findAdb(): string {
-  const path = [...sdkRoots().map((root) => join(root, 'platform-tools')), process.env.PATH ?? ''].join(delimiter);
+  // The virtual device's adb is old, so it is only for a machine that has no other.
+  const last = join(virtualDeviceHome(), 'sdk', 'platform-tools');
+  const ofSdks = sdkRoots().map((root) => join(root, 'platform-tools'));
+  const path = [...ofSdks.filter((folder) => folder !== last), process.env.PATH ?? '', last].join(delimiter);
   const adb = which.sync('adb', { path, nothrow: true });
   if (adb !== null) return adb;
   throw new DeviceError(
     'no adb server is running, and adb is neither in an Android SDK nor on the PATH',
-    "install the SDK's platform-tools (Debian: apt install adb; macOS: brew install android-platform-tools), or set ANDROID_HOME",
+    orVirtual(
+      "install the SDK's platform-tools (Debian: apt install adb; macOS: brew install android-platform-tools), or set ANDROID_HOME",
+    ),
   );
 }
 

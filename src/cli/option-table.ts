@@ -94,7 +94,10 @@ export const OPTIONS: OptionTable<Options> = {
   serial: list('Device', "A device's serial", { alias: 's' }),
   allDevices: flag('Device', 'Use every attached device'),
   waitForDevice: duration('Device', 'How long to wait for the device to boot, such as 90s or 2m', 0),
-  virtual: flag('Device', 'Use the virtual device, and build it first if need be (Debian 12)'),
+  virtual: flag('Device', 'Use the virtual device, and build it first if need be (Linux on x86-64)'),
+  virtualArchive: text('Device', 'A file or URL with a packed device, which --virtual takes in place of building one', {
+    path: 'file-or-url',
+  }),
   yes: flag('Device', 'Let --virtual install system packages without asking'),
 
   timeout: duration('Schedule', 'The time for each test, such as 5s or 2m; 0 for no limit', 120),

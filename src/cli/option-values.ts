@@ -2,7 +2,7 @@
 import { delimiter, resolve, sep } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { nearest } from '../core/nearest.js';
-import type { OptionSpec } from '../core/option-spec.js';
+import { isWebAddress, type OptionSpec } from '../core/option-spec.js';
 import { secondsIn } from './duration.js';
 import { OPTIONS, type OptionKey, type Options } from './option-table.js';
 
@@ -80,6 +80,8 @@ function withAbsolutePaths(value: string, kind: NonNullable<OptionSpec['path']>,
   switch (kind) {
     case 'plain':
       return resolve(folder, value);
+    case 'file-or-url':
+      return isWebAddress(value) ? value : resolve(folder, value);
     case 'class-path':
       return value
         .split(delimiter)

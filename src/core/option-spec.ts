@@ -21,10 +21,12 @@ export interface OptionSpec {
   /** A pattern that the value must match, and the same in words. */
   form?: [pattern: string, example: string];
   /** How the value holds a path of the host. */
-  path?: 'plain' | 'class-path' | 'push' | 'pull';
+  path?: 'plain' | 'class-path' | 'push' | 'pull' | 'file-or-url';
 }
 
 export type OptionTable<Options> = Record<keyof Options, OptionSpec>;
+
+export const isWebAddress = (value: string): boolean => /^https?:\/\//i.test(value);
 
 /** Node's timers hold no more. */
 const SECONDS: OptionSpec['range'] = [0, 2_000_000];

@@ -3,6 +3,7 @@ import { listDevices, serialOf, type ListedDevice } from '../adb/device-list.js'
 import { runShell } from '../adb/shell.js';
 import { DeviceError } from '../core/errors.js';
 import { sleep } from '../core/time.js';
+import { orVirtual } from '../core/virtual-home.js';
 import type { DeviceChoice } from './options.js';
 
 export interface ChosenDevices {
@@ -93,7 +94,7 @@ function namedDevice(listed: ListedDevice[], serial: string): ListedDevice {
 export function noDevice(): DeviceError {
   return new DeviceError(
     'no device is attached',
-    'connect a phone with USB debugging on, or start an emulator; on Debian 12, --virtual needs neither',
+    orVirtual('connect a phone with USB debugging on, or start an emulator'),
   );
 }
 

@@ -1,13 +1,19 @@
 // --virtual: the virtual device that ships with artrun, for the length of one command.
 import { once } from 'node:events';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { isIPv6 } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { execa } from 'execa';
 import { listDevices } from '../adb/device-list.js';
 import { askServer, serverAddress, type ServerAddress } from '../adb/server.js';
 import { DeviceError } from '../core/errors.js';
+import { isWebAddress } from '../core/option-spec.js';
 import { packageFile } from '../core/package-root.js';
 import { sleep, within } from '../core/time.js';
+import { virtualDeviceHome } from '../core/virtual-home.js';
+import { downloadArchive } from './virtual-archive.js';
 import { runDeviceBuild } from './virtual-build.js';
 
 export interface VirtualDevice {
@@ -17,17 +23,28 @@ export interface VirtualDevice {
 
 const script = (name: string): string => packageFile('virtual-device', name);
 
+/** Does nothing where this artrun's device is already in place. */
+export async function unpackVirtualDevice(archive: string, signal?: AbortSignal): Promise<void> {
+  const recipe = await execa('bash', [script('build'), '--recipe']);
+  const present = await readFile(join(virtualDeviceHome(), 'recipe'), 'utf8').catch(() => '');
+  if (present.trim() === recipe.stdout) return;
+  const folder = await mkdtemp(join(tmpdir(), 'artrun-archive-'));
+  try {
+    const file = isWebAddress(archive) ? join(folder, 'device.tar.gz') : archive;
+    if (file !== archive) await downloadArchive(archive, file, signal);
+    const unpacked = await execa('bash', [script('build'), '--unpack', file], { reject: false, cancelSignal: signal });
+    signal?.throwIfAborted();
+    if (unpacked.failed) throw scriptError(unpacked.stderr);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
 /** `mayInstall` is asked before any system package is. */
 export async function buildVirtualDevice(
   mayInstall: (packages: string[], signal?: AbortSignal) => Promise<boolean>,
   signal?: AbortSignal,
 ): Promise<void> {
-  if (process.platform !== 'linux' || process.arch !== 'x64') {
-    throw new DeviceError(
-      'the virtual device runs only on Debian 12 for x86-64',
-      'attach a phone or start an emulator',
-    );
-  }
   if (!(await execa('bash', [script('build'), '--check'], { reject: false })).failed) return;
   const missing = await execa('bash', [script('build'), '--missing-packages'], { reject: false, lines: true });
   signal?.throwIfAborted();
@@ -35,8 +52,8 @@ export async function buildVirtualDevice(
   if (missing.stdout.length > 0 && !(await mayInstall(missing.stdout, signal))) {
     signal?.throwIfAborted();
     throw new DeviceError(
-      `the virtual device needs these Debian packages: ${missing.stdout.join(' ')}`,
-      'install them, or let artrun do so with --yes',
+      `building the virtual device needs these packages: ${missing.stdout.join(' ')}`,
+      'install them, let artrun do so with --yes, or name a built device with --virtual-archive',
     );
   }
   const isBuilt = await runDeviceBuild(signal);
@@ -51,7 +68,7 @@ export async function askOnTerminal(packages: string[], signal?: AbortSignal): P
   terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
   const closed = once(terminal, 'close').then(() => '');
   try {
-    const question = `The virtual device needs these Debian packages:\n  ${packages.join(' ')}\nInstall them? [y/N] `;
+    const question = `Building the virtual device needs these packages:\n  ${packages.join(' ')}\nInstall them? [y/N] `;
     return /^y/i.test(await Promise.race([terminal.question(question, { signal }).catch(() => ''), closed]));
   } finally {
     terminal.close();
@@ -62,7 +79,8 @@ export async function startVirtualDevice(flags: string[] = [], port = 0): Promis
   // In a group of its own, so that Ctrl-C leaves it up while the run winds down; it still ends if artrun is killed.
   const command = ['--pdeathsig', 'TERM', 'bash', script('start'), ...flags, String(port)];
   const env = { DISCONNECT_FROM: socatAddress(serverAddress()) };
-  const device = execa('setpriv', command, { env, stdin: 'ignore', reject: false, detached: true });
+  const setpriv = join(virtualDeviceHome(), 'linux', 'bin', 'setpriv');
+  const device = execa(setpriv, command, { env, stdin: 'ignore', reject: false, detached: true });
   const announced = once(device.stdout, 'data').then(([line]) => String(line).trim());
   const serial = await Promise.race([announced, device.then(() => undefined)]);
   if (serial === undefined) throw scriptError((await device).stderr);
@@ -94,6 +112,9 @@ function socatAddress(server: ServerAddress): string {
 }
 
 function scriptError(stderr: string): DeviceError {
-  const [cause = 'the virtual device failed', ...advice] = stderr.trim().split('\n');
-  return new DeviceError(cause.replace(/^error: /, ''), advice.join('\n').trim() || undefined);
+  const [cause, ...advice] = stderr
+    .replace(/^[^]*?^error: /m, '')
+    .trim()
+    .split('\n');
+  return new DeviceError(cause || 'the virtual device failed', advice.join('\n').trim() || undefined);
 }

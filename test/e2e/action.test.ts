@@ -55,7 +55,7 @@ test.runIf(hasVirtualDevice)(
     expect(log).toMatch(/^::error .*isHappy/m);
     expect(summary).toContain('isHappy');
 
-    const recipe = readFileSync(join(virtualDeviceHome(), 'recipe'), 'utf8').split(' ')[0];
+    const recipe = readFileSync(join(virtualDeviceHome(), 'recipe'), 'utf8').trim();
     const entry = { path: virtualDeviceHome(), key: `artrun-virtual-device-${recipe}` };
     expect(caches).toEqual([
       ['restore', entry],
@@ -78,6 +78,29 @@ test.runIf(hasVirtualDevice)('a cached device is not saved again, and later step
   const { hasFailed, log, outputs, laterEnv } = await run(inputs);
   expect([hasFailed, outputs.status, caches.length, readdirSync(artifacts)], log).toEqual([false, '0', 1, []]);
   expect((await execa('artrun', ['--version'], { env: laterEnv })).stdout).toBe(packageVersion());
+});
+
+test.runIf(hasVirtualDevice)(
+  "on GitHub's Ubuntu it allows namespaces, and with an archive it builds nothing",
+  async () => {
+    const { PATH, calls } = standIns({ sysctl: 'echo 1', sudo: '' });
+    const { run, caches } = await job({ PATH, RUNNER_ENVIRONMENT: 'github-hosted', VIRTUAL_DEVICE_HOME: project() });
+    const { log, outputs } = await run({ device: 'virtual', 'virtual-archive': 'tests.apk', args: '--apk tests.apk' });
+    expect([outputs.status, caches], log).toEqual(['3', []]);
+    expect(log).toContain('no .tar.gz');
+    expect(calls()).toContain('sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0');
+  },
+);
+
+test("for a level with a dot, the SDK's tools are replaced in place", async () => {
+  const ANDROID_HOME = project();
+  const update = '#!/bin/sh\nmkdir -p "$ANDROID_HOME/cmdline-tools/latest-2/new"';
+  chmodSync(writeFiles(ANDROID_HOME, { 'cmdline-tools/latest/bin/sdkmanager': update })[0], 0o755);
+  const { PATH } = standIns({ df: 'echo; echo disk 0 0 99999999', sudo: '[ "$1" != tee ] || cat', killall: '' });
+  const { run } = await job({ PATH, ANDROID_HOME, RUNNER_ENVIRONMENT: 'github-hosted' });
+  const { hasFailed, log } = await run({ 'api-level': '37.0', args: '--apk tests.apk -Dmood=happy' });
+  const tools = readdirSync(join(ANDROID_HOME, 'cmdline-tools'), { recursive: true });
+  expect([hasFailed, tools], log).toEqual([false, ['latest', 'latest/new']]);
 });
 
 test('arguments stay text, and a run that cannot start uploads no older report', async () => {

@@ -77,7 +77,7 @@ describe.skipIf(!isBuilt)('start', () => {
     expect(await portIsFree(serial)).toBe(false);
     expect(readdirSync(TMPDIR)).toHaveLength(1);
     child.kill();
-    expect((await child).exitCode).toBe(0);
+    expect(await child).toMatchObject({ exitCode: 0, stdout: serial, stderr: '' });
     expect(await portIsFree(serial)).toBe(true);
     expect(readdirSync(TMPDIR)).toEqual([]);
   });
@@ -127,17 +127,37 @@ describe.skipIf(!isBuilt)('build', () => {
 
   test('names the missing packages, and installs only those', async () => {
     const home = newFolder();
-    cpSync(join(HOME, 'recipe'), join(home, 'recipe'));
-    writeFiles(home, { 'root/apex/com.android.art/lib64/libjdwp.so': '' });
     const commands = withCommands({
       'dpkg-query': `/usr/bin/dpkg-query "$@" | sed 's/installed=socat /config-files=socat /; s/installed=mksh //'`,
       'apt-get': 'echo "apt-get $*" >&2',
       sudo: 'exec "$@"',
+      mvn: 'exit 1',
     });
     const env = { ...commands, VIRTUAL_DEVICE_HOME: home };
+    expect((await build(['--missing-packages'], commands)).stdout, 'a built device needs none').toBe('');
     expect((await build(['--missing-packages'], env)).stdout).toBe('socat\nmksh');
     expect((await build(['--check'], env)).exitCode).toBe(1);
     expect((await build([], env)).stderr).toMatch(/^Installing .*: socat mksh\n.*\napt-get .* install .*\d socat mksh/);
+  });
+
+  test.each([
+    ['kernel/apparmor_restrict_unprivileged_userns', '1', 'kernel.apparmor_restrict_unprivileged_userns=0'],
+    ['kernel/unprivileged_userns_clone', '0', 'kernel.unprivileged_userns_clone=1'],
+    ['user/max_user_namespaces', '0', 'user.max_user_namespaces=15000'],
+  ])('where %s is %s, the error has the command that allows namespaces', async (file, value, setting) => {
+    const settings = newFolder();
+    writeFiles(settings, { [file]: `${value}\n` });
+    const sandbox = ['--unshare-user', '--disable-userns', '--dev-bind', '/', '/', '--ro-bind', settings, '/proc/sys'];
+    for (const [words, env] of [
+      [[join(RECIPE, 'start'), '0'], {}],
+      [[join(RECIPE, 'build')], { VIRTUAL_DEVICE_HOME: newFolder() }],
+    ]) {
+      const { stderr } = await execa(join(HOME, 'linux/bin/bwrap'), [...sandbox, 'bash', ...words], {
+        env,
+        reject: false,
+      });
+      expect(stderr).toMatch(new RegExp(`sandbox cannot start.*\\n.*: sudo sysctl -w ${setting}$`));
+    }
   });
 
   test('adds the debugging agent to a built device, once though two builds run', async () => {

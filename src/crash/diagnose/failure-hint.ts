@@ -129,6 +129,9 @@ function hintForLinkError(message: string, context: FailureContext): string {
   ) {
     return `that library was not built for ${abi}: build it again, or pick another --abi or device`;
   }
+  if (message.includes('was built by the NDK')) {
+    return "run this test on a phone or an emulator, or build the library with this machine's C compiler";
+  }
   if (/page size/.test(message)) {
     return 'the device has pages of 16 KB, and only an installed app may load a library that is aligned to 4 KB: link it with -Wl,-z,max-page-size=16384, as NDK r28 does, or use --instrument';
   }

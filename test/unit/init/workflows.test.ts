@@ -60,7 +60,12 @@ test('a job that boots an emulator first makes room for it', async () => {
   for (const text of [await generated(), readFileSync(packageFile('.github', 'workflows', 'examples.yml'), 'utf8')]) {
     const steps = stepsOf(parse(text));
     const boot = steps.findIndex((step) => step.uses?.includes('android-emulator-runner'));
-    expect(steps.slice(0, boot).map((step) => step.name)).toContain('Free disk space');
+    expect(
+      steps
+        .slice(0, boot)
+        .map((step) => step.run)
+        .join(),
+    ).toMatch(/rm -rf \/usr\/share\/dotnet|action\/prepare-emulator/);
   }
 });
 
