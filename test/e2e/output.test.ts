@@ -63,7 +63,7 @@ test.each(['spec', 'junit'])('a failure under %s has values, own frames, output 
     'SKIP  Sums#waits  later',
     '1 passed, 1 failed, 1 skipped in TIME',
   ]);
-  expect(stderr).toMatch(/^(pushing .*\n)?running 3 tests in 1 class\n(pushing .*\n)?starting on .*$/);
+  expect(stderr).toMatch(/^(pushing .*\n)?running (at least )?3 tests in 1 class\n(pushing .*\n)?starting on .*$/);
   expect(stderr).not.toMatch(/pushing[^]*pushing/);
   expect(exitCode).toBe(1);
 });
