@@ -53,12 +53,13 @@ export class Shell {
   /**
    * The adb server holds a small packet back until the last is acknowledged, which TCP here delays by 40 ms unless
    * there is a reply to send. So this replies with empty input. It is only for a command that lasts until its input is
-   * closed: a write that crosses the connection's end resets it, and the last output is lost.
+   * closed: a write that crosses the connection's end resets it, and the last output is lost. Returns what ends it.
    */
-  acknowledgeAtOnce(): void {
+  acknowledgeAtOnce(): () => void {
     const acknowledge = (): void => this.#send(header(Packet.stdin, 0));
     this.socket.prependListener('data', acknowledge);
     acknowledge();
+    return () => void this.socket.off('data', acknowledge);
   }
 
   /** Returns false if the caller should wait for the socket's `drain`. */

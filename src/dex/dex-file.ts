@@ -72,6 +72,14 @@ export class DexFile {
     return this.#bytes.includes(text);
   }
 
+  /** From the first ASCII text up to the second. The table of strings is sorted. */
+  stringsBetween(from: string, to: string): string[] {
+    const indexOf = (text: string): number =>
+      firstFrom(text, this.header.strings.count, (each) => this.rawString(each));
+    const start = indexOf(from);
+    return Array.from({ length: indexOf(to) - start }, (_, index) => this.rawString(start + index));
+  }
+
   escapedNames(): string[] {
     if (!this.hasText(ESCAPE_MARK)) return [];
     return Array.from({ length: this.header.strings.count }, (_, index) => this.rawString(index))
@@ -137,13 +145,8 @@ export class DexFile {
 
   #searchTypes(namePrefix: string): boolean {
     const prefix = `L${namePrefix.replaceAll('.', '/')}`;
-    let [low, high] = [0, this.header.types.count];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.descriptor(middle) < prefix) low = middle + 1;
-      else high = middle;
-    }
-    return low < this.header.types.count && this.descriptor(low).startsWith(prefix);
+    const index = firstFrom(prefix, this.header.types.count, (each) => this.descriptor(each));
+    return index < this.header.types.count && this.descriptor(index).startsWith(prefix);
   }
 
   #decodePrototype(index: number): Prototype {
@@ -187,4 +190,15 @@ export class DexFile {
     if (cursor.u8() !== 0) throw this.damaged('a string is longer than its length');
     return units.map((unit) => String.fromCharCode(unit)).join('');
   }
+}
+
+/** In a sorted table, the index of the first entry that does not come before `text`. */
+function firstFrom(text: string, count: number, textAt: (index: number) => string): number {
+  let [low, high] = [0, count];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (textAt(middle) < text) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

@@ -43,7 +43,6 @@ export class DeviceLog {
     const { time, apiLevel } = session.facts;
     const onEntry = (entry: LogEntry): void => this.#receive({ ...entry, message: hideProperties(entry.message) });
     this.#shell = followLog(session.device, `-T ${time}`, onEntry, apiLevel).catch(() => undefined);
-    void this.#shell.then((shell) => shell?.acknowledgeAtOnce());
     void session.closed.then(() => this.close());
   }
 
@@ -73,7 +72,10 @@ export class DeviceLog {
     const awaited = { text: `mark ${this.#session.pid}.${++this.#markers}`, arrival: deferred<true>() };
     this.#awaited = awaited;
     this.#session.ask(`log -t ${MARKER_TAG} ${awaited.text}`).catch(() => awaited.arrival.resolve(true));
+    // At other times the delay is welcome, as it makes few packets of a busy log.
+    const hurrying = this.#shell.then((shell) => shell?.acknowledgeAtOnce());
     this.#missedMarkers = (await within(MARKER_TIMEOUT_MS, awaited.arrival.promise)) ? 0 : this.#missedMarkers + 1;
+    void hurrying.then((stop) => stop?.());
   }
 
   #receive(entry: LogEntry): void {

@@ -1,4 +1,5 @@
 // The versions of JUnit that `spec` and the shortcuts have been compared with. DEX names no version, so its code tells.
+import { unique } from '../../core/collections.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import { forEachInstruction } from '../../dex/instructions.js';
 import { memoize } from '../memoize.js';
@@ -22,11 +23,16 @@ export const uncomparedJupiter = memoize((classPath: ClassPath): Decline | undef
   if (!classPath.has('org.junit.jupiter.api.Test')) return undefined;
   if (!classPath.has('org.junit.jupiter.api.ClassOrderer')) return 'its JUnit is older than 5.8';
   const known = new Set(COMPARED.jupiter.map(minorOf));
-  const later = classPath.classes
-    .filter(({ name }) => name.startsWith('org.junit.jupiter.'))
+  const isLater = (minor: string): boolean =>
+    /^\d+\.\d+$/.test(minor) && !known.has(minor) && !/^([0-4]\.|5\.[0-7]$)/.test(minor);
+  const classes = classPath.classes.filter(({ name }) => name.startsWith('org.junit.jupiter.'));
+  // Reading all of their annotations would slow every first run, and a version has to be among the strings.
+  const numbers = unique(classes.map(({ origin }) => origin.dex)).flatMap((dex) => dex.stringsBetween('1', ':'));
+  if (!numbers.map(minorOf).some(isLater)) return undefined;
+  const later = classes
     .flatMap(({ annotations }) => annotations.runtime.find(({ type }) => type === API)?.string('since') ?? [])
     .map(minorOf)
-    .find((minor) => !known.has(minor) && !/^(1\.\d+|5\.[0-7])$/.test(minor));
+    .find(isLater);
   return later && `its JUnit is ${later} or later, which artrun has not been compared with`;
 });
 
