@@ -165,7 +165,7 @@ export const COMMANDS: CommandSpec[] = [
   {
     usage: 'doctor',
     describe: 'Check this machine and its devices, and say how to fix each gap',
-    options: ['serial', 'verbose'],
+    options: ['serial', 'virtual', 'virtualArchive', 'yes', 'verbose'],
     own: { deep: { type: 'boolean', describe: 'Prove on the device each thing that artrun relies on' } },
     examples: [
       ['doctor -s emulator-5554', 'Check the tools and one device'],

@@ -112,7 +112,8 @@ test('arguments stay text, and a run that cannot start uploads no older report',
 
   const second = await run({ device: 'attached', args: '--no-such-flag', 'artifact-name': 'second' });
   expect([second.hasFailed, second.outputs.status]).toEqual([true, '2']);
-  expect(readdirSync(join(artifacts, 'second'), { recursive: true }).join()).not.toMatch(/junit|html|events/);
+  expect(readdirSync(join(artifacts, 'second'), { recursive: true }).join()).not.toMatch(/junit|html/);
+  expect(readFileSync(join(artifacts, 'second', 'run', 'events.jsonl'), 'utf8')).not.toContain('run-started');
 });
 
 test.for([

@@ -50,7 +50,7 @@ test('an older copy of the plugin is told to be renewed', async () => {
 
 test("coverage is of the task's module, in a folder of its own, and a missed minimum fails the task", async () => {
   const folder = join(project.cwd, 'coverage');
-  const words = [':good:artrunTest', `--serial=${device.serial}`, '--args=--coverage ../coverage --coverage-min 1'];
+  const words = [':good:artrunTest', `--serial=${device.serial}`, '--args=--coverage ../coverage --coverage-min 2'];
   const { status, text } = await project.gradle(words);
   expect([status, text]).toEqual([1, expect.stringContaining('status 1: 0.0% of lines are covered (0 of 1)')]);
   const files = readFileSync(join(folder, 'good/lcov.info'), 'utf8').match(/^SF:.*/gm);

@@ -11,7 +11,7 @@ import { hasVirtualDevice, useDevice } from '../support/device.js';
 
 const device = useDevice();
 const GUIDE = packageFile('docs', 'guide');
-const PROMPT = 'main[1] ';
+const PROMPT = /^[\w-]+\[1\] /;
 
 /** `…` stands for any text, and a run takes any time. */
 const patternOf = (line) =>
@@ -40,11 +40,11 @@ test.runIf(hasVirtualDevice).each(readdirSync(GUIDE))('%s is true', { timeout: 6
     const running = execa('sh', ['-c', script, process.execPath, CLI], { cwd, env, reject: false });
     onTestFinished(() => void running.kill());
     const output = transcript(running.stdout);
-    if (lines[0]?.startsWith(PROMPT)) await output.until(/VM Started[^]*\[1\] /);
+    if (PROMPT.test(lines[0] ?? '')) await output.until(/VM Started[^]*\[1\] /);
     const isInteractive = /^(artrun debug|jdb)/.test(command);
     if (!isInteractive) await running;
     for (const line of lines) {
-      if (line.startsWith(PROMPT)) running.stdin.write(`${line.slice(PROMPT.length)}\n`);
+      if (PROMPT.test(line)) running.stdin.write(`${line.replace(PROMPT, '')}\n`);
       else await output.until(patternOf(line), isInteractive ? 300_000 : 100);
     }
     if (command.startsWith('artrun debug')) waiting.push(running);

@@ -8,11 +8,18 @@ import { checkDevice } from '../doctor/device-checks.js';
 import { checkHost } from '../doctor/host-checks.js';
 import { interruptSignal } from '../interrupt.js';
 import { adbDevice } from '../one-device.js';
+import type { Options } from '../option-table.js';
 import { readSettings, type Arguments } from '../settings.js';
+import { withDevice } from '../with-device.js';
 
 /** Status 3 if no device can run tests, and 1 if a deep check fails; every other gap only limits what artrun can do. */
 export async function doctorCommand(argv: Arguments): Promise<number> {
-  const { options } = await readSettings(argv);
+  const { options, flags } = await readSettings(argv);
+  // Not the config's, since the doctor is also for a machine on which the virtual device does not start.
+  return withDevice({ ...options, virtual: flags.virtual ?? false }, (placed) => examine(placed, argv.deep === true));
+}
+
+async function examine(options: Options, isDeep: boolean): Promise<number> {
   const console = await openConsole();
   const { bold, green, yellow } = console.colors;
   const print = (heading: string, findings: Finding[]): void => {
@@ -40,7 +47,7 @@ export async function doctorCommand(argv: Arguments): Promise<number> {
     if (isUsable) usable.push(serial);
   }
   if (usable.length === 0) return ExitStatus.noDevice;
-  if (argv.deep !== true) return ExitStatus.passed;
+  if (!isDeep) return ExitStatus.passed;
   const { checkDeeply } = await import('../doctor/deep/deep.js');
   const signal = interruptSignal();
   let isSound = usable.length === serials.size;

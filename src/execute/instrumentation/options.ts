@@ -1,4 +1,4 @@
-import type { InstrumentChoice } from '../../plan/android/test-apk.js';
+import type { InstrumentChoice } from '../../plan/android/choice.js';
 
 export interface InstrumentationOptions extends InstrumentChoice {
   keepInstalled: boolean;

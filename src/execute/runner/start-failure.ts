@@ -13,7 +13,7 @@ export function startFailure(device: string, status: number, printed: string, lo
   if (NO_ROOM_FOR_HEAP.test(fatal ?? '')) {
     return new UserError(
       `the VM on ${device} has no room for a heap of that size`,
-      'lower --heap: ART reserves twice the heap in the lowest 4 GB of its address space',
+      'lower --heap: ART reserves twice the heap low in its address space, which on x86-64 has room for about 600m',
     );
   }
   const cause = (fatal ?? printed).trim().split('\n').slice(0, 2).join('\n  ') || `it ended with status ${status}`;

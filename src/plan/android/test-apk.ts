@@ -2,14 +2,9 @@
 import { existsSync } from 'node:fs';
 import { hashFile } from '../../core/hash.js';
 import type { ManifestFacts } from '../../dex/manifest.js';
+import type { InstrumentChoice } from './choice.js';
 import type { TestApkRequest } from './instrumented.js';
 import { runnerArguments } from './runner-arguments.js';
-
-export interface InstrumentChoice {
-  /** Undefined if the user has neither asked for Instrumentation nor accepted to do without it. */
-  instrument?: boolean;
-  instrumentNeeded?: boolean;
-}
 
 export function mayInstrument({ instrument, instrumentNeeded }: InstrumentChoice): boolean {
   return instrument ?? instrumentNeeded ?? false;

@@ -7,7 +7,7 @@ import type { Collector } from '../../execute/collector.js';
 import type { DeviceExecutor } from '../../execute/executor.js';
 import { ModulesExecutor } from '../../execute/modules-executor.js';
 import { runnerSettings, type RunnerSettings } from '../../execute/runner/settings.js';
-import { instrumentsAll } from '../../plan/android/test-apk.js';
+import { hasTestApk, instrumentsAll } from '../../plan/android/test-apk.js';
 import type { Plan } from '../../plan/plan.js';
 import { junitNeeds } from '../../session/junit-needs.js';
 import type { Session } from '../../session/session.js';
@@ -65,6 +65,12 @@ export class Connector {
     const all: Deployable[] = [];
     for (const [module, plan] of plans) if (plan.units.length > 0) all.push(await this.#deployable(module, plan));
     if (all[0] === undefined) return [];
+    if (this.#session.options.instrument && !this.#session.modules.some(({ archives }) => hasTestApk(archives))) {
+      this.#context.emit({
+        type: 'notice',
+        message: 'no input is a test APK with a runner, so --instrument has no effect',
+      });
+    }
     const devices = await this.#session.devicesFor(all.map(({ payload }) => payload));
     if (this.#context.debugger && devices.length + all.length > 2) {
       throw devices.length > 1
