@@ -11,7 +11,15 @@ beforeAll(async () => {
     '@org.junit.platform.commons.annotation.Testable class OtherSpec {}',
     'class PlainTest { @Test @Tag("fast") void t() {} }',
   ]);
-  apk = archive(await buildApk({ sources, libraries: junit5() }));
+  const engines = 'org.junit.jupiter.engine.JupiterTestEngine\nother.Engine';
+  const entries = { 'META-INF/services/org.junit.platform.engine.TestEngine': engines };
+  apk = archive(
+    await buildApk({
+      sources: { ...sources, ...java('other', [], ['class Engine {}']) },
+      libraries: junit5(),
+      entries,
+    }),
+  );
 });
 
 async function planned(rule, selection = {}) {
