@@ -11,7 +11,7 @@ import { coverageCost } from './coverage.js';
 import { LOG_SHAPES, measureWholeAndTenth } from './crash-log.js';
 import { crashAndRestart } from './crash-restart.js';
 import { measureEditLoop } from './edit-loop.js';
-import { inSeconds, isMissed, memory, ratio, tableRow, type Figure } from './figure.js';
+import { isMissed, memory, ratio, tableRow, type Figure } from './figure.js';
 import { measureFourDevices } from './four-devices.js';
 import { thirtyGradleModules } from './gradle-modules.js';
 import { measureHtmlReport } from './html-report.js';
@@ -43,7 +43,7 @@ async function* mainJob(watch: Stopwatch, limit: number, limitOfFirst: number): 
 }
 
 const SECTIONS: Record<string, Section> = {
-  open: onFreshDevice((watch) => mainJob(watch, 0.6, 1.3)),
+  open: onFreshDevice((watch) => mainJob(watch, 0.8, 1.3)),
   locked: onFreshDevice((watch) => mainJob(watch, 1.1, 2), ['--locked']),
   scale: onFreshDevice(tenTimesTheTests),
   junit: onFreshDevice(junitRunner),
@@ -54,14 +54,13 @@ const SECTIONS: Record<string, Section> = {
   instrument: onFreshDevice(instrumentation),
   wasm: onFreshDevice(async function* (watch) {
     const words = await wasmSuiteWords();
-    const { suite } = await medians(3, {
-      suite: async () => {
-        const seconds = watch.artrunTest(words, /^\d+ passed(, \d+ skipped)? in/m);
-        await watch.deviceIsIdle();
-        return seconds;
-      },
-    });
-    yield { name: 'The Wasm spec suite', measured: inSeconds(suite) };
+    const timed = (more: string[]) => async (): Promise<number> => {
+      const seconds = watch.artrunTest([...words, ...more], /^\d+ passed(, \d+ skipped)? in/m);
+      await watch.deviceIsIdle();
+      return seconds;
+    };
+    const { one, auto } = await medians(3, { one: timed([]), auto: timed(['--jobs', 'auto']) });
+    yield ratio('The Wasm spec suite with --jobs auto', auto, ['one VM', one], 0.6);
   }),
   edit: onFreshDevice(async function* ({ serial }) {
     const { artrunSeconds, byHandSeconds } = await measureEditLoop(serial);

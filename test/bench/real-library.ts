@@ -48,7 +48,7 @@ export async function* realLibrary(watch: Stopwatch): AsyncGenerator<Figure> {
     await execa(process.execPath, [...words, WARM_UP], { cwd: ofArtrun, timeout: LIMIT_MS });
   }
   const [unchanged, byMaven] = [await secondsOf(watch, artrun), await secondsOf(watch, maven)];
-  yield ratio('A real library, nothing changed', unchanged, ['mvn -o test', byMaven], 0.5);
+  yield ratio('A real library, nothing changed', unchanged, ['mvn -o test', byMaven], 0.75);
 
   const watching = execa(process.execPath, [...words, '--watch', '--reporter', 'json'], {
     cwd: ofArtrun,

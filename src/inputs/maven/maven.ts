@@ -94,6 +94,8 @@ function runBuild(question: BuildQuestion, selectors: string[], usesSurefire: bo
   return withScratchFolder(async (scratch) => {
     const answer = join(scratch, 'answer.json');
     const variables = {
+      // Maven ends before the optimising compiler pays, and takes about 30% less without it. The user's flags win.
+      MAVEN_OPTS: `-XX:TieredStopAtLevel=1 ${process.env.MAVEN_OPTS ?? ''}`,
       ARTRUN_ANSWER: answer,
       ARTRUN_MODULES: selectors.join('\n'),
       ...(rebuild && { ARTRUN_REBUILD: 'yes' }),
