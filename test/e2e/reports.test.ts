@@ -34,7 +34,8 @@ test('`report` merges shards, and names one that is missing', async () => {
     runTests(device.serial, ['--apk', apk, '-Dmood=happy', '--shard', `${index}/2`, '--out', `all/${index}`], { cwd });
   await shard(1);
   const partial = await artrun(['report', 'all'], { cwd });
-  expect([partial.exitCode, partial.stdout]).toEqual([1, expect.stringMatching(/shard 2\/2/i)]);
+  expect([partial.exitCode, partial.stdout]).toEqual([1, expect.stringContaining('FAIL  shard 2/2 is missing')]);
+  expect(partial.stdout).not.toContain('ended early');
   await shard(2);
   expect((await artrun(['report', 'all', '--junit', 'junit.xml'], { cwd })).exitCode).toBe(0);
   expect(casesIn(read(cwd, 'junit.xml'))).toEqual(CASES.map((name) => name.replace(' failed', '')));

@@ -24,7 +24,7 @@ export async function replayRuns(
   onEvent: (event: RunEvent) => void,
   merge: Mergers = {},
 ): Promise<number> {
-  const { runs, problems } = findGaps(await findSavedRuns(paths));
+  const { runs, problems, earlyEnds } = findGaps(await findSavedRuns(paths));
   const coverage = await coverageOf(runs, merge.coverage);
   const profiles = runs.flatMap(profileOf);
   const profile = profiles.length > 0 && { profile: merge.profile?.(profiles) };
@@ -52,11 +52,13 @@ export async function replayRuns(
       onEvent({ type: 'notice', message: `the run in ${folder} failed: ${text}` });
     }
   }
-  const isSound = problems.length === 0 && runs.every((run) => run.finished?.status === ExitStatus.passed);
+  for (const message of problems) onEvent({ type: 'gate-failed', message });
+  const isSound =
+    problems.length + earlyEnds.length === 0 && runs.every((run) => run.finished?.status === ExitStatus.passed);
   const status =
     isSound && !failsRun(totals, false) && !coverage?.shortfalls.length ? ExitStatus.passed : ExitStatus.failed;
   const durationMs = runs.reduce((longest, run) => Math.max(longest, run.finished?.durationMs ?? run.lastAt), 0);
-  const stopped = problems.length > 0 && { stopped: problems.join('; ') };
+  const stopped = earlyEnds.length > 0 && { stopped: earlyEnds.join('; ') };
   onEvent({ type: 'run-finished', durationMs, totals, status, ...stopped, ...(coverage && { coverage }), ...profile });
   return status;
 }

@@ -7,7 +7,9 @@ const MAX_NAMED_SHARDS = 100;
 export interface Gaps {
   /** The runs to report, shards in order. Of a doubled shard only the latest counts, so no test is reported twice. */
   runs: SavedRun[];
+  /** What is wrong with the set of shards, each of which may have run to its end. */
   problems: string[];
+  earlyEnds: string[];
 }
 
 export function findGaps(found: SavedRun[]): Gaps {
@@ -39,7 +41,7 @@ export function findGaps(found: SavedRun[]): Gaps {
     [...shards].sort(([a], [b]) => a - b).map(([, run]) => run),
   );
   const runs = [...sharded, ...others];
-  return { runs, problems: [...problems, ...runs.flatMap(earlyEnd)] };
+  return { runs, problems, earlyEnds: runs.flatMap(earlyEnd) };
 }
 
 function startOf(run: SavedRun): string {

@@ -14,7 +14,8 @@ async function replay(...paths) {
   const ofType = (type) => events.filter((event) => event.type === type);
   const results = ofType('test-finished').map(({ result }) => result);
   const notices = ofType('notice').map(({ message }) => message);
-  return { status, events, ofType, results, notices, stopped: events.at(-1).stopped };
+  const gates = ofType('gate-failed').map(({ message }) => message);
+  return { status, events, ofType, results, notices, gates, stopped: events.at(-1).stopped };
 }
 
 function shardRun(index, count, started = {}) {
@@ -46,15 +47,19 @@ test.each([
   [1e15, /102\/1000000000000000 and \d+ more are missing$/],
 ])('with two of %d shards, the missing are named', async (count, message) => {
   const folders = [await saveRun(scratch(), shardRun(1, count)), await saveRun(scratch(), shardRun(2, count))];
-  expect(await replay(...folders)).toMatchObject({ status: 1, stopped: expect.stringMatching(message) });
+  expect(await replay(...folders)).toMatchObject({
+    status: 1,
+    gates: [expect.stringMatching(message)],
+    stopped: undefined,
+  });
 });
 
 test('a doubled shard is named, and only the later one counts', async () => {
   const later = await saveRun(scratch(), shardRun(1, 1, { startedAt: '2026-02-01T00:00:00.000Z' }));
   const earlier = await saveRun(scratch(), shardRun(1, 1));
-  const { status, results, stopped } = await replay(later, earlier);
+  const { status, results, gates } = await replay(later, earlier);
   expect([status, results.length]).toEqual([1, 1]);
-  expect(stopped).toBe(`shard 1/1 is there twice: ${later} is reported, and ${earlier} is left out`);
+  expect(gates).toEqual([`shard 1/1 is there twice: ${later} is reported, and ${earlier} is left out`]);
 });
 
 test('a killed run is read as far as it goes, and does not pass', async () => {
@@ -119,14 +124,14 @@ test('a damaged log of a failed run gives an error or a failed report, whichever
 });
 
 test.each([
-  [['one', 'one', 'one'], 0, undefined],
-  [['one', undefined, 'one'], 0, undefined],
-  [['one', 'two', 'one'], 1, 'these shards are not one run, as they differ in code or selection: 1, 3 against 2'],
-])('shards with the fingerprints %j give status %i', async (fingerprints, status, stopped) => {
+  [['one', 'one', 'one'], 0, []],
+  [['one', undefined, 'one'], 0, []],
+  [['one', 'two', 'one'], 1, ['these shards are not one run, as they differ in code or selection: 1, 3 against 2']],
+])('shards with the fingerprints %j give status %i', async (fingerprints, status, gates) => {
   const root = scratch();
   for (const [i, fingerprint] of fingerprints.entries())
     await saveRun(join(root, String(i)), shardRun(i + 1, 3, { fingerprint }));
-  expect(await replay(root)).toMatchObject({ status, stopped, results: { length: 3 } });
+  expect(await replay(root)).toMatchObject({ status, gates, results: { length: 3 } });
 });
 
 test('whole runs of different code may be reported together', async () => {
