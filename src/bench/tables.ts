@@ -1,6 +1,6 @@
 // The tables that end a run of benchmarks.
 import type { Colors } from '../report/terminal/console.js';
-import { oneLine } from '../report/terminal/problem.js';
+import { aligned } from '../report/terminal/table.js';
 import type { Pairing } from './comparison.js';
 import type { CaseName } from './harness.js';
 import type { Runtime } from './runtime.js';
@@ -84,12 +84,4 @@ function sharedPackageLength(names: CaseName[]): number {
   const [first = [], ...others] = names.map(({ benchmark }) => benchmark.split('.').slice(0, -2));
   const differing = first.findIndex((part, index) => others.some((other) => other[index] !== part));
   return (differing < 0 ? first : first.slice(0, differing)).reduce((length, part) => length + part.length + 1, 0);
-}
-
-function aligned(rows: string[][], isNumeric: (column: number) => boolean): string[] {
-  const shown = rows.map((row) => row.map(oneLine));
-  const widths = shown[0]?.map((_, column) => shown.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  const pad = (cell: string, column: number): string =>
-    isNumeric(column) ? cell.padStart(widths?.[column] ?? 0) : cell.padEnd(widths?.[column] ?? 0);
-  return shown.map((row) => row.map(pad).join('  ').trimEnd());
 }

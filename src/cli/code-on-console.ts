@@ -1,5 +1,6 @@
 import type { Build } from '../build/request.js';
 import type { Console } from '../report/terminal/console.js';
+import { coloredLogEntry } from '../report/terminal/log-line.js';
 import { ProgressLine } from '../report/terminal/progress-line.js';
 import { visibleMessage } from '../report/visible-text.js';
 import { loadModules } from '../inputs/load-modules.js';
@@ -16,17 +17,10 @@ export async function modulesOnConsole(
   console: Console,
   outputs: string[],
 ): Promise<Modules<Options>> {
-  const progress = new ProgressLine(console.isLive);
-  const emit = (event: RunEvent): void => {
-    if (event.type === 'notice') return console.error(`note: ${visibleMessage(event.message)}`);
-    const text = event.type === 'progress' ? progress.textOf(event) : undefined;
-    if (text !== undefined && console.isLive) console.status([visibleMessage(text)]);
-    else if (text !== undefined) console.error(visibleMessage(text));
-  };
   try {
     return await loadModules(options, {
       purpose,
-      emit,
+      emit: eventPrinter(console),
       outputs,
       signal: interruptSignal(),
       trace: traceFor(options, console),
@@ -34,4 +28,16 @@ export async function modulesOnConsole(
   } finally {
     console.status([]);
   }
+}
+
+/** For a command that has no reporter. */
+export function eventPrinter(console: Console): (event: RunEvent) => void {
+  const progress = new ProgressLine(console.isLive);
+  return (event) => {
+    if (event.type === 'notice') return console.error(`note: ${visibleMessage(event.message)}`);
+    if (event.type === 'live-log') return console.error(coloredLogEntry(event.entry, console.colors));
+    const text = event.type === 'progress' ? progress.textOf(event) : undefined;
+    if (text !== undefined && console.isLive) console.status([visibleMessage(text)]);
+    else if (text !== undefined) console.error(visibleMessage(text));
+  };
 }

@@ -2,22 +2,12 @@
 import { UserError } from '../core/errors.js';
 import type { Options } from './option-table.js';
 
-type Key = 'class' | 'filter' | 'tag' | 'excludeTag';
-
-const SELECTORS = new Map<string, [Key, (value: string) => string]>([
-  ...['-c', '--select-class', '-m', '--select-method'].map((flag) => entry(flag, 'class')),
-  ...['-p', '--select-package'].map((flag) => entry(flag, 'filter', (name) => `${name}.*`)),
-  ...['-t', '--include-tag'].map((flag) => entry(flag, 'tag')),
-  ...['-T', '--exclude-tag'].map((flag) => entry(flag, 'excludeTag')),
-]);
-
-function entry(
-  flag: string,
-  key: Key,
-  convert = (value: string): string => value,
-): [string, [Key, (value: string) => string]] {
-  return [flag, [key, convert]];
-}
+const SELECTORS = [
+  ['class', /^(-[cm]|--select-(class|method))$/],
+  ['filter', /^(-p|--select-package)$/],
+  ['tag', /^(-t|--include-tag)$/],
+  ['excludeTag', /^(-T|--exclude-tag)$/],
+] as const;
 
 export function withConsoleSelectors(options: Options): Options {
   if (options.consoleArg.length === 0) return options;
@@ -31,9 +21,9 @@ export function withConsoleSelectors(options: Options): Options {
   const words = options.consoleArg.values();
   for (const word of words) {
     const [flag = '', attached] = word.split(/=(.*)/s);
-    const [key, convert] = SELECTORS.get(flag) ?? [];
+    const key = SELECTORS.find(([, flags]) => flags.test(flag))?.[0];
     const value = key && (attached ?? words.next().value);
-    if (key && convert && value !== undefined) result[key] = [...result[key], convert(value)];
+    if (key && value !== undefined) result[key] = [...result[key], key === 'filter' ? `${value}.*` : value];
     // Scanning finds nothing in DEX; with no selection artrun takes every test.
     else if (word !== 'execute' && !/^--scan-class-?path$/.test(word)) result.consoleArg.push(word);
   }

@@ -32,3 +32,21 @@ export function firstFew(items: string[]): string[] {
   const rest = items.length - MAX_ITEMS_SHOWN;
   return rest > 1 ? [...items.slice(0, MAX_ITEMS_SHOWN), `and ${rest} more`] : items;
 }
+
+/** In a sorted table of `count` entries, how many come before the first that is not `isEarly`. */
+export function countEarly(count: number, isEarly: (index: number) => boolean): number {
+  let [low, high] = [0, count];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (isEarly(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function inSeveral<T>(sets: Set<T>[]): Set<T> {
+  const seen = new Set<T>();
+  const repeated = new Set<T>();
+  for (const item of sets.flatMap((set) => [...set])) (seen.has(item) ? repeated : seen).add(item);
+  return repeated;
+}

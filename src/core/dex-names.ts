@@ -37,3 +37,8 @@ export function allEscapes(): [character: string, escape: string][] {
       ?.map((character) => [character, encodeName(character)]) ?? []
   );
 }
+
+/** By the letter that stands for each in a descriptor. */
+export const PRIMITIVES: ReadonlyMap<string, string> = new Map(
+  'Vvoid Zboolean Bbyte Sshort Cchar Iint Jlong Ffloat Ddouble'.split(' ').map((it) => [it.charAt(0), it.slice(1)]),
+);

@@ -10,3 +10,14 @@ export function* blocksOf(path: string): Generator<Buffer> {
     closeSync(file);
   }
 }
+
+/** At most so many bytes from its start. */
+export function headOf(path: string, bytes: number): Buffer {
+  const head = Buffer.allocUnsafe(bytes);
+  const file = openSync(path, 'r');
+  try {
+    return head.subarray(0, readSync(file, head));
+  } finally {
+    closeSync(file);
+  }
+}

@@ -1,6 +1,6 @@
 // Checks that a file is a mapping of R8's or ProGuard's, and reads which build it is of.
-import { open } from 'node:fs/promises';
 import { codeOf, messageOf, UserError } from './errors.js';
+import { headOf } from './file-blocks.js';
 
 const HEAD_BYTES = 64 * 1024;
 const HINT = '--mapping takes the mapping.txt of the build, from build/outputs/mapping/VARIANT';
@@ -17,11 +17,5 @@ export async function readMappingId(path: string): Promise<string | undefined> {
 }
 
 async function readHead(path: string): Promise<string> {
-  const file = await open(path);
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES));
-    return (await import('./text.js')).decodeText(buffer.subarray(0, bytesRead));
-  } finally {
-    await file.close();
-  }
+  return (await import('./text.js')).decodeText(headOf(path, HEAD_BYTES));
 }

@@ -1,13 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { parseProperties } from './properties.js';
 import { virtualDeviceHome } from './virtual-home.js';
 
 /** The Android SDKs that exist on this machine, in the order in which Android's own tools prefer them. */
-export function sdkRoots(projectFolder: string = process.cwd()): string[] {
+export function sdkRoots(): string[] {
   const { ANDROID_HOME, ANDROID_SDK_ROOT, LOCALAPPDATA } = process.env;
   const candidates = [
-    sdkOfGradleProject(projectFolder),
+    sdkOfGradleProject(process.cwd()),
     ANDROID_HOME,
     ANDROID_SDK_ROOT,
     join(homedir(), 'Android', 'Sdk'),
@@ -21,9 +22,6 @@ export function sdkRoots(projectFolder: string = process.cwd()): string[] {
 function sdkOfGradleProject(folder: string): string | undefined {
   const file = join(folder, 'local.properties');
   if (!existsSync(file)) return dirname(folder) === folder ? undefined : sdkOfGradleProject(dirname(folder));
-  const escaped = /^\s*sdk\.dir\s*[=:]\s*(.*\S)/m.exec(readFileSync(file, 'utf8'))?.[1];
-  const value = escaped?.replace(/\\u([\da-f]{4})|\\(.)/gi, (_, code: string | undefined, character: string) =>
-    code === undefined ? character : String.fromCharCode(parseInt(code, 16)),
-  );
-  return value === undefined ? undefined : resolve(folder, value);
+  const value = new Map(parseProperties(readFileSync(file), 'utf8')).get('sdk.dir')?.trimEnd();
+  return value ? resolve(folder, value) : undefined;
 }

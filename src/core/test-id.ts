@@ -44,3 +44,7 @@ export const CLASS_RESULTS = { setUp: 'initializationError', tearDown: 'executio
 export function mayBeSameModule(a: Pick<TestId, 'module'>, b: Pick<TestId, 'module'>): boolean {
   return a.module === undefined || b.module === undefined || a.module === b.module;
 }
+
+export function packageOf(className: string): string {
+  return className.slice(0, Math.max(0, className.lastIndexOf('.')));
+}

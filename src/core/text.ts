@@ -1,5 +1,5 @@
 // The one way in which a user's file becomes text.
-import { createReadStream } from 'node:fs';
+import { createReadStream, readFileSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { decodeBuffer, DecodeStream } from 'encoding-sniffer';
 import { UserError } from './errors.js';
@@ -30,4 +30,9 @@ export async function* linesOf(file: string): AsyncGenerator<string[]> {
     yield lines;
   }
   yield [rest];
+}
+
+/** That of a source file. Kotlin's folders need not follow its packages, so only this line can tell. */
+export function declaredPackage(file: string): string {
+  return /^[ \t]*package[ \t]+([^\s;]+)/m.exec(decodeText(readFileSync(file)))?.[1]?.replaceAll('`', '') ?? '';
 }

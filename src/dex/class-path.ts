@@ -89,10 +89,6 @@ export class ClassPath {
     return lineage;
   }
 
-  hasResource(name: string): boolean {
-    return this.#contents.some(({ entries }) => entries.has(name));
-  }
-
   /** Its content in each archive that has it. */
   async readResources(name: string): Promise<Buffer[]> {
     const resources: Buffer[] = [];

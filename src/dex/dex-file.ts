@@ -1,15 +1,9 @@
 // The tables of one DEX file. Entries are decoded on first use, since most belong to libraries that nobody asks about.
-import { decodeNames, ESCAPE_MARK } from '../core/dex-names.js';
+import { countEarly } from '../core/collections.js';
+import { decodeNames, ESCAPE_MARK, PRIMITIVES } from '../core/dex-names.js';
 import type { UserError } from '../core/errors.js';
 import { Cursor, damagedDex } from './cursor.js';
 import { readHeaders, type Header, type Table } from './header.js';
-
-const PRIMITIVES = new Map(
-  ['Vvoid', 'Zboolean', 'Bbyte', 'Sshort', 'Cchar', 'Iint', 'Jlong', 'Ffloat', 'Ddouble'].map((entry) => [
-    entry.charAt(0),
-    entry.slice(1),
-  ]),
-);
 
 export interface Prototype {
   returns: string;
@@ -75,7 +69,7 @@ export class DexFile {
   /** From the first ASCII text up to the second. The table of strings is sorted. */
   stringsBetween(from: string, to: string): string[] {
     const indexOf = (text: string): number =>
-      firstFrom(text, this.header.strings.count, (each) => this.rawString(each));
+      countEarly(this.header.strings.count, (each) => this.rawString(each) < text);
     const start = indexOf(from);
     return Array.from({ length: indexOf(to) - start }, (_, index) => this.rawString(start + index));
   }
@@ -145,7 +139,7 @@ export class DexFile {
 
   #searchTypes(namePrefix: string): boolean {
     const prefix = `L${namePrefix.replaceAll('.', '/')}`;
-    const index = firstFrom(prefix, this.header.types.count, (each) => this.descriptor(each));
+    const index = countEarly(this.header.types.count, (each) => this.descriptor(each) < prefix);
     return index < this.header.types.count && this.descriptor(index).startsWith(prefix);
   }
 
@@ -190,15 +184,4 @@ export class DexFile {
     if (cursor.u8() !== 0) throw this.damaged('a string is longer than its length');
     return units.map((unit) => String.fromCharCode(unit)).join('');
   }
-}
-
-/** In a sorted table, the index of the first entry that does not come before `text`. */
-function firstFrom(text: string, count: number, textAt: (index: number) => string): number {
-  let [low, high] = [0, count];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (textAt(middle) < text) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

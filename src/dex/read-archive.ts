@@ -1,14 +1,15 @@
 // Reads an archive's DEX files as ART does: classes.dex, classes2.dex and so on, up to the first gap.
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import type { CodeArchive } from '../core/code-archive.js';
 import { UserError } from '../core/errors.js';
+import { headOf } from '../core/file-blocks.js';
 import { withZip } from '../core/zip.js';
 import { DexFile } from './dex-file.js';
 import { startsLikeDex } from './header.js';
 import { readManifest, type ManifestFacts } from './manifest.js';
 
 const MAX_RAW_DEX_BYTES = 1024 ** 3;
-const CLASS_FILE_MAGIC = 0xcafebabe;
+const CLASS_FILE_MAGIC = 'cafebabe';
 const USE_CLASSPATH = 'pass class files with --classpath, which converts them to DEX';
 
 export interface ArchiveContent extends ManifestFacts {
@@ -26,8 +27,8 @@ export async function readArchive(archive: CodeArchive): Promise<ArchiveContent>
   const stats = statSync(path);
   if (stats.isDirectory()) throw new UserError(`${label} is a folder`, `name an APK, or ${USE_CLASSPATH}`);
   if (stats.size === 0) throw new UserError(`${label} is empty`, 'build or copy it again');
-  const magic = readMagic(path);
-  if (magic.readUInt32BE() === CLASS_FILE_MAGIC)
+  const magic = headOf(path, 4);
+  if (magic.toString('hex') === CLASS_FILE_MAGIC)
     throw new UserError(`${label} is a class file, not DEX`, USE_CLASSPATH);
   if (startsLikeDex(magic)) {
     if (stats.size > MAX_RAW_DEX_BYTES) throw new UserError(`${label} is over the 1 GB limit`, 'split it into several');
@@ -44,17 +45,6 @@ export async function readArchive(archive: CodeArchive): Promise<ArchiveContent>
     if (dexFiles.length === 0 && archive.holdsTests && !facts.manifest?.split) throw withoutDex(label, zip.names);
     return { archive, isRawDex: false, dexFiles, entries: new Set(zip.names), ...facts };
   });
-}
-
-function readMagic(path: string): Buffer {
-  const magic = Buffer.alloc(4);
-  const file = openSync(path, 'r');
-  try {
-    readSync(file, magic);
-  } finally {
-    closeSync(file);
-  }
-  return magic;
 }
 
 function withoutDex(label: string, entries: string[]): UserError {

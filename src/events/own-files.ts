@@ -1,8 +1,9 @@
 // Tells the files that artrun wrote from the user's, by how they start. Nothing else is ever replaced or deleted.
-import { closeSync, lstatSync, openSync, readSync, rmdirSync, rmSync } from 'node:fs';
+import { lstatSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { ifPossible } from '../core/cache/disk.js';
 import { UserError } from '../core/errors.js';
+import { headOf } from '../core/file-blocks.js';
 import { literalPattern } from '../core/literal-pattern.js';
 import { CRASH_MARK, EVENT_LOG_MARK, LOGCAT_MARK } from './log-format.js';
 
@@ -24,13 +25,11 @@ export const FORMATS = {
 /** Whether `path` is a plain file that starts so, after any byte order mark. */
 export function isOfFormat(path: string, format: RegExp): boolean {
   if (ifPossible(() => lstatSync(path))?.isFile() !== true) return false;
-  const head = Buffer.alloc(HEAD_BYTES);
-  const file = openSync(path, 'r');
-  try {
-    return format.test(head.toString('latin1', 0, readSync(file, head)).replace(/^\xef\xbb\xbf/, ''));
-  } finally {
-    closeSync(file);
-  }
+  return format.test(
+    headOf(path, HEAD_BYTES)
+      .toString('latin1')
+      .replace(/^\xef\xbb\xbf/, ''),
+  );
 }
 
 export function inTheWay(path: string, flag: string, kind: 'file' | 'folder'): UserError {

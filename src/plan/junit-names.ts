@@ -50,7 +50,3 @@ export function innermostName(className: string): string {
 export function outermostName(className: string): string {
   return className.replace(/\$[^.]*$/, '');
 }
-
-export function packageOf(className: string): string {
-  return className.slice(0, Math.max(0, className.lastIndexOf('.')));
-}

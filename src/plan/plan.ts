@@ -43,7 +43,6 @@ export interface Plan {
 }
 
 export interface JUnitFound {
-  platformLauncher: boolean;
   /** JUnit 6, which needs a later API level than the Platform 1.x. */
   isJUnit6: boolean;
   /** artrun has adapted it to older levels. */
@@ -170,6 +169,11 @@ export function classNamesOf({ name, classes }: Unit): string[] {
 
 export function countTests(unit: Unit): number {
   return unit.classes.reduce((sum, { tests }) => sum + tests.length, 0);
+}
+
+/** An opaque unit may have no known tests, and still takes time. */
+export function weightOf(unit: Unit): number {
+  return Math.max(1, countTests(unit));
 }
 
 /** Whether its run may make tests or cases that the DEX does not show. */

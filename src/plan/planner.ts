@@ -1,13 +1,12 @@
 // Makes a plan: reads the archives, selects tests, groups them into units, and checks that those can run.
 import { UserError } from '../core/errors.js';
+import { memoize } from '../core/memoize.js';
 import { ClassPath } from '../dex/class-path.js';
 import type { MaybeReadArchive } from '../dex/read-archive.js';
 import { renamedLibraries } from './android/renamed-libraries.js';
 import { firstFew, unique } from '../core/collections.js';
 import { Catalog } from './discovery/catalog.js';
 import { createContext, type DiscoveryContext } from './discovery/context.js';
-import { LAUNCHER } from './junit-names.js';
-import { memoize } from './memoize.js';
 import { usesPlatform, type Plan, type PlanRequest, type Unit } from './plan.js';
 import { canHideApiGuardian } from './runners/api-guardian.js';
 import { readPlatformSetup } from './runners/platform-setup.js';
@@ -55,7 +54,6 @@ export async function makePlan(archives: MaybeReadArchive[], request: PlanReques
     misses: misses.all,
     notices: firstFew([...context.notices]),
     junit: {
-      platformLauncher: classPath.has(LAUNCHER),
       isJUnit6: context.platform.isJUnit6,
       hasBackports: context.classPath.find(REFLECTION_UTILS)?.origin.dex.mentions('dev.artrun.shims.') || undefined,
       hidesApiGuardian: units.some(usesPlatform) && canHideApiGuardian(classPath),

@@ -1,6 +1,6 @@
 // Splits a plan into shards that depend on the plan alone, so that every machine works out the same ones.
 import { compareText, groupBy } from '../core/collections.js';
-import { unitKey, type Unit } from './plan.js';
+import { type Unit, unitKey, weightOf } from './plan.js';
 
 /** Shard `index` of `count`, counted from 1. The largest classes are dealt first, each to the lightest shard. */
 export function shardUnits(units: Unit[], index: number, count: number): Unit[] {
@@ -15,10 +15,4 @@ export function shardUnits(units: Unit[], index: number, count: number): Unit[] 
     if (lightest.index === index) names.add(name);
   }
   return units.filter((unit) => names.has(unitKey(unit)));
-}
-
-/** An opaque unit may have no known tests, and still takes time. */
-function weightOf(unit: Unit): number {
-  const tests = unit.classes.reduce((sum, planned) => sum + planned.tests.length, 0);
-  return Math.max(1, tests);
 }

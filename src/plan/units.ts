@@ -1,4 +1,5 @@
 // Groups the selected tests into units, and gives each its runner.
+import { memoize } from '../core/memoize.js';
 import { simpleName, type TestId } from '../core/test-id.js';
 import { conditionalTestsIn, mayHaveConditions } from './android/conditions.js';
 import { describeCause, type InstrumentationCause } from './android/instrumented.js';
@@ -6,7 +7,6 @@ import { keyOfCause, Routing, type Route } from './android/routing.js';
 import { groupBy, unique } from '../core/collections.js';
 import type { Catalog } from './discovery/catalog.js';
 import { idleEngines } from './discovery/engines.js';
-import { memoize } from './memoize.js';
 import {
   VINTAGE,
   type ForJUnit,

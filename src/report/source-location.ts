@@ -2,8 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { methodName, simpleName } from '../core/test-id.js';
-import { decodeText } from '../core/text.js';
+import { groupBy } from '../core/collections.js';
+import { methodName, packageOf, simpleName } from '../core/test-id.js';
+import { declaredPackage, decodeText } from '../core/text.js';
 import type { Attempt, TestResult } from '../events/events.js';
 
 export interface SourceLocation {
@@ -17,18 +18,15 @@ const BUILD_OUTPUT = /(^|\/)(build|target|out)\//;
 
 export class SourceLocator {
   readonly #workspace: string;
-  readonly #pathsByName = new Map<string, string[]>();
+  readonly #pathsByName: Map<string, string[]>;
 
   constructor(workspace: string) {
     this.#workspace = workspace;
     const options = { cwd: workspace, ignore: ['**/node_modules'], followSymbolicLinks: false };
     const paths = globSync('**/*.{java,kt,groovy,scala}', options).sort();
     // A copy that a build made comes after the original.
-    for (const path of paths.sort((a, b) => Number(BUILD_OUTPUT.test(a)) - Number(BUILD_OUTPUT.test(b)))) {
-      const namesakes = this.#pathsByName.get(posix.basename(path)) ?? [];
-      namesakes.push(path);
-      this.#pathsByName.set(posix.basename(path), namesakes);
-    }
+    paths.sort((a, b) => Number(BUILD_OUTPUT.test(a)) - Number(BUILD_OUTPUT.test(b)));
+    this.#pathsByName = groupBy(paths, (path) => posix.basename(path));
   }
 
   /** The test's own frame, else a frame of the test's class, else any in the workspace, else its declaration. */
@@ -48,24 +46,15 @@ export class SourceLocator {
     const stem = simpleName(outermost(test.className));
     const names = sourceFile === undefined ? [`${stem}.java`, `${stem}.kt`] : [sourceFile];
     const file = names.map((name) => this.#find(test.className, name, test.module)).find(Boolean);
-    return file === undefined ? undefined : { file, line: declarationLine(this.#read(file), method, stem) };
+    return file === undefined ? undefined : { file, line: declarationLine(join(this.#workspace, file), method, stem) };
   }
 
-  /** Kotlin's folders need not follow its packages, so the file's own `package` line decides. */
   #find(className: string, fileName: string, module = ''): string | undefined {
-    const wanted = className.slice(0, Math.max(0, className.lastIndexOf('.')));
     // A module's id is its folder as a rule, with slashes or colons.
     const folder = `/${module.replace(/@.*|^:/g, '').replaceAll(':', '/')}/`;
     const rank = (path: string): number => Number(!`/${path}`.includes(folder));
     const paths = this.#pathsByName.get(fileName)?.toSorted((a, b) => rank(a) - rank(b));
-    return paths?.find((path) => {
-      const declared = /^[ \t]*package[ \t]+([^\s;]+)/m.exec(this.#read(path))?.[1] ?? '';
-      return declared.replaceAll('`', '') === wanted;
-    });
-  }
-
-  #read(path: string): string {
-    return decodeText(readFileSync(join(this.#workspace, path)));
+    return paths?.find((path) => declaredPackage(join(this.#workspace, path)) === packageOf(className));
   }
 }
 
@@ -73,8 +62,8 @@ function outermost(className: string): string {
   return className.replace(/(?<=[^.])\$.*/, '');
 }
 
-function declarationLine(source: string, method: string, className: string): number | undefined {
-  const lines = source.split('\n');
+function declarationLine(file: string, method: string, className: string): number | undefined {
+  const lines = decodeText(readFileSync(file)).split('\n');
   const declarations = [
     `void ${method}(`,
     `fun ${method}(`,

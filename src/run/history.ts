@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { writeFileAtomically } from '../core/atomic-file.js';
 import { withFileLock } from '../core/file-lock.js';
 import { fullTestName, withModule, withoutCaseIndex, type TestId } from '../core/test-id.js';
-import { classNamesOf, countTests, isWholeUnit, unitKey, type Unit } from '../plan/plan.js';
+import { classNamesOf, isWholeUnit, type Unit, unitKey, weightOf } from '../plan/plan.js';
 import type { Emitted, Sink } from '../events/sink.js';
 import type { RunOptions } from './options.js';
 import type { TestResult } from '../events/events.js';
@@ -57,14 +57,13 @@ export class History implements Sink {
 
   /** A unit's expected milliseconds: as recorded, else by its number of tests. */
   costsOf(units: Unit[]): (unit: Unit) => number {
-    const size = (unit: Unit): number => Math.max(1, countTests(unit));
     let [knownMs, knownTests] = [0, 0];
     for (const unit of units) {
       knownMs += this.#durations.get(unitKey(unit)) ?? 0;
-      knownTests += this.#durations.has(unitKey(unit)) ? size(unit) : 0;
+      knownTests += this.#durations.has(unitKey(unit)) ? weightOf(unit) : 0;
     }
     const perTest = knownMs > 0 ? knownMs / knownTests : 1;
-    return (unit) => this.#durations.get(unitKey(unit)) ?? size(unit) * perTest;
+    return (unit) => this.#durations.get(unitKey(unit)) ?? weightOf(unit) * perTest;
   }
 
   write(events: readonly Emitted[]): void {

@@ -1,5 +1,5 @@
 // The units that a command's selection, shard and history leave.
-import { compareText, groupBy, unique } from '../core/collections.js';
+import { compareText, groupBy, inSeveral } from '../core/collections.js';
 import { UserError } from '../core/errors.js';
 import { fullTestName } from '../core/test-id.js';
 import { count } from '../core/words.js';
@@ -42,6 +42,8 @@ export async function selectTests(modules: TestModule[], history: History, how: 
   const notices = [...plans].flatMap(([{ id }, plan]) =>
     plan.notices.map((notice) => (modules.length > 1 ? `${id}: ${notice}` : notice)),
   );
+  const classesOf = (plan: Plan): Set<string> => new Set(plan.units.flatMap(classNamesOf));
+  const sharedClasses = plans.size > 1 ? [...inSeveral([...plans.values()].map(classesOf))] : [];
   let units = shard ? shardUnits(all, shard.index, shard.count) : all;
   if (options.lastFailed) {
     const failed = onlyFailed(units, history.failed, options.replay);
@@ -56,17 +58,7 @@ export async function selectTests(modules: TestModule[], history: History, how: 
   }
   const byModule = groupBy(units, ({ module }) => module);
   for (const [module, plan] of plans) plans.set(module, { ...plan, units: byModule.get(module.id) ?? [] });
-  return {
-    units,
-    plans,
-    notices,
-    sharedClasses: plans.size > 1 ? inSeveral([...groupBy(all, ({ module }) => module).values()]) : [],
-  };
-}
-
-function inSeveral(unitsOfModules: Unit[][]): string[] {
-  const names = unitsOfModules.flatMap((units) => unique(units.flatMap(classNamesOf)));
-  return [...groupBy(names, (name) => name)].flatMap(([name, all]) => (all.length > 1 ? name : []));
+  return { units, plans, notices, sharedClasses };
 }
 
 async function plansOf(modules: TestModule[], how: How, beyond: string[] = []): Promise<Map<TestModule, Plan>> {

@@ -1,13 +1,10 @@
 import { BenchReport } from '../../bench/bench-report.js';
 import { runBenchmarks, runtimesOf } from '../../bench/bench-run.js';
-import type { RunEvent } from '../../events/events.js';
 import { LazyRunFolder } from '../../report/saved/lazy-run-folder.js';
-import { openConsole, type Console } from '../../report/terminal/console.js';
-import { coloredLogEntry } from '../../report/terminal/log-line.js';
-import { ProgressLine } from '../../report/terminal/progress-line.js';
-import { visibleMessage } from '../../report/visible-text.js';
+import { openConsole } from '../../report/terminal/console.js';
 import { baselineOf, benchRequest, fileFlag } from '../bench-flags.js';
 import { withFolderBuild } from '../../inputs/folder-build.js';
+import { eventPrinter } from '../code-on-console.js';
 import { interruptSignal } from '../interrupt.js';
 import { profilePageOf } from '../profile-page.js';
 import { readSettings, type Arguments } from '../settings.js';
@@ -46,15 +43,4 @@ export async function benchCommand(argv: Arguments): Promise<number> {
     status = report.finish();
   }
   return status;
-}
-
-function eventPrinter(console: Console): (event: RunEvent) => void {
-  const progress = new ProgressLine(console.isLive);
-  return (event) => {
-    if (event.type === 'notice') return console.error(`note: ${visibleMessage(event.message)}`);
-    if (event.type === 'live-log') return console.error(coloredLogEntry(event.entry, console.colors));
-    const text = event.type === 'progress' ? progress.textOf(event) : undefined;
-    if (text !== undefined && console.isLive) console.status([visibleMessage(text)]);
-    else if (text !== undefined) console.error(visibleMessage(text));
-  };
 }

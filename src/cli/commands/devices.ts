@@ -1,7 +1,7 @@
 import { listDevices, type ListedDevice } from '../../adb/device-list.js';
 import { runShell } from '../../adb/shell.js';
 import { parseProbe, PROBE_SCRIPT } from '../../device/probe.js';
-import { oneLine } from '../../report/terminal/problem.js';
+import { aligned } from '../../report/terminal/table.js';
 import type { Arguments } from '../settings.js';
 
 const PROBE_TIMEOUT_MS = 5000;
@@ -31,18 +31,12 @@ async function describe(device: ListedDevice): Promise<DescribedDevice> {
 
 function table(devices: DescribedDevice[]): string {
   const heading = ['SERIAL', 'STATE', 'MODEL', 'API', 'ABIS'];
-  const cells = devices.map(({ serial, state, model = '', apiLevel, abis = [] }) =>
-    [serial, state, model, String(apiLevel ?? ''), abis.join(',')].map(oneLine),
-  );
-  const rows = [heading, ...cells];
-  const widths = heading.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  return rows
-    .map(
-      (row) =>
-        `${row
-          .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-          .join('  ')
-          .trimEnd()}\n`,
-    )
-    .join('');
+  const cells = devices.map(({ serial, state, model = '', apiLevel, abis = [] }) => [
+    serial,
+    state,
+    model,
+    String(apiLevel ?? ''),
+    abis.join(','),
+  ]);
+  return `${aligned([heading, ...cells], () => false).join('\n')}\n`;
 }

@@ -1,7 +1,8 @@
 // The GitHub Actions job for a project.
+import { foldersUpFrom } from '../../build/files.js';
 import { ApiLevel } from '../../core/api-levels.js';
 import { existsSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import type { Project } from './detect-project.js';
 import { template } from './template.js';
 
@@ -14,10 +15,7 @@ const JAVA_VERSION =
 
 /** GitHub reads workflows only at the root of a repository, which the project may lie below. */
 export function repositoryOf(folder: string): string {
-  for (let parent = folder; ; parent = dirname(parent)) {
-    if (existsSync(join(parent, '.git'))) return parent;
-    if (parent === dirname(parent)) return folder;
-  }
+  return foldersUpFrom(folder).find((parent) => existsSync(join(parent, '.git'))) ?? folder;
 }
 
 export function workflowText(project: Project, source: string, folder: string, repository: string): string {

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { brotliDecompressSync } from 'node:zlib';
 import { packageFile } from '../../core/package-root.js';
+import { packageOf } from '../../core/test-id.js';
 
 export const API_TABLE_FILE = packageFile('templates', 'android-api', 'levels.txt.br');
 
@@ -26,10 +27,6 @@ export function apiLevelOf(className: string, member = ''): number | undefined {
 export function hasPackage(name: string): boolean {
   packages ??= new Set([...(membersByClass ??= readTable()).keys()].map(packageOf));
   return packages.has(name);
-}
-
-export function packageOf(className: string): string {
-  return className.slice(0, className.lastIndexOf('.'));
 }
 
 function readTable(): Map<string, string> {

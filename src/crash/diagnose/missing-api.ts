@@ -1,6 +1,7 @@
 // The class or member that a linkage error names, and what Android's API has of it.
-import { simpleName } from '../../core/test-id.js';
-import { apiLevelOf, hasPackage, LISTED_MEMBERS, NEWEST_LEVEL, packageOf } from './api-table.js';
+import { PRIMITIVES } from '../../core/dex-names.js';
+import { packageOf, simpleName } from '../../core/test-id.js';
+import { apiLevelOf, hasPackage, LISTED_MEMBERS, NEWEST_LEVEL } from './api-table.js';
 import type { Chain, Thrown } from './root-cause.js';
 
 /** What a JDK or Android provides. Most other `javax` and `com.sun` packages are libraries. */
@@ -10,10 +11,6 @@ const PLATFORM_PACKAGE = new RegExp(
     '|javax\\.(?:accessibility|annotation\\.processing|crypto|imageio|lang\\.model|management|naming|net|print|script' +
     '|security\\.(?:auth|cert|sasl)|smartcardio|sound|sql|swing|tools' +
     '|xml\\.(?:catalog|crypto|datatype|namespace|parsers|stream|transform|validation|xpath)))\\.',
-);
-
-const PRIMITIVES = new Map(
-  'Vvoid Zboolean Bbyte Sshort Cchar Iint Jlong Ffloat Ddouble'.split(' ').map((each) => [each[0], each.slice(1)]),
 );
 
 export interface Missing {
@@ -74,7 +71,7 @@ export function signatureOf({ className, member }: Missing): string {
 
 function typesIn(descriptors: string): string {
   return [...descriptors.matchAll(/(\[*)(?:L([^;]+);|(.))/g)]
-    .map(([, arrays = '', name = '', letter]) => {
+    .map(([, arrays = '', name = '', letter = '']) => {
       return (PRIMITIVES.get(letter) ?? simpleName(name.replaceAll('/', '.'))) + '[]'.repeat(arrays.length);
     })
     .join(', ');

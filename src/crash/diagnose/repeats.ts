@@ -1,10 +1,12 @@
 // Tells the repeats of one crash or hang from different ones.
-import { createHash } from 'node:crypto';
+import { groupBy } from '../../core/collections.js';
+import { hashValue } from '../../core/hash.js';
 import type { Crash, CrashFacts, Frame, Hang } from '../../events/crash.js';
 import { isManaged, libraryOf } from './frame-roles.js';
 
 /** Enough to get past the frames of an abort, and into the code that called for it. */
 const COMPARED_FRAMES = 32;
+const SIGNATURE_CHARS = 16;
 
 export interface Group<T> {
   /** In the input's order. */
@@ -20,22 +22,17 @@ export function signatureOf(crash: CrashFacts): string {
   const words = frames
     ? []
     : [crash.message, crash.abortMessage, crash.loggedError, crash.threadName, crash.faultAddress];
-  return hash([kind, signal, process, memoryError?.type, chain, words]);
+  return hashValue([kind, signal, process, memoryError?.type, chain, words]).slice(0, SIGNATURE_CHARS);
 }
 
 export function signatureOfHang({ process, reason, threads, diagnosis }: Hang): string {
-  return hash([process, diagnosis.kind, threads.map(({ frames }) => keysOf(frames)), threads.length > 0 || reason]);
+  const stacks = threads.map(({ frames }) => keysOf(frames));
+  return hashValue([process, diagnosis.kind, stacks, threads.length > 0 || reason]).slice(0, SIGNATURE_CHARS);
 }
 
 /** In order of first mention. Each must have its `signature`. */
 export function groupRepeats<T extends Crash | Hang>(reports: T[]): Group<T>[] {
-  const bySignature = new Map<string | undefined, T[]>();
-  for (const report of reports) {
-    const same = bySignature.get(report.signature);
-    if (same) same.push(report);
-    else bySignature.set(report.signature, [report]);
-  }
-  return [...bySignature.values()].map((same) => ({
+  return [...groupBy(reports, ({ signature }) => signature).values()].map((same) => ({
     reports: same,
     count: new Set(same.map((it) => it.pid ?? it)).size,
   }));
@@ -49,8 +46,4 @@ function keysOf(frames: Frame[] = []): string[] {
     if (/^[<[]|jit-/.test(library)) return frame.symbol ?? '';
     return `${library} ${frame.pc ?? frame.symbol ?? frame.address ?? frame.buildId}`;
   });
-}
-
-function hash(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
 }

@@ -3,7 +3,7 @@ import type { CrashFacts, Frame } from '../../events/crash.js';
 import { diagnose } from '../diagnose/diagnose.js';
 import { signatureOf } from '../diagnose/repeats.js';
 import { stacksOf, type Stack } from '../diagnose/stacks.js';
-import { MAX_CRASH_CHARS, MAX_CRASHES, MAX_TOTAL_CHARS, MIN_FRAME_CHARS } from './limits.js';
+import { MAX_ABORT_LINES, MAX_CRASH_CHARS, MAX_CRASHES, MAX_TOTAL_CHARS, MIN_FRAME_CHARS } from './limits.js';
 
 const MAX_UNREAD = { numbers: 10, chars: 200 };
 
@@ -12,6 +12,8 @@ export class Draft {
   /** Which of its two parts a native crash has so far. */
   hasFatalSignal = false;
   hasDump = false;
+  /** It has shown enough to count as a crash. */
+  isListed = false;
   /** How much of the input it holds on to. */
   chars = 0;
   onGrowth: ((chars: number) => void) | undefined;
@@ -33,6 +35,11 @@ export class Draft {
   addFrame(owner: Stack, frame: Frame, chars: number): void {
     if (this.reserve(Math.max(chars, MIN_FRAME_CHARS))) (owner.frames ??= []).push(frame);
     else this.facts.omittedFrames = (this.facts.omittedFrames ?? 0) + 1;
+  }
+
+  addAbortDetail(text: string): void {
+    const hasRoom = (this.facts.abortDetails?.length ?? 0) < MAX_ABORT_LINES;
+    if (text !== '' && hasRoom && this.reserve(text.length)) (this.facts.abortDetails ??= []).push(text);
   }
 
   noteUnread(text: string, number: number | undefined): void {
@@ -76,7 +83,10 @@ export class DraftList {
   #chars = 0;
   #shortened = 0;
 
+  /** Only the first time counts. */
   add(draft: Draft): void {
+    if (draft.isListed) return;
+    draft.isListed = true;
     this.drafts.push(draft);
     draft.facts.foundIn = this.file;
     draft.onGrowth = (chars) => this.#grow(chars);

@@ -1,8 +1,10 @@
 // Finds the native libraries in folders and archives.
-import { open, stat, writeFile } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { glob } from 'tinyglobby';
+import { ifPossible } from '../../core/cache/disk.js';
 import { UserError } from '../../core/errors.js';
+import { headOf } from '../../core/file-blocks.js';
 import { withZip } from '../../core/zip.js';
 import { ELF_HEAD_BYTES, type ElfIdentity, identifyElf } from './elf.js';
 
@@ -30,7 +32,7 @@ export async function findLibraries(paths: string[], otherNames: Set<string>): P
       );
     });
     if (!stats.isDirectory()) {
-      const library = await fromFile(path);
+      const library = fromFile(path);
       libraries.push(...(library.length > 0 ? library : await fromArchive(path)));
       continue;
     }
@@ -38,23 +40,17 @@ export async function findLibraries(paths: string[], otherNames: Set<string>): P
       const file = join(path, name);
       // A build folder may hold a half-written archive, which is no reason to stop.
       if (ARCHIVE.test(name)) libraries.push(...(await fromArchive(file).catch(() => [])));
-      else if (LIBRARY.test(name) || otherNames.has(basename(name))) libraries.push(...(await fromFile(file)));
+      else if (LIBRARY.test(name) || otherNames.has(basename(name))) libraries.push(...fromFile(file));
     }
   }
   return libraries;
 }
 
-async function fromFile(path: string): Promise<Library[]> {
-  const file = await open(path).catch(() => {
-    throw new UserError(`cannot read ${path}`, 'check its permissions');
-  });
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(ELF_HEAD_BYTES));
-    const identity = identifyElf(buffer.subarray(0, bytesRead));
-    return identity ? [{ ...identity, name: deviceName(path), label: path, unpack: () => Promise.resolve(path) }] : [];
-  } finally {
-    await file.close();
-  }
+function fromFile(path: string): Library[] {
+  const head = ifPossible(() => headOf(path, ELF_HEAD_BYTES));
+  if (head === undefined) throw new UserError(`cannot read ${path}`, 'check its permissions');
+  const identity = identifyElf(head);
+  return identity ? [{ ...identity, name: deviceName(path), label: path, unpack: () => Promise.resolve(path) }] : [];
 }
 
 function fromArchive(path: string): Promise<Library[]> {

@@ -1,7 +1,5 @@
 // Gives native frames their source file and line, but only from a library that is shown to be the one that crashed.
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { withScratchFolder } from '../../build/files.js';
 import { messageOf } from '../../core/errors.js';
 import type { CrashFacts, Frame } from '../../events/crash.js';
 import { demangle } from './demangle.js';
@@ -96,23 +94,20 @@ function whyUnmatched({ name, abi, buildId, frames }: Module, libraries: Library
 /** Tries each candidate, as a build folder holds stripped copies too. Returns a warning if none gave a line. */
 async function fillIn(module: Module, candidates: Library[], symbolizer: string): Promise<string | undefined> {
   const addresses = [...new Set(module.frames.map(({ pc = '0x0' }) => pc))];
-  const scratch = await mkdtemp(join(tmpdir(), 'artrun-symbols-'));
   let warning: string | undefined;
-  try {
-    for (const library of candidates) {
-      const places = await lookUp(symbolizer, await library.unpack(scratch), addresses).catch(messageOf);
-      if (typeof places === 'string') {
-        warning = `llvm-symbolizer (13 or later is needed) failed on ${library.label}: ${places.split('\n')[0]}`;
-      } else if (!module.buildId && !symbolsAgree(module.frames, places)) {
-        warning ??= `the crash has no build id for ${module.name}, and its symbols do not confirm ${library.label}, so no lines are shown`;
-      } else {
-        for (const frame of module.frames) setSource(frame, places.get(frame.pc ?? '') ?? []);
-        if (module.frames.some((frame) => frame.source)) return undefined;
-        warning = `${library.label} has no line information for the crash: give the unstripped library, built with -g`;
-      }
+  for (const library of candidates) {
+    const places = await withScratchFolder(async (scratch) =>
+      lookUp(symbolizer, await library.unpack(scratch), addresses).catch(messageOf),
+    );
+    if (typeof places === 'string') {
+      warning = `llvm-symbolizer (13 or later is needed) failed on ${library.label}: ${places.split('\n')[0]}`;
+    } else if (!module.buildId && !symbolsAgree(module.frames, places)) {
+      warning ??= `the crash has no build id for ${module.name}, and its symbols do not confirm ${library.label}, so no lines are shown`;
+    } else {
+      for (const frame of module.frames) setSource(frame, places.get(frame.pc ?? '') ?? []);
+      if (module.frames.some((frame) => frame.source)) return undefined;
+      warning = `${library.label} has no line information for the crash: give the unstripped library, built with -g`;
     }
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
   }
   return warning;
 }

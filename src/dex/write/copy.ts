@@ -1,4 +1,5 @@
 // What the parts that copy classes from one DEX file share.
+import { memoize } from '../../core/memoize.js';
 import type { DexFile } from '../dex-file.js';
 import type { IdTables } from './id-tables.js';
 import type { Sections } from './layout.js';
@@ -20,15 +21,10 @@ export interface Copy {
 
 export function startCopy(from: DexFile, ids: IdTables, to: Sections, redirectsIn: Redirects): Copy {
   const moved = {
-    string: remembered((index) => ids.string(from.rawString(index))),
-    type: remembered((index) => ids.type(from.descriptor(index))),
-    field: remembered((index) => ids.field(fieldSymbol(from, index))),
-    method: remembered((index) => ids.method(methodSymbol(from, index))),
+    string: memoize((index: number) => ids.string(from.rawString(index))),
+    type: memoize((index: number) => ids.type(from.descriptor(index))),
+    field: memoize((index: number) => ids.field(fieldSymbol(from, index))),
+    method: memoize((index: number) => ids.method(methodSymbol(from, index))),
   };
   return { from, ids, to, moved, redirectsIn };
-}
-
-function remembered(move: Move): Move {
-  const known = new Map<number, number>();
-  return (index) => known.get(index) ?? (known.set(index, move(index)).get(index) as number);
 }

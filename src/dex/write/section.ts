@@ -1,24 +1,20 @@
 // The items of one kind in a DEX file that is being written.
 export class Section {
   readonly kind: number;
+  readonly start: number;
   readonly bytes: number[] = [];
   count = 0;
-  readonly #start: number;
   readonly #isAligned: boolean;
 
   /** `kind` is its code in the file's map, and `start` its offset, a multiple of four. */
   constructor(kind: number, start: number, isAligned: boolean) {
     this.kind = kind;
-    this.#start = start;
+    this.start = start;
     this.#isAligned = isAligned;
   }
 
-  get start(): number {
-    return this.#start;
-  }
-
   get end(): number {
-    return this.#start + this.bytes.length;
+    return this.start + this.bytes.length;
   }
 
   /** Returns the item's offset. */

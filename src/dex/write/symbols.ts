@@ -38,8 +38,3 @@ export function methodSymbol(dex: DexFile, index: number): MethodSymbol {
     parameters: descriptorsAt(dex, dex.u32(prototype + 8)),
   };
 }
-
-/** As smali writes it. */
-export function spell({ owner, name, parameters, returns }: MethodSymbol): string {
-  return `${owner}->${name}(${parameters.join('')})${returns}`;
-}

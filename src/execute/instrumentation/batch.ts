@@ -1,13 +1,13 @@
 // The jobs of one worker, run in one process.
 import type { Unit } from '../../plan/plan.js';
 import type { Ended, Job } from '../executor.js';
-import type { Draft } from '../runner/fact-queue.js';
+import { asides, type Draft } from '../runner/fact-queue.js';
 import type { Blame } from '../runner/watchdog.js';
 import type { AppLog } from './app-log.js';
 import { AppProcess, type ProcessEnd, type ProcessTerms } from './app-process.js';
 import { Choice, type Request } from './choice.js';
 import type { InstalledApp } from './installed-app.js';
-import { asides, JobRun } from './job-run.js';
+import { JobRun } from './job-run.js';
 import { isInDoubt, settleJUnit4, settlePlatform } from './missing-tests.js';
 import { Router } from './router.js';
 import type { Named } from './run-reader.js';

@@ -6,7 +6,7 @@ import { unlessAborted } from '../../core/time.js';
 import { DeviceSession } from '../../device/session.js';
 import type { DeviceSummary } from '../../events/events.js';
 import { filteredOn } from '../../plan/android/filters.js';
-import { countTests, type Need, type Unit } from '../../plan/plan.js';
+import { type Need, type Unit, weightOf } from '../../plan/plan.js';
 import { DeviceLog } from '../art/device-log.js';
 import type { DeviceExecutor, Worker } from '../executor.js';
 import type { LaunchOptions } from '../options.js';
@@ -169,6 +169,6 @@ function coverAll(units: Unit[], all: Unit[], traits: DeviceTraits | undefined):
   const idOf = ({ name, framework }: Unit): string => `${name};${framework}`;
   const present = new Set(units.map(idOf));
   const isRuledOut = (unit: Unit): boolean =>
-    traits !== undefined && filteredOn(traits, unit.conditional ?? []).length >= Math.max(1, countTests(unit));
+    traits !== undefined && filteredOn(traits, unit.conditional ?? []).length >= weightOf(unit);
   return all.every((unit) => present.has(idOf(unit)) || isRuledOut(unit));
 }

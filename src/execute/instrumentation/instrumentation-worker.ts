@@ -1,8 +1,6 @@
-import { DeviceLostError } from '../../adb/device.js';
-import { DeviceError } from '../../core/errors.js';
 import { deferred } from '../../core/time.js';
 import type { Ended, Fact, Job, Worker } from '../executor.js';
-import { FactQueue } from '../runner/fact-queue.js';
+import { endBy, FactQueue } from '../runner/fact-queue.js';
 import { Batch, type BatchTerms } from './batch.js';
 import { Turns } from './turns.js';
 
@@ -32,10 +30,9 @@ export class InstrumentationWorker implements Worker {
   }
 
   async *#tell(): AsyncGenerator<Fact[]> {
-    const working = this.#work().then(
-      (ended) => this.#queue.add(ended),
-      (error: Error) => this.#queue.add(error instanceof DeviceError ? placeEnded(error) : () => Promise.reject(error)),
-    );
+    const working = this.#work()
+      .catch(endBy)
+      .then((last) => this.#queue.add(last));
     try {
       for (let isOver = false; !isOver;) {
         const facts = await this.#queue.next();
@@ -68,8 +65,4 @@ function packed(facts: Fact[]): Fact[] {
     } else all.push(fact);
   }
   return all;
-}
-
-function placeEnded(cause: DeviceError): Ended {
-  return { kind: 'ended', how: cause instanceof DeviceLostError ? 'device-lost' : 'device-unfit', cause };
 }

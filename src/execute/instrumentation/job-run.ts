@@ -3,7 +3,8 @@ import { withoutCaseIndex } from '../../core/test-id.js';
 import type { Attempt } from '../../events/events.js';
 import { isFailing } from '../../events/totals.js';
 import { classNamesOf, type Unit } from '../../plan/plan.js';
-import type { Fact, Job } from '../executor.js';
+import type { Job } from '../executor.js';
+import { asides } from '../runner/fact-queue.js';
 import type { Blame } from '../runner/watchdog.js';
 import { STREAMS, type AppLog } from './app-log.js';
 import { Cases, type Case } from './cases.js';
@@ -185,8 +186,4 @@ function sorted(entries: LogEntry[]): Pick<Attempt, 'stdout' | 'stderr' | 'log'>
     else (parts.log ??= []).push(entry);
   }
   return parts;
-}
-
-export function asides(events: Extract<Fact, { kind: 'aside' }>['event'][]): Fact[] {
-  return events.map((event) => ({ kind: 'aside', event }));
 }

@@ -1,4 +1,7 @@
+import { DeviceLostError } from '../../adb/device.js';
+import { DeviceError } from '../../core/errors.js';
 import { deferred } from '../../core/time.js';
+import type { RunEvent } from '../../events/events.js';
 import type { Fact } from '../executor.js';
 
 /** A fact, or what makes facts once all before them are made, as a failure does that waits for its log lines. */
@@ -26,4 +29,14 @@ export class FactQueue {
     }
     return facts;
   }
+}
+
+/** A worker's last draft if it has thrown. Any error but a device's reaches the reader as it is. */
+export function endBy(error: unknown): Draft {
+  if (!(error instanceof DeviceError)) return () => Promise.reject(error as Error);
+  return { kind: 'ended', how: error instanceof DeviceLostError ? 'device-lost' : 'device-unfit', cause: error };
+}
+
+export function asides(events: RunEvent[]): Fact[] {
+  return events.map((event) => ({ kind: 'aside', event }));
 }

@@ -1,10 +1,9 @@
 import { DeviceLostError } from '../../adb/device.js';
-import { DeviceError } from '../../core/errors.js';
 import { Stop } from '../../core/stop.js';
-import type { Ended, Fact, Job, Worker } from '../executor.js';
+import type { Fact, Job, Worker } from '../executor.js';
 import { blameFor, withHang } from './blame.js';
 import { withEvidence } from './evidence.js';
-import { FactQueue, type Draft } from './fact-queue.js';
+import { type Draft, endBy, FactQueue } from './fact-queue.js';
 import { JobReader, type JobContext } from './job-reader.js';
 import { recoverJournal } from './recover-journal.js';
 import type { RunnerSettings } from './settings.js';
@@ -12,7 +11,7 @@ import { startFailure } from './start-failure.js';
 import { VmStream } from './vm-stream.js';
 import type { Vm, VmHost } from './vm.js';
 import { Watchdog } from './watchdog.js';
-import { Command, encodeJob, type JobHead } from './wire/commands.js';
+import { Command, encodeJob, type JobFields } from './wire/commands.js';
 import { junitJob } from './wire/junit-job.js';
 import { specCalls, specJob } from './wire/spec-job.js';
 import { treeJob } from './wire/tree-job.js';
@@ -67,13 +66,16 @@ export class RunnerWorker implements Worker {
     const { name, runner, framework, spec, specTree } = job.unit;
     const { hasNativeCode, mayVerifyEarly } = this.#host;
     const verifyFirst = mayVerifyEarly ? job.upcoming : undefined;
-    const head: JobHead = {
+    const head: JobFields = {
       name,
       runner,
       framework,
+      // Look for native output after every test, however quick.
       hasNativeCode,
       stopAtFailure: this.#context.settings.failFast,
+      // Classes to verify on every core before this job starts.
       verifyFirst,
+      // The number of jobs, from this one on, that the runner has to read before it starts any.
       batch: job.batch?.toString(),
     };
     const calls = spec && specCalls(job);
@@ -153,7 +155,7 @@ export class RunnerWorker implements Worker {
       this.#watchdog.switchOff();
       last = await this.#conclude(status);
     } catch (error) {
-      last = error instanceof DeviceError ? deviceEnded(error) : () => Promise.reject(error as Error);
+      last = endBy(error);
     }
     this.#stream.cutOff();
     // A failure outside any job has to take its lines before the rest are given away.
@@ -205,8 +207,4 @@ export class RunnerWorker implements Worker {
       suspectsPlan,
     }));
   }
-}
-
-function deviceEnded(cause: DeviceError): Ended {
-  return { kind: 'ended', how: cause instanceof DeviceLostError ? 'device-lost' : 'device-unfit', cause };
 }

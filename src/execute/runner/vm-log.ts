@@ -1,3 +1,4 @@
+import { countEarly } from '../../core/collections.js';
 import type { LogEntry } from '../../core/log-entry.js';
 import type { TestId } from '../../core/test-id.js';
 import type { RunEvent } from '../../events/events.js';
@@ -78,13 +79,7 @@ export class VmLog {
 
 /** The index of the last of the sorted items that starts no later than `time`, or -1. */
 function lastUpTo<T>(time: number, items: T[], startOf: (item: T) => number): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (startOf(items[middle] as T) <= time) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
+  return countEarly(items.length, (index) => startOf(items[index] as T) <= time) - 1;
 }
 
 const CUT_MARK = /^\[\.\.\. (\d+) log lines cut \.\.\.\]$/;

@@ -2,6 +2,7 @@ import type { TestId } from '../../core/test-id.js';
 import { isFailing } from '../../events/totals.js';
 import { sharesPlan } from '../../plan/plan.js';
 import { Printed } from './capped-output.js';
+import { asides } from './fact-queue.js';
 import type { JobContext, JobReader } from './job-reader.js';
 import { LiveLines } from './live-output.js';
 import { Progress, type Blame } from './watchdog.js';
@@ -95,7 +96,7 @@ export class VmStream {
   /** The log's lines up to that time of the frames, once the failures before them have taken their own. */
   releaseLog(time: number): void {
     const { queue, vm } = this.#context;
-    queue.add(() => vm.log?.release(time).map((event) => ({ kind: 'aside', event })) ?? []);
+    queue.add(() => asides(vm.log?.release(time) ?? []));
   }
 
   #read(read: () => void): void {

@@ -1,7 +1,7 @@
 // Finds the source file of a class.
-import { readFileSync } from 'node:fs';
 import { basename, posix, sep } from 'node:path';
-import { decodeText } from '../../core/text.js';
+import { groupBy, unique } from '../../core/collections.js';
+import { declaredPackage } from '../../core/text.js';
 import { sourceFileOf } from '../../build/class-file.js';
 import { isFolder, listFiles } from '../../build/files.js';
 
@@ -9,18 +9,15 @@ const SOURCE = /\.(java|kt|groovy|scala)$/;
 const NO_SOURCES = /^\.|^node_modules$/;
 
 export class SourceIndex {
-  readonly #pathsByFileName = new Map<string, string[]>();
+  readonly #pathsByFileName: Map<string, string[]>;
 
   /** `roots` are files, or folders with sources anywhere below them. Of two with one name, the earlier wins. */
   constructor(roots: string[]) {
     const paths = [...new Set(roots)].flatMap((root) =>
       isFolder(root) ? [...listFiles(root, (path) => NO_SOURCES.test(basename(path))).values()] : root,
     );
-    for (const path of new Set(paths.filter((each) => SOURCE.test(each)))) {
-      const namesakes = this.#pathsByFileName.get(basename(path));
-      if (namesakes) namesakes.push(path);
-      else this.#pathsByFileName.set(basename(path), [path]);
-    }
+    const sources = unique(paths).filter((path) => SOURCE.test(path));
+    this.#pathsByFileName = groupBy(sources, (path) => basename(path));
   }
 
   /** `name` is where JaCoCo looks for the source: in its package's folder, which is not where Kotlin's need be. */
@@ -31,16 +28,11 @@ export class SourceIndex {
     const candidates = this.#pathsByFileName.get(fileName) ?? [];
     const path =
       candidates.find((each) => folder !== '.' && isInPackageFolder(each, name)) ??
-      candidates.find((each) => packageFolderOf(each) === folder);
+      candidates.find((each) => (declaredPackage(each).replaceAll('.', '/') || '.') === folder);
     return path === undefined ? undefined : { name, path };
   }
 }
 
 export function isInPackageFolder(path: string, name: string): boolean {
   return path.endsWith(`/${name}`.replaceAll('/', sep));
-}
-
-function packageFolderOf(path: string): string {
-  const declared = /^[ \t]*package[ \t]+([^\s;]+)/m.exec(decodeText(readFileSync(path)))?.[1];
-  return declared?.replaceAll('`', '').replaceAll('.', '/') ?? '.';
 }

@@ -38,14 +38,7 @@ function restoring(worker: Worker, restoreFacts: Restore): Worker {
   async function* facts(): AsyncIterable<readonly Fact[]> {
     for await (const chunk of worker.facts) yield await restoreFacts(chunk);
   }
-  return {
-    get capacity() {
-      return worker.capacity;
-    },
-    submit: (job) => worker.submit(job),
-    end: () => worker.end(),
-    facts: facts(),
-  };
+  return { capacity: worker.capacity, submit: (job) => worker.submit(job), end: () => worker.end(), facts: facts() };
 }
 
 function restorer(mappings: string[], { emit, signal, trace }: RunContext): Restore {

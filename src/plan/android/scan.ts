@@ -1,4 +1,5 @@
 // Finds the classes that need Instrumentation, which a bare VM does not have.
+import { memoize } from '../../core/memoize.js';
 import { simpleName } from '../../core/test-id.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import type { DexClass, DexMethod } from '../../dex/dex-class.js';
@@ -6,7 +7,6 @@ import { referencesOf, stringsOf, type Reference } from '../../dex/references.js
 import type { InstrumentationCause } from './instrumented.js';
 import { groupBy } from '../../core/collections.js';
 import { isLibraryName } from '../discovery/libraries.js';
-import { memoize } from '../memoize.js';
 import type { Suite } from '../suites/suite.js';
 import type { TestClass } from '../test-tree.js';
 import { CLASSES, CUSTOM_FILTER, KEY_STORE, PACKAGES, REGISTRIES } from './signs.js';

@@ -1,8 +1,8 @@
 // Finds annotations as the JUnit Platform does: through meta-annotations, interfaces and superclasses.
+import { memoize } from '../../core/memoize.js';
 import { annotationOf, type Annotation, type AnnotationSet } from '../../dex/annotation.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import type { DexClass } from '../../dex/dex-class.js';
-import { memoize } from '../memoize.js';
 
 const MAX_META_DEPTH = 100;
 const INHERITED = 'java.lang.annotation.Inherited';

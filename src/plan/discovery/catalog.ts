@@ -1,8 +1,8 @@
 // Tells what running a class means: its own tests, and the suites that it declares.
+import { memoize } from '../../core/memoize.js';
 import type { DexClass } from '../../dex/dex-class.js';
 import { compareText } from '../../core/collections.js';
 import { JUNIT_CORE, LAUNCHER } from '../junit-names.js';
-import { memoize } from '../memoize.js';
 import { junit4SuiteOf } from '../suites/junit4-suite.js';
 import { platformSuiteOf } from '../suites/platform-suite.js';
 import type { Suite } from '../suites/suite.js';

@@ -1,7 +1,8 @@
 // Which classes belong to engines other than Jupiter. The DEX shows only that much; their own discovery does the rest.
+import { packageOf } from '../../core/test-id.js';
 import type { DexClass, DexMethod } from '../../dex/dex-class.js';
 import type { EngineUse } from '../plan.js';
-import { packageOf, TESTABLE } from '../junit-names.js';
+import { TESTABLE } from '../junit-names.js';
 import { isInner } from './class-kinds.js';
 import type { DiscoveryContext } from './context.js';
 

@@ -1,4 +1,5 @@
 // Finds the tests that the JUnit Platform would find in a class: Jupiter's, and what can be seen of other engines'.
+import { memoize } from '../../core/memoize.js';
 import { simpleName } from '../../core/test-id.js';
 import { Access, is } from '../../dex/access.js';
 import type { AnnotationSet } from '../../dex/annotation.js';
@@ -6,7 +7,6 @@ import type { ClassPath } from '../../dex/class-path.js';
 import type { DexClass, DexMethod } from '../../dex/dex-class.js';
 import { compareText, unique } from '../../core/collections.js';
 import { Jupiter, TESTABLE } from '../junit-names.js';
-import { memoize } from '../memoize.js';
 import { planJupiterSpec } from '../runners/jupiter-spec.js';
 import { planJupiterTree, type FoundClass } from '../runners/jupiter-tree.js';
 import { testsOf, UNSEEN, type Test, type TestClass, type TestTree } from '../test-tree.js';

@@ -1,10 +1,10 @@
 // Finds a class's methods in the order of the JUnit Platform's ReflectionUtils.findMethods.
+import { memoize } from '../../core/memoize.js';
+import { packageOf } from '../../core/test-id.js';
 import { Access, is } from '../../dex/access.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import type { DexClass, DexMethod } from '../../dex/dex-class.js';
 import { groupBy, isSameList, unique } from '../../core/collections.js';
-import { packageOf } from '../junit-names.js';
-import { memoize } from '../memoize.js';
 import { signatureOf } from '../test-tree.js';
 import type { AnnotationSearch } from './annotation-search.js';
 import { sortedByHash } from './method-order.js';

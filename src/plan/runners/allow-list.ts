@@ -1,9 +1,9 @@
 // The annotations that `spec` understands or can safely ignore. Any other sends a class to JUnit.
+import { memoize } from '../../core/memoize.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import type { DexClass } from '../../dex/dex-class.js';
 import type { AnnotationSearch } from '../discovery/annotation-search.js';
 import { innermostName, JUnit4, Jupiter } from '../junit-names.js';
-import { memoize } from '../memoize.js';
 import type { Decline } from '../test-tree.js';
 
 const UNDERSTOOD = [

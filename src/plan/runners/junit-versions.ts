@@ -1,8 +1,8 @@
 // The versions of JUnit that `spec` and the shortcuts have been compared with. DEX names no version, so its code tells.
 import { unique } from '../../core/collections.js';
+import { memoize } from '../../core/memoize.js';
 import type { ClassPath } from '../../dex/class-path.js';
-import { forEachInstruction } from '../../dex/instructions.js';
-import { memoize } from '../memoize.js';
+import { stringsOf } from '../../dex/references.js';
 import type { Decline } from '../test-tree.js';
 
 /** One release of each minor version, which the long tests go through. */
@@ -12,7 +12,6 @@ export const COMPARED = {
 };
 
 const API = 'org.apiguardian.api.API';
-const CONST_STRING = [0x1a, 0x1b];
 
 function minorOf(version: string): string {
   return version.split('.').slice(0, 2).join('.');
@@ -39,12 +38,7 @@ export const uncomparedJupiter = memoize((classPath: ClassPath): Decline | undef
 export const uncomparedJUnit4 = memoize((classPath: ClassPath): Decline | undefined => {
   const id = classPath.find('junit.runner.Version')?.methods.find(({ name }) => name === 'id');
   if (!id?.codeOffset) return undefined;
-  const { dex } = id.owner.origin;
-  const cursor = dex.at(id.codeOffset + 12);
-  let version = '';
-  forEachInstruction(cursor, cursor.u32() * 2 + cursor.offset, (opcode) => {
-    if (CONST_STRING.includes(opcode)) version = dex.string(opcode === CONST_STRING[0] ? cursor.u16() : cursor.u32());
-  });
+  const version = stringsOf(id).at(-1) ?? '';
   const isKnown = COMPARED.junit4.map(minorOf).includes(minorOf(version));
   return isKnown ? undefined : `its JUnit is ${version}, which artrun has not been compared with`;
 });

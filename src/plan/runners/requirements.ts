@@ -56,7 +56,7 @@ export class Requirements {
   }
 
   add(unit: Unit, tests: Test[]): void {
-    if (unit.runner === 'spec' || unit.instrumentation || unit.engines?.lack) return;
+    if (unit.engines?.lack) return;
     const isJUnit4 = unit.framework === 'junit4';
     const isConsole = unit.runner === 'console';
     const hasMethodWith = (mark: string): boolean =>

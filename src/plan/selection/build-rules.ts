@@ -1,11 +1,11 @@
 // Selects tests within those that the project's own build runs, and beyond them where the user names some.
+import { memoize } from '../../core/memoize.js';
 import { simpleName } from '../../core/test-id.js';
 import type { TestRule } from '../../core/test-rule.js';
 import { count } from '../../core/words.js';
 import type { DexClass } from '../../dex/dex-class.js';
 import { firstFew, unique } from '../../core/collections.js';
 import type { Catalog } from '../discovery/catalog.js';
-import { memoize } from '../memoize.js';
 import type { Plan, PlanRequest } from '../plan.js';
 import { Expansion } from '../suites/expansion.js';
 import { ruleOut, type Reach } from '../suites/reach.js';

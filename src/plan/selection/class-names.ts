@@ -1,5 +1,6 @@
 // Finds a class by the name that a user gives: `com.example.Outer$Inner`, `Outer$Inner`, `Outer.Inner` or `Inner`.
 import { UserError } from '../../core/errors.js';
+import { memoize } from '../../core/memoize.js';
 import { nearest } from '../../core/nearest.js';
 import { simpleName } from '../../core/test-id.js';
 import type { ClassPath } from '../../dex/class-path.js';
@@ -7,7 +8,6 @@ import type { DexClass } from '../../dex/dex-class.js';
 import { compareText, firstFew, groupBy } from '../../core/collections.js';
 import { isUserClass } from '../discovery/libraries.js';
 import { innermostName } from '../junit-names.js';
-import { memoize } from '../memoize.js';
 import { NoMatch } from './misses.js';
 
 export class ClassNames {

@@ -1,5 +1,5 @@
 // Applies tags and patterns. What the DEX cannot decide about a class that hides its tests' names is left to the run.
-import { memoize } from '../memoize.js';
+import { memoize } from '../../core/memoize.js';
 import type { Selection } from '../plan.js';
 import { holdersOf, pickOut, ruleOut, withTagsForEngine, type Reach } from '../suites/reach.js';
 import { hasOwnTags, UNSEEN, type Test } from '../test-tree.js';

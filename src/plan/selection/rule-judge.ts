@@ -1,7 +1,7 @@
 // Whether a rule of the project's own build takes a test.
+import { memoize } from '../../core/memoize.js';
 import { ENGINES, takesEngine, type NamePattern, type TestRule } from '../../core/test-rule.js';
 import type { DexClass } from '../../dex/dex-class.js';
-import { memoize } from '../memoize.js';
 import { javaPattern } from '../suites/java-pattern.js';
 import type { Reach } from '../suites/reach.js';
 import { hasOwnTags, UNSEEN, type Test, type TestTree } from '../test-tree.js';

@@ -1,4 +1,5 @@
 // Applies the selection flags: --suite and --class add tests, and the others narrow them down.
+import { memoize } from '../../core/memoize.js';
 import { nearest } from '../../core/nearest.js';
 import { CLASS_RESULTS, methodName, simpleName, withoutCaseIndex } from '../../core/test-id.js';
 import type { DexClass } from '../../dex/dex-class.js';
@@ -7,7 +8,6 @@ import { firstFew, groupBy, unique } from '../../core/collections.js';
 import type { Catalog } from '../discovery/catalog.js';
 import { isConcrete, isInner } from '../discovery/class-kinds.js';
 import { isTestCase } from '../discovery/junit4-style.js';
-import { memoize } from '../memoize.js';
 import type { Selection } from '../plan.js';
 import type { Expansion } from '../suites/expansion.js';
 import { makerNamedIn } from '../suites/member-names.js';

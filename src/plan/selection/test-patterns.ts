@@ -1,6 +1,6 @@
 // Gradle's --tests patterns: a class, or a class and a method, with * for any text.
+import { memoize } from '../../core/memoize.js';
 import { simpleName, withoutCaseIndex } from '../../core/test-id.js';
-import { memoize } from '../memoize.js';
 import { UNSEEN, type Test, type TestClass } from '../test-tree.js';
 
 export class TestPatterns {

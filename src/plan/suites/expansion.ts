@@ -1,11 +1,11 @@
 // Expands a class into the tests that running it means, through any suites.
 import { UserError } from '../../core/errors.js';
+import { memoize } from '../../core/memoize.js';
 import type { DexClass } from '../../dex/dex-class.js';
 import { groupBy } from '../../core/collections.js';
 import type { Catalog } from '../discovery/catalog.js';
 import { isInner } from '../discovery/class-kinds.js';
 import { outermostName } from '../junit-names.js';
-import { memoize } from '../memoize.js';
 import { methodMatcher } from '../selection/method-names.js';
 import { missingTree, refused, unseenTree, type TestTree } from '../test-tree.js';
 import { merge, ruleOut, wholeTree, withTagsForEngine, type Reach } from './reach.js';

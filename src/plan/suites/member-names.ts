@@ -1,7 +1,7 @@
 // A suite() method or a runner can make tests of a class that others make tests of too. The maker's name tells them apart.
+import { memoize } from '../../core/memoize.js';
 import { simpleName } from '../../core/test-id.js';
 import type { Catalog } from '../discovery/catalog.js';
-import { memoize } from '../memoize.js';
 import type { MemberNaming } from '../plan.js';
 
 /** All of them, selected or not, since a name must not depend on the selection. */

@@ -1,6 +1,7 @@
 // Folds a run's events into the data of the HTML page.
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { memoize } from '../../core/memoize.js';
 import { fullTestName, simpleName, type TestId, withModule } from '../../core/test-id.js';
 import type { Attempt, JvmCompared, RunEvent, TestResult } from '../../events/events.js';
 import { isFailing, isFlaky } from '../../events/totals.js';
@@ -29,8 +30,10 @@ export class HtmlModel {
   };
   /** The characters that the page may still take and open quickly. Failures have their own, so none is crowded out. */
   readonly #room = { failures: 16_000_000, others: 8_000_000 };
-  readonly #classIndexes = new Map<string, number>();
-  readonly #deviceIndexes = new Map<string, number>();
+  readonly #indexOfClass = memoize(
+    (name: string) => this.data.classes.push({ name: visibleText(name), sections: [] }) - 1,
+  );
+  readonly #indexOfDevice = memoize((serial: string) => this.data.devices.push({ serial, departures: [] }) - 1);
   readonly #latestTests = new Map<string, PageTest>();
   readonly #earlyLogs = new Map<string, Section[]>();
   readonly #openSpans = new Map<string, PageSpan>();
@@ -191,17 +194,11 @@ export class HtmlModel {
   }
 
   #classIndex(test: Pick<TestId, 'className' | 'module'>): number {
-    const name = withModule(test.className, test);
-    const index = this.#classIndexes.get(name) ?? this.data.classes.push({ name: visibleText(name), sections: [] }) - 1;
-    this.#classIndexes.set(name, index);
-    return index;
+    return this.#indexOfClass(withModule(test.className, test));
   }
 
   #deviceIndex(serial: string | undefined): number {
-    if (serial === undefined) return -1;
-    const index = this.#deviceIndexes.get(serial) ?? this.data.devices.push({ serial, departures: [] }) - 1;
-    this.#deviceIndexes.set(serial, index);
-    return index;
+    return serial === undefined ? -1 : this.#indexOfDevice(serial);
   }
 }
 

@@ -1,5 +1,6 @@
 // `artrun report`: replays saved runs as one.
 import { join, win32 } from 'node:path';
+import { inSeveral } from '../../core/collections.js';
 import { ExitStatus, UserError } from '../../core/errors.js';
 import type { Attempt, RunEvent, RunStarted } from '../../events/events.js';
 import { addToTotals, emptyTotals, failsRun } from '../../events/totals.js';
@@ -106,13 +107,6 @@ async function coverageOf(runs: SavedRun[], merge: MergeCoverage | undefined): P
 function profileOf({ folder, finished }: SavedRun): Profile[] {
   const { profile } = finished ?? {};
   return profile ? [{ ...profile, traces: profile.traces.map((path) => join(folder, win32.basename(path))) }] : [];
-}
-
-function inSeveral(sets: Set<string>[]): Set<string> {
-  const seen = new Set<string>();
-  const repeated = new Set<string>();
-  for (const item of sets.flatMap((set) => [...set])) (seen.has(item) ? repeated : seen).add(item);
-  return repeated;
 }
 
 /** A copy that points at where its run's folder now is, and at its device's name among all the runs. */

@@ -1,4 +1,5 @@
 // What keeps a set of saved runs from being one whole run.
+import { groupBy } from '../../core/collections.js';
 import { FINGERPRINT_PARTS } from '../../events/log-format.js';
 import type { SavedRun } from './saved-run.js';
 
@@ -60,15 +61,11 @@ function missingShards(count: number, present: Map<number, SavedRun>): string[] 
 
 /** The oldest logs have no fingerprint, and so nothing to compare. */
 function mixedCode(shards: Map<number, SavedRun>): string[] {
-  const indexesByFingerprint = new Map<string, number[]>();
-  for (const [index, { started }] of [...shards].sort(([a], [b]) => a - b)) {
-    if (started?.fingerprint === undefined) continue;
-    const indexes = indexesByFingerprint.get(started.fingerprint) ?? [];
-    indexesByFingerprint.set(started.fingerprint, indexes);
-    indexes.push(index);
-  }
+  const fingerprintOf = (index: number): string | undefined => shards.get(index)?.started?.fingerprint;
+  const indexes = [...shards.keys()].sort((a, b) => a - b).filter((index) => fingerprintOf(index) !== undefined);
+  const indexesByFingerprint = groupBy(indexes, (index) => fingerprintOf(index) ?? '');
   if (indexesByFingerprint.size <= 1) return [];
-  const groups = [...indexesByFingerprint.values()].map((indexes) => indexes.join(', '));
+  const groups = [...indexesByFingerprint.values()].map((alike) => alike.join(', '));
   const split = [...indexesByFingerprint.keys()].map((fingerprint) => fingerprint.split('-'));
   const parts = FINGERPRINT_PARTS.filter((_, index) => new Set(split.map((hashes) => hashes[index])).size > 1);
   const what = split.every(({ length }) => length > 1) ? parts.join(' and ') : 'code or selection';

@@ -3,6 +3,7 @@ import { readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { codeOf } from '../../core/errors.js';
+import { unlessGone } from '../../core/project-files.js';
 
 export const LOCK_FILE = '.artrun-running';
 /** Process ids are reused, so a killed run's mark must lapse. */
@@ -13,24 +14,17 @@ export function lockRunFolder(folder: string): void {
 }
 
 export function unlockRunFolder(folder: string): void {
-  try {
-    unlinkSync(join(folder, LOCK_FILE));
-  } catch (error) {
-    if (codeOf(error) !== 'ENOENT') throw error;
-  }
+  unlessGone(() => unlinkSync(join(folder, LOCK_FILE)));
 }
 
 /** The live process of this machine that is writing into `folder`, if any. */
 export function processUsing(folder: string): number | undefined {
   const file = join(folder, LOCK_FILE);
-  try {
+  return unlessGone(() => {
     if (Date.now() - statSync(file).mtimeMs > MAX_AGE_MS) return undefined;
     const [, pid, host] = /^([1-9]\d*) (.*)/.exec(readFileSync(file, 'utf8')) ?? [];
     return host === hostname() && isAlive(Number(pid)) ? Number(pid) : undefined;
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return undefined;
-    throw error;
-  }
+  });
 }
 
 function isAlive(pid: number): boolean {

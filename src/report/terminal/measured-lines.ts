@@ -5,6 +5,7 @@ import type { Measured, Profile } from '../../events/measured.js';
 import { coverageTable, profileTable } from '../measured-tables.js';
 import type { Colors } from './console.js';
 import { oneLine, shortPath } from './problem.js';
+import { aligned } from './table.js';
 
 const MAX_NAME_WIDTH = 90;
 
@@ -13,7 +14,7 @@ export function measuredLines({ coverage, profile }: Measured, colors: Colors): 
   if (coverage === undefined) return lines;
   return [
     ...lines,
-    ...aligned(coverageTable(coverage), colors),
+    ...tableLines(coverageTable(coverage), colors),
     colors.dim(`  report: ${oneLine(shortPath(join(coverage.folder, 'html', 'index.html')))}`),
     ...coverage.shortfalls.map((text) => `${colors.red('FAIL')}  ${oneLine(text)}`),
     '',
@@ -23,20 +24,16 @@ export function measuredLines({ coverage, profile }: Measured, colors: Colors): 
 export function profileLines(profile: Profile, colors: Colors): string[] {
   const [first = '', second] = profile.traces;
   const where = second ? `${count(profile.traces.length, 'file')} in ${shortPath(dirname(first))}` : shortPath(first);
-  return [...aligned(profileTable(profile), colors), colors.dim(`  trace: ${oneLine(where)}`)];
+  return [...tableLines(profileTable(profile), colors), colors.dim(`  trace: ${oneLine(where)}`)];
 }
 
 /** A long name keeps its end, which says most. */
-function aligned(table: string[][], colors: Colors): string[] {
+function tableLines(table: string[][], colors: Colors): string[] {
   const shortened = (name: string): string =>
     name.length > MAX_NAME_WIDTH ? `…${name.slice(1 - MAX_NAME_WIDTH)}` : name;
   const rows = table.map(([name = '', ...cells], index) => [
     `${index > 0 ? '  ' : ''}${shortened(oneLine(name))}`,
     ...cells,
   ]);
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row, index) => {
-    const line = row.map((cell, column) => (column === 0 ? cell.padEnd(widthOf(0)) : cell.padStart(widthOf(column))));
-    return index === 0 ? colors.bold(line.join('   ')) : line.join('   ');
-  });
+  return aligned(rows, (column) => column > 0, '   ').map((line, index) => (index === 0 ? colors.bold(line) : line));
 }

@@ -11,7 +11,7 @@ import { isFailing } from '../../events/totals.js';
 import type { Ended, Executor } from '../../execute/executor.js';
 import { filteredOn } from '../../plan/android/filters.js';
 import { describeCause } from '../../plan/android/instrumented.js';
-import { countTests, needOf, type Unit } from '../../plan/plan.js';
+import { needOf, type Unit, weightOf } from '../../plan/plan.js';
 import { notRun } from '../ledger/attempts.js';
 import { Ledger, type LedgerRules } from '../ledger/ledger.js';
 import type { ScheduleOptions } from '../options.js';
@@ -68,7 +68,7 @@ export class Dispatcher {
 
   constructor(assignment: Assignment) {
     this.#assignment = assignment;
-    this.#plans = new PlanSharing(assignment.costOf ?? ((unit) => Math.max(1, countTests(unit))));
+    this.#plans = new PlanSharing(assignment.costOf ?? weightOf);
   }
 
   /** Never throws. What cuts it short aborts the signal, and the tests that are left are not run. */

@@ -198,8 +198,7 @@ describe('what the APK has to hold', () => {
   test('spec needs none of JUnit', async () => {
     const { units, junit } = await plan(bare, { classes: ['Full'] });
     expect(units).toEqual([await unitOf(apk, 'Full')]);
-    expect(junit).toEqual({ platformLauncher: false, isJUnit6: false, hidesApiGuardian: false });
-    expect((await plan(apk, { classes: ['Full'] })).junit.platformLauncher).toBe(true);
+    expect(junit).toEqual({ isJUnit6: false, hidesApiGuardian: false });
   });
 
   test('the others name the Gradle lines', async () => {

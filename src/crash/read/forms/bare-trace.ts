@@ -25,7 +25,7 @@ export const bareTrace: Form = {
 class BareTrace implements Report {
   readonly draft = new Draft('java');
   readonly #trace: JavaTrace;
-  #list: DraftList | undefined;
+  readonly #list: DraftList;
 
   constructor(first: Line, list: DraftList) {
     this.draft.state(first.ids);
@@ -37,10 +37,7 @@ class BareTrace implements Report {
   read(line: Line): Outcome {
     const outcome = this.#trace.read(line);
     const { frames, causedBy } = this.draft.facts;
-    if (this.#list && (frames ?? causedBy?.at(-1)?.frames)) {
-      this.#list.add(this.draft);
-      this.#list = undefined;
-    }
+    if (frames ?? causedBy?.at(-1)?.frames) this.#list.add(this.draft);
     return outcome;
   }
 }

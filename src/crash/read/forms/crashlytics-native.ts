@@ -22,7 +22,6 @@ export const crashlyticsNative: Form = {
 class CrashedThread implements Report {
   readonly draft = new Draft('native');
   readonly #scene: Scene;
-  #isListed = false;
   /** The page's frame that still lacks its function. */
   #pending: Frame | undefined;
   #isAfterBlank = false;
@@ -41,7 +40,7 @@ class CrashedThread implements Report {
   }
 
   get awaitsSignal(): boolean {
-    return !this.#isListed;
+    return !this.draft.isListed;
   }
 
   read({ text }: Line): Outcome {
@@ -54,7 +53,7 @@ class CrashedThread implements Report {
       return 'taken';
     }
     // Under an exception, the same heading stands above a copy of its thread.
-    if (!this.#isListed && parseJavaFrame(text)) return 'passed';
+    if (!this.draft.isListed && parseJavaFrame(text)) return 'passed';
     if (this.#readFrame(text)) return 'taken';
     const isHeading = isAfterBlank || /^Thread(?: #\d{1,9})?$|:$/.test(text);
     if (this.draft.facts.frames && isHeading && !looksLikeFrame(text)) this.#isInOtherThreads = true;
@@ -66,7 +65,7 @@ class CrashedThread implements Report {
     if (signal === undefined) return false;
     // For a signal that has no address, it shows 0 or the sender's ids.
     this.draft.state({ signal, faultAddress: /SEGV|BUS|ILL|FPE/.test(signal) ? hexAddress(digits) : undefined });
-    this.#enlist();
+    this.#scene.crashes.add(this.draft);
     return true;
   }
 
@@ -84,15 +83,10 @@ class CrashedThread implements Report {
       parseNativeFrame(text) ?? parseColumnFrame(text) ?? (library && { file: library[1], ...describe(rest) });
     const frame = parsed ? { index: facts.frames?.length ?? 0, ...parsed } : parseJavaFrame(text);
     if (frame === undefined) return false;
-    this.#enlist();
+    this.#scene.crashes.add(this.draft);
     this.draft.addFrame(facts, frame, text.length);
     this.#pending = library && rest === '' ? frame : undefined;
     return true;
-  }
-
-  #enlist(): void {
-    if (!this.#isListed) this.#scene.crashes.add(this.draft);
-    this.#isListed = true;
   }
 }
 

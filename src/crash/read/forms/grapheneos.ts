@@ -4,7 +4,6 @@ import { analyzeHang } from '../../diagnose/hang.js';
 import { Draft } from '../draft.js';
 import type { Form, Line, Outcome, Report, Scene } from '../form.js';
 import { JavaTrace, parseThrowable } from '../java-trace.js';
-import { MAX_ABORT_LINES } from '../limits.js';
 import { MemoryLines } from '../memory-lines.js';
 import { endOfFile, hexAddress, parseNativeFrame, parseSignal, parseSymbol } from '../native-lines.js';
 
@@ -57,7 +56,6 @@ class AnrHeader implements Report {
 class GrapheneReport implements Report {
   readonly draft = new Draft('native');
   readonly #scene: Scene;
-  #isListed = false;
   #isInAbortMessage = false;
   #trace: JavaTrace | undefined;
   #memory: MemoryLines | undefined;
@@ -78,12 +76,11 @@ class GrapheneReport implements Report {
     if (signal || key === 'abortMessage') {
       this.draft.state(signal ?? { abortMessage: value });
       this.#isInAbortMessage = !signal;
-      this.#enlist();
+      this.#scene.crashes.add(this.draft);
     } else if (this.#isInAbortMessage && key !== 'backtrace') {
-      const hasRoom = (facts.abortDetails?.length ?? 0) < MAX_ABORT_LINES;
-      if (text !== '' && hasRoom && this.draft.reserve(text.length)) (facts.abortDetails ??= []).push(text);
+      this.draft.addAbortDetail(text);
     } else if (frame) {
-      this.#enlist();
+      this.#scene.crashes.add(this.draft);
       this.draft.addFrame(this.#stack, { ...frame, index: this.#stack.frames?.length ?? 0 }, text.length);
     } else if (/^(?:cmdline|process|package)$/i.test(key)) {
       this.draft.state({ process: key === 'package' ? value?.split(':')[0] : value });
@@ -97,19 +94,14 @@ class GrapheneReport implements Report {
       [this.#isInAbortMessage, this.#stack] = [false, facts];
     } else if (this.#memory?.read(text)) {
       this.#stack = facts.memoryError?.stacks.at(-1) ?? this.#stack;
-    } else if (!this.#isListed && parseThrowable(text)) {
+    } else if (!this.draft.isListed && parseThrowable(text)) {
       this.draft.state({ kind: 'java' });
-      this.#enlist();
+      this.#scene.crashes.add(this.draft);
       return (this.#trace = new JavaTrace(this.draft, line)).read(line);
     } else {
       return 'ignored';
     }
     return 'taken';
-  }
-
-  #enlist(): void {
-    if (!this.#isListed) this.#scene.crashes.add(this.draft);
-    this.#isListed = true;
   }
 }
 

@@ -1,5 +1,5 @@
 // A native crash from Sentry: the raw report, which is laid out as Apple's are, or the page. Its exceptions are bare traces.
-import { Draft } from '../draft.js';
+import { Draft, type DraftList } from '../draft.js';
 import { leftAside, type Form, type Line, type Outcome, type Report } from '../form.js';
 import { parseJavaFrame } from '../java-trace.js';
 import { parseColumnFrame, parseFunction } from '../native-lines.js';
@@ -16,7 +16,7 @@ export const sentry: Form = {
     if (writer.tag !== undefined || (!heading && !isFragment)) return undefined;
     const signal = heading?.[1] ?? heading?.[2];
     // A signal's name alone may be anything, until a frame follows.
-    const report = new SentryReport(heading?.[1] === undefined, (draft) => crashes.add(draft));
+    const report = new SentryReport(heading?.[1] === undefined, crashes);
     report.draft.state({ signal });
     return report;
   },
@@ -24,14 +24,14 @@ export const sentry: Form = {
 
 class SentryReport implements Report {
   readonly draft = new Draft('native');
-  #enlist: ((draft: Draft) => void) | undefined;
+  readonly #list: DraftList;
   #isInCrashedThread: boolean;
   #threadName: string | undefined;
 
-  constructor(startsWithFrames: boolean, enlist: (draft: Draft) => void) {
+  constructor(startsWithFrames: boolean, list: DraftList) {
     this.#isInCrashedThread = startsWithFrames;
-    if (startsWithFrames) this.#enlist = enlist;
-    else enlist(this.draft);
+    this.#list = list;
+    if (!startsWithFrames) list.add(this.draft);
   }
 
   read({ text }: Line): Outcome {
@@ -46,8 +46,7 @@ class SentryReport implements Report {
     const native = parseColumnFrame(text) ?? parseRawFrame(text);
     const frame = native ? { ...native, index: facts.frames?.length ?? 0 } : parseJavaFrame(text);
     if (frame === undefined) return 'ignored';
-    this.#enlist?.(this.draft);
-    this.#enlist = undefined;
+    this.#list.add(this.draft);
     this.draft.addFrame(facts, frame, text.length);
     return 'taken';
   }

@@ -2,7 +2,6 @@
 import { Draft } from '../draft.js';
 import { leftAside, type Form, type Line, type Outcome, type Report, type Scene } from '../form.js';
 import { JavaTrace, parseJavaFrame } from '../java-trace.js';
-import { MAX_ABORT_LINES } from '../limits.js';
 import { MemoryLines } from '../memory-lines.js';
 import {
   agree,
@@ -166,9 +165,7 @@ class Dump implements Report {
     const detail = isLast ? text.slice(0, -1) : text;
     if (this.#memory) this.#memory.read(detail);
     else if (!facts.memoryError?.stacks.length) this.#readMemoryHeading(detail);
-    if (detail && (facts.abortDetails?.length ?? 0) < MAX_ABORT_LINES && this.draft.reserve(text.length)) {
-      (facts.abortDetails ??= []).push(detail);
-    }
+    this.draft.addAbortDetail(detail);
     return 'taken';
   }
 

@@ -8,20 +8,7 @@ export const Command = {
 };
 const JOB = 1;
 
-/** What a job has for every runner. Lists of pairs are flat. */
-export type JobHead = {
-  name: string;
-  runner: string;
-  framework: string;
-  /** Look for native output after every test, however quick. */
-  hasNativeCode: boolean;
-  stopAtFailure: boolean;
-  /** Classes to verify on every core before this job starts. */
-  verifyFirst: readonly string[] | undefined;
-  /** The number of jobs, from this one on, that the runner has to read before it starts any. */
-  batch: string | undefined;
-};
-
+/** Lists of pairs are flat. */
 export type JobFields = Record<string, string | boolean | readonly string[] | undefined>;
 
 export function encodeJob(fields: JobFields): Buffer {

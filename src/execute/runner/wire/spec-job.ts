@@ -1,22 +1,7 @@
 // A job as the runner's SpecRunner reads it. The host has worked out every call, and a test's key is its name.
 import type { SpecPlan } from '../../../plan/plan.js';
 import type { Job } from '../../executor.js';
-
-export type SpecJob = {
-  /** The methods to call, in order. */
-  tests: string[];
-  instancePerClass: boolean;
-  /** Pairs of class and method. */
-  beforeAll: string[];
-  beforeEach: string[];
-  afterEach: string[];
-  afterAll: string[];
-  /** Pairs of test and declaring class. */
-  inherited: string[];
-  /** Pairs of test and exception class. */
-  expected: string[];
-  disabled: string[];
-};
+import type { JobFields } from './commands.js';
 
 export interface SpecCalls {
   tests: string[];
@@ -37,15 +22,19 @@ export function specCalls({ unit, want, skip, again, never, replays }: Job): Spe
   return tests.every((name) => wanted.has(name)) ? { tests } : { tests, wanted };
 }
 
-export function specJob(spec: SpecPlan, { tests }: SpecCalls): SpecJob {
+export function specJob(spec: SpecPlan, { tests }: SpecCalls): JobFields {
   return {
+    // The methods to call, in order.
     tests,
     instancePerClass: spec.instancePerClass,
+    // Pairs of class and method.
     beforeAll: spec.beforeAll.flat(),
     beforeEach: spec.beforeEach.flat(),
     afterEach: spec.afterEach.flat(),
     afterAll: spec.afterAll.flat(),
+    // Pairs of test and declaring class.
     inherited: spec.inherited.flat(),
+    // Pairs of test and exception class.
     expected: spec.expected.flat(),
     disabled: spec.disabled.map(([test]) => test),
   };
