@@ -69,8 +69,15 @@ async function replay(run: SavedRun, onEvent: (event: RunEvent) => void): Promis
   await readEventLog(run.file, (event) => {
     if (left-- > 0) onEvent(event);
   });
-  for (const { className, device, lane } of run.unfinished.values()) {
-    onEvent({ type: 'class-finished', at: run.lastAt, className, device, lane });
+  for (const { className, module, device, lane } of run.unfinished.values()) {
+    onEvent({
+      type: 'class-finished',
+      at: run.lastAt,
+      className,
+      ...(module !== undefined && { module }),
+      device,
+      lane,
+    });
   }
 }
 

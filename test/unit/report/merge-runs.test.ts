@@ -75,6 +75,13 @@ test('a killed run is read as far as it goes, and does not pass', async () => {
   });
 });
 
+test("a killed run's last class ends in the module in which it started", async () => {
+  const events = runOf([pass('a'), pass('b')])
+    .slice(0, -3)
+    .map((event) => (event.type === 'class-started' ? { ...event, module: 'core' } : event));
+  expect((await replay(await saveRun(scratch(), events))).ofType('class-finished')).toMatchObject([{ module: 'core' }]);
+});
+
 test('a flaky test fails the report only if it failed its run', async () => {
   const flaky = [pass('a', { earlierAttempts: [failure()] })];
   expect((await replay(await saveRun(scratch(), runOf(flaky)))).status).toBe(0);
