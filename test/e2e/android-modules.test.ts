@@ -1,5 +1,5 @@
 // What a module's own runner, manifest and settings do to a run, and what it takes to install it on today's phones.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterEach, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
@@ -173,6 +173,8 @@ describe.runIf(hasVirtualDevice)('what tests write', () => {
     const cwd = project();
     const outcome = await run([...SHOOT, '--html', 'report.html', '--retries', '1'], { cwd });
     expect(filesOf(outcome), outcome.text).toEqual([WRITTEN[0], ['second', 'failure-2.png'], WRITTEN[1]]);
+    expect(readdirSync(cwd).sort()).toEqual(['.artrun', 'out', 'report.html']);
+    expect(readdirSync(join(cwd, 'out', 'artrun-output'))).toContain('failure.png');
     const page = JSON.parse(/id="data"[^>]*>(.*?)<\/script>/s.exec(readFileSync(join(cwd, 'report.html'), 'utf8'))[1]);
     const linked = page.tests.map((test) =>
       test[5].files.map(([, href]) => readFileSync(join(cwd, decodeURIComponent(href)), 'utf8')),

@@ -9,7 +9,7 @@ export function supersedeRun(out: string | undefined): void {
   if (out !== undefined) new EventLogReporter(prepareRunFolder(out, '')).close();
 }
 
-/** Saves a run. It takes its folder only at `run-started`, so that a mistyped command spends no number. */
+/** Saves a run. Its folder waits for `run-started`, or a path in it, so that a mistyped command spends no number. */
 export class RunFolderSink implements Sink {
   readonly #takeFolder: () => string;
   readonly #early: Emitted[] = [];
@@ -23,18 +23,23 @@ export class RunFolderSink implements Sink {
   write(events: readonly Emitted[]): void {
     if (this.#log) return this.#log.write(events);
     this.#early.push(...events);
-    if (!events.some(({ type }) => type === 'run-started')) return;
-    this.#folder = this.#takeFolder();
-    this.#log = sinkOf(new EventLogReporter(this.#folder));
-    this.#log.write(this.#early);
+    if (events.some(({ type }) => type === 'run-started')) this.#open();
   }
 
   /** Returns the report's path. */
-  readonly saveCrashReport = (text: string): string => saveCrashReport(this.#folder, text);
+  readonly saveCrashReport = (text: string): string => saveCrashReport(this.#open(), text);
 
-  readonly pathInRun = (name: string): string => join(this.#folder, name);
+  readonly pathInRun = (name: string): string => join(this.#open(), name);
 
   close(): Promise<void> | void {
     return this.#log?.close();
+  }
+
+  #open(): string {
+    if (this.#log) return this.#folder;
+    this.#folder = this.#takeFolder();
+    this.#log = sinkOf(new EventLogReporter(this.#folder));
+    this.#log.write(this.#early);
+    return this.#folder;
   }
 }
