@@ -1,6 +1,6 @@
 // Pairs a run's results with those of a baseline.
 import { UserError } from '../core/errors.js';
-import { literalPattern } from '../core/literal-pattern.js';
+import { javaRegExp } from '../core/java-pattern.js';
 import { changeBetween, MIN_FORKS, type Change } from './change.js';
 import { forkTimes } from './fork-times.js';
 import type { BenchPlan, Case, CaseName } from './harness.js';
@@ -50,24 +50,11 @@ function isSelected({ benchmark, mode, params = {} }: CaseName, plan: BenchPlan)
   const isRuledOut = ([name, value]: [string, string]): boolean =>
     cases.some((it) => it.givenParams?.includes(name)) && !cases.some((it) => it.params?.[name] === value);
   return (
-    (includes.length === 0 || includes.some((pattern) => finds(pattern, benchmark) ?? true)) &&
-    !excludes.some((pattern) => finds(pattern, benchmark)) &&
+    (includes.length === 0 || includes.some((pattern) => javaRegExp(pattern)?.test(benchmark) ?? true)) &&
+    !excludes.some((pattern) => javaRegExp(pattern)?.test(benchmark)) &&
     (modes.length === 0 || modes.includes(mode) || modes.includes('all')) &&
     !Object.entries(params).some(isRuledOut)
   );
-}
-
-/** Undefined for one of the few patterns that only Java reads. */
-function finds(pattern: string, text: string): boolean | undefined {
-  const [, flags, rest = pattern] = /^\(\?(i)\)(.*)/s.exec(pattern) ?? [];
-  try {
-    return new RegExp(
-      rest.replace(/\\Q(.*?)(\\E|$)/g, (_, quoted: string) => literalPattern(quoted)),
-      flags,
-    ).test(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Refuses, before anything is measured, a --fail-on-regression that could never find one. */

@@ -1,5 +1,6 @@
 // Narrows a selection as AndroidJUnitRunner does for `-e size`, `-e annotation` and the like.
 import { UserError } from '../../core/errors.js';
+import { javaRegExp } from '../../core/java-pattern.js';
 import { methodName, withoutCaseIndex } from '../../core/test-id.js';
 import type { ClassPath } from '../../dex/class-path.js';
 import { ruleOut, type Reach } from '../suites/reach.js';
@@ -87,10 +88,8 @@ function isNamed({ testClass, name }: Test, given: string): boolean {
 }
 
 function byPattern(source: string): Accepts {
-  try {
-    const pattern = new RegExp(source);
-    return ({ testClass, name }) => pattern.test(`${testClass.name}#${name}`);
-  } catch {
-    throw new UserError(`-e tests_regex=${source} is not a regular expression`);
-  }
+  const pattern = javaRegExp(source);
+  if (!pattern)
+    throw new UserError(`-e tests_regex=${source} is not a regular expression, or is one that only Java reads`);
+  return ({ testClass, name }) => pattern.test(`${testClass.name}#${name}`);
 }

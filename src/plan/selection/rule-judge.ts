@@ -1,8 +1,8 @@
 // Whether a rule of the project's own build takes a test.
+import { javaPattern } from '../../core/java-pattern.js';
 import { memoize } from '../../core/memoize.js';
 import { ENGINES, takesEngine, type NamePattern, type TestRule } from '../../core/test-rule.js';
 import type { DexClass } from '../../dex/dex-class.js';
-import { javaPattern } from '../suites/java-pattern.js';
 import type { Reach } from '../suites/reach.js';
 import { hasOwnTags, UNSEEN, type Test, type TestTree } from '../test-tree.js';
 import { tagFilter } from './tag-expression.js';

@@ -1,4 +1,5 @@
 // Reads a JUnit Platform @Suite, so that it works where the APK has no suite engine.
+import { javaPattern } from '../../core/java-pattern.js';
 import type { Annotation } from '../../dex/annotation.js';
 import type { DexClass } from '../../dex/dex-class.js';
 import { isConcrete } from '../discovery/class-kinds.js';
@@ -11,7 +12,6 @@ import type { MethodRef } from '../plan.js';
 import { tagExpression, tagFilter } from '../selection/tag-expression.js';
 import { EMPTY_SUITE_HINT } from '../selection/misses.js';
 import { hasOwnTags, unseenTree, type TestTree } from '../test-tree.js';
-import { javaPattern } from './java-pattern.js';
 import type { Member, Suite } from './suite.js';
 
 const API = 'org.junit.platform.suite.api.';

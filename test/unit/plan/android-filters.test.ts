@@ -63,6 +63,7 @@ test.each([
   ['package', 'p.q', 'B#never B#real'],
   ['notPackage', 'p.q', 'A#gaps A#ofClass A#own A#preview'],
   ['tests_regex', 'A#o', 'A#ofClass A#own'],
+  ['tests_regex', String.raw`(?i)\Ap\Q.a#\E\p{Alpha}{3}\z`, 'A#own'],
 ])('-e %s=%s selects %s', async (key, value, expected) => {
   expect(
     testsIn(await plan(apk, { runnerArguments: [[key, value]] }))
