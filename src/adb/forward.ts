@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type Socket } from 'node:net';
+import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { codeOf, messageOf, UserError } from '../core/errors.js';
 import { openDeviceService, type AdbDevice } from './device.js';
 
@@ -12,9 +12,11 @@ export class Forward {
   readonly #clients = new Set<Socket>();
   #destination: { device: AdbDevice; port: number } | undefined;
 
-  async listen(port: number): Promise<void> {
+  /** Returns the port, which for 0 is any that is free. */
+  async listen(port: number): Promise<number> {
     try {
       await once(this.#server.listen(port, '127.0.0.1'), 'listening');
+      return (this.#server.address() as AddressInfo).port;
     } catch (error) {
       const cause = codeOf(error) === 'EADDRINUSE' ? 'is already in use' : `cannot be opened (${messageOf(error)})`;
       throw new UserError(`port ${port} ${cause}`, 'end the program that holds it, or choose another with --port');

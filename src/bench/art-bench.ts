@@ -7,7 +7,7 @@ import type { Transfer } from '../device/transfer.js';
 import { DeviceTarget, type TargetContext } from '../execute/art/device-target.js';
 import { frameworkNeedOfProgram } from '../plan/android/program-natives.js';
 import type { Device } from '../device/fleet.js';
-import type { LaunchOptions } from '../run/options.js';
+import type { LaunchOptions } from '../execute/options.js';
 import { runOnArt, type ArtStep } from './art-step.js';
 import { awaitQuiet, warningsFor } from './conditions.js';
 import { forkOptions } from './fork-options.js';

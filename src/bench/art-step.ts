@@ -2,6 +2,7 @@
 import { text } from 'node:stream/consumers';
 import { DeviceLostError } from '../adb/device.js';
 import { DeviceFileError, pullFile } from '../adb/files.js';
+import { abortable } from '../core/time.js';
 import type { DeviceTarget, DeviceVm } from '../execute/art/device-target.js';
 import { NO_ROOM_FOR_HEAP, startFailure } from '../execute/runner/start-failure.js';
 import { HARNESS_MAIN, harnessArguments, HUNG, readAnswer, timeFor } from './harness.js';
@@ -38,10 +39,11 @@ export async function runOnArt<Answer>(
     },
   });
   vm.process.shell.closeInput();
-  const { status, isHung } = await ending(vm, timeFor(step.limitMs), signal);
+  const limit = AbortSignal.timeout(timeFor(step.limitMs));
+  const status = await abortable(AbortSignal.any([signal, limit]), vm.exited, () => vm.kill());
   for (const lines of [stdout, stderr]) lines.flush();
   signal.throwIfAborted();
-  if (isHung) return { problem: HUNG };
+  if (limit.aborted) return { problem: HUNG };
   if (status === undefined) throw new DeviceLostError(target.name);
 
   const outcome = status === 0 ? readAnswer<Answer>(await answerIn(target, answerFile)) : undefined;
@@ -51,25 +53,6 @@ export async function runOnArt<Answer>(
   return {
     problem: { ...outcome.problem, failures: await vm.withHints(outcome.problem.failures, [...vm.log.waiting]) },
   };
-}
-
-async function ending(
-  vm: DeviceVm,
-  limitMs: number,
-  signal: AbortSignal,
-): Promise<{ status: number | undefined; isHung: boolean }> {
-  let isHung = false;
-  const kill = (): void => vm.kill();
-  const watchdog = setTimeout(() => {
-    isHung = true;
-    kill();
-  }, limitMs);
-  signal.addEventListener('abort', kill);
-  if (signal.aborted) kill();
-  const status = await vm.exited;
-  signal.removeEventListener('abort', kill);
-  clearTimeout(watchdog);
-  return { status, isHung };
 }
 
 async function answerIn({ session }: DeviceTarget, file: string): Promise<string> {

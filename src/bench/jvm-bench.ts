@@ -7,6 +7,7 @@ import { isFile } from '../build/files.js';
 import { javaEnvironment, type Jdk } from '../build/tools/jdk.js';
 import { makeScratchFolder } from '../core/cache.js';
 import { hostCommand } from '../core/shell-quote.js';
+import { abortable } from '../core/time.js';
 import type { VmOptions } from '../device/options.js';
 import { copyPushes, type Transfer } from '../device/transfer.js';
 import { propertyFlags } from '../device/vm-command.js';
@@ -90,9 +91,7 @@ export class JvmBench implements Place {
     java.stderr.on('data', stderr.write);
     const limit = AbortSignal.timeout(timeMs);
     const kill = (): void => killWithForks(java.pid);
-    for (const each of [signal, limit]) each.addEventListener('abort', kill);
-    const { exitCode, signal: killer } = await java;
-    for (const each of [signal, limit]) each.removeEventListener('abort', kill);
+    const { exitCode, signal: killer } = await abortable(AbortSignal.any([signal, limit]), java, kill);
     for (const lines of [stdout, stderr]) lines.flush();
     signal.throwIfAborted();
     if (limit.aborted) return { problem: HUNG };

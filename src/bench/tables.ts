@@ -1,4 +1,5 @@
 // The tables that end a run of benchmarks.
+import { groupBy } from '../core/collections.js';
 import type { Colors } from '../report/terminal/console.js';
 import { aligned } from '../report/terminal/table.js';
 import type { Pairing } from './comparison.js';
@@ -16,8 +17,7 @@ export interface Cell {
 /** A row for each case and each of its secondary results, and a column for each runtime. */
 export function scoreTable(cells: Cell[], runtimes: Runtime[]): string[] {
   const hidden = sharedPackageLength(cells.map(({ name }) => name));
-  const byCase = new Map<string, Cell[]>();
-  for (const cell of cells) byCase.set(caseKey(cell.name), [...(byCase.get(caseKey(cell.name)) ?? []), cell]);
+  const byCase = groupBy(cells, ({ name }) => caseKey(name));
   const rows = [...byCase.values()].flatMap((own) => {
     const [{ name }] = own as [Cell];
     const row = (title: string, metricOf: (result: JmhResult) => Metric | undefined): string[] => {

@@ -15,13 +15,17 @@ export async function within<T>(ms: number, promise: Promise<T>): Promise<T | un
   }
 }
 
+/** The same promise. `onAbort` is called if the signal has aborted, or does so before that settles. */
+export function abortable<T>(signal: AbortSignal, promise: Promise<T>, onAbort: () => void): Promise<T> {
+  if (signal.aborted) onAbort();
+  signal.addEventListener('abort', onAbort);
+  return promise.finally(() => signal.removeEventListener('abort', onAbort));
+}
+
 /** The promise's value, unless the signal aborts first; its reason is then thrown. */
 export function unlessAborted<T>(signal: AbortSignal, promise: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason as Error);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+    abortable(signal, promise.then(resolve), () => reject(signal.reason as Error)).catch(reject);
   });
 }
 

@@ -1,6 +1,7 @@
 // The shape of each line of a saved log. Unknown keys pass, so that adding one needs no new version.
-import { Ajv, type SchemaObject, type ValidateFunction } from 'ajv';
+import { Ajv, type SchemaObject } from 'ajv';
 import { LOG_LEVELS } from '../core/log-entry.js';
+import { memoize } from '../core/memoize.js';
 import { emptyTotals } from './totals.js';
 import type { SavedType } from './log-format.js';
 
@@ -14,14 +15,13 @@ type Finding = 'sound' | 'unknown' | { fault: string };
 export function makeLineCheck(): (line: unknown) => Finding {
   const ajv = new Ajv();
   const schemas = new Map(Object.entries(lineSchemas()));
-  const compiled = new Map<string, ValidateFunction>();
+  const compiled = memoize((schema: SchemaObject) => ajv.compile(schema));
   return (line) => {
     const type = (line as { type?: unknown } | null)?.type;
     if (typeof type !== 'string') return { fault: 'it is no event' };
     const schema = schemas.get(type);
     if (schema === undefined) return 'unknown';
-    const validate = compiled.get(type) ?? ajv.compile(schema);
-    compiled.set(type, validate);
+    const validate = compiled(schema);
     return validate(line) ? 'sound' : { fault: ajv.errorsText(validate.errors, { dataVar: type }) };
   };
 }

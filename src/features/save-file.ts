@@ -1,6 +1,7 @@
-import { createWriteStream, existsSync } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, UserError } from '../core/errors.js';
+import { createNumbered } from '../core/numbered-path.js';
 import { MEASURED_PREFIX } from '../events/log-format.js';
 import type { Collector } from '../execute/collector.js';
 import type { RunEnvironment } from '../session/environment.js';
@@ -15,20 +16,12 @@ export async function saveFile(
 ): Promise<string> {
   const pathOf = (number: number): string =>
     pathInRun(`${MEASURED_PREFIX}${stem}${number > 1 ? `-${number}` : ''}.${extension}`);
-  let number = 1;
-  while (existsSync(pathOf(number)) || writing.has(pathOf(number))) number++;
-  const path = pathOf(number);
-  writing.add(path);
   try {
+    const path = createNumbered(pathOf);
     await pipeline(content, createWriteStream(path));
     return path;
   } catch (error) {
     if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new UserError(`cannot write ${path} (${messageOf(error)})`, 'give --out a writable folder with room');
-  } finally {
-    writing.delete(path);
+    throw new UserError(`cannot write ${pathOf(1)} (${messageOf(error)})`, 'give --out a writable folder with room');
   }
 }
-
-/** Devices hand in their files at the same time. */
-const writing = new Set<string>();

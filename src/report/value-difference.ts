@@ -1,5 +1,6 @@
 // Where an expected and an actual value part, for values in which the eye would not find it.
 import { grouped } from '../core/words.js';
+import { unicodeEscape } from './visible-text.js';
 
 const SHORT_CHARS = 40;
 const CONTEXT_CHARS = 24;
@@ -54,6 +55,5 @@ export function valueDifference(expected: string, actual: string): ValueDifferen
 }
 
 function escaped(character: string): string {
-  const units = character.split('').map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  return NAMED.get(character) ?? units.join('');
+  return NAMED.get(character) ?? character.split('').map(unicodeEscape).join('');
 }

@@ -4,8 +4,6 @@ import type { InstrumentationOptions } from '../execute/instrumentation/options.
 import type { LaunchOptions } from '../execute/options.js';
 import type { ModuleOptions } from '../inputs/options.js';
 
-export type { LaunchOptions };
-
 export const MAX_SEED = 999_999_999;
 
 export interface SelectionOptions {

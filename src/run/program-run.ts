@@ -3,7 +3,7 @@ import type { Readable, Writable } from 'node:stream';
 import { DeviceLostError } from '../adb/device.js';
 import type { Shell } from '../adb/shell.js';
 import { ExitStatus } from '../core/errors.js';
-import { unlessAborted } from '../core/time.js';
+import { abortable, unlessAborted } from '../core/time.js';
 import { AGENT_MISSING_STATUS } from '../device/jdwp.js';
 import { frameworkNeedOfProgram } from '../plan/android/program-natives.js';
 import { findMainClass } from '../plan/main-class.js';
@@ -102,13 +102,9 @@ async function supervise(
     shell.socket.resume();
     vm.kill();
   };
-  const interrupt = endWith(ExitStatus.interrupted);
-  signal.addEventListener('abort', interrupt);
   // As with any filter under `| head`, the program ends when nobody reads it any more.
   for (const stream of [program.stdout, program.stderr]) stream.on('error', endWith(BROKEN_PIPE_STATUS));
-  if (signal.aborted) interrupt();
-  const status = await vm.exited;
-  signal.removeEventListener('abort', interrupt);
+  const status = await abortable(signal, vm.exited, endWith(ExitStatus.interrupted));
   stopFeeding();
 
   if (imposedStatus !== undefined) return { mainClass, status: imposedStatus };

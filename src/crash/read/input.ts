@@ -1,12 +1,12 @@
 // Reads all that a user may hand over: a file, a stream, a zip archive or a folder.
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdtemp, opendir, rm, stat } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { opendir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import type { Entry } from 'yauzl';
+import { withScratchFolder } from '../../build/files.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import type { Findings, Warn } from '../../events/crash.js';
 import { Allowance, checkPacking, PastLimit } from './allowance.js';
@@ -111,7 +111,6 @@ class Walk {
   }
 
   async #zipStream(bytes: AsyncIterable<Buffer>, name: string | undefined, depth: number): Promise<void> {
-    const scratch = await mkdtemp(join(tmpdir(), 'artrun-zip-'));
     const allowance = this.#allowance;
     async function* counted(): AsyncIterable<Buffer> {
       for await (const chunk of bytes) {
@@ -119,12 +118,10 @@ class Walk {
         yield chunk;
       }
     }
-    try {
+    await withScratchFolder(async (scratch) => {
       await pipeline(counted(), createWriteStream(join(scratch, 'zip')));
       await this.#zip(join(scratch, 'zip'), name, depth);
-    } finally {
-      await rm(scratch, { recursive: true, force: true });
-    }
+    });
   }
 
   /** One file that cannot be read is no reason to give up the others. */

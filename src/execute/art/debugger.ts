@@ -24,7 +24,7 @@ export class Debugger implements VmDebugger {
     return this.#isReady;
   }
 
-  listen(port: number): Promise<void> {
+  listen(port: number): Promise<number> {
     return this.#forward.listen(port);
   }
 

@@ -2,7 +2,7 @@ import { DeviceLostError } from '../../adb/device.js';
 import { Shell } from '../../adb/shell.js';
 import { quoteAll } from '../../core/shell-quote.js';
 import { Stop } from '../../core/stop.js';
-import { deferred, within } from '../../core/time.js';
+import { abortable, deferred, within } from '../../core/time.js';
 import { fittingCommand } from '../../device/long-script.js';
 import type { DeviceSession } from '../../device/session.js';
 import type { TestApks } from './apks.js';
@@ -63,10 +63,9 @@ export async function runAm(terms: AmTerms, runnerArguments: RunnerArguments, li
     stderr: (data) => void (stderr = (stderr + data.toString()).slice(0, MAX_STDERR_CHARS)),
   });
   try {
-    if (signal.aborted) onAbort();
-    signal.addEventListener('abort', onAbort);
     if (timer === undefined) allowOutsideTests();
-    const first = await Promise.race([shell.exited, cutShort.promise, session.closed.then(() => undefined)]);
+    const ends = [shell.exited, cutShort.promise, session.closed.then(() => undefined)];
+    const first = await abortable(signal, Promise.race(ends), onAbort);
     isOver = true;
     if (first === undefined) throw new DeviceLostError(session.device.serial);
     const end = typeof first === 'number' ? reader.end(stderr) : first;
@@ -75,7 +74,6 @@ export async function runAm(terms: AmTerms, runnerArguments: RunnerArguments, li
     return end;
   } finally {
     clearTimeout(timer);
-    signal.removeEventListener('abort', onAbort);
     shell.close();
   }
 }

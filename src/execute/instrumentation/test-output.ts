@@ -1,11 +1,12 @@
 // The files that tests write for their report, such as screenshots: Android's "additional test output".
-import { createWriteStream, existsSync, mkdirSync, openSync } from 'node:fs';
-import { dirname, join, parse, posix, relative, sep } from 'node:path';
+import { createWriteStream, mkdirSync } from 'node:fs';
+import { join, parse, posix, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { DeviceLostError } from '../../adb/device.js';
 import { pullFile } from '../../adb/files.js';
 import { runShell } from '../../adb/shell.js';
 import { messageOf } from '../../core/errors.js';
+import { createNumbered } from '../../core/numbered-path.js';
 import { quote, quoteAll } from '../../core/shell-quote.js';
 import { methodName, simpleName, type TestId } from '../../core/test-id.js';
 import type { DeviceSession } from '../../device/session.js';
@@ -89,10 +90,11 @@ export class TestOutput {
 
   async #fetch(source: string, name: string): Promise<string | undefined> {
     try {
-      const path = freePath(join(this.#hostFolder, ...name.split('/').map(asFileName)));
-      mkdirSync(dirname(path), { recursive: true });
-      const target = createWriteStream(path, { fd: openSync(path, 'wx') });
-      await pullFile(this.#session.device, source, (content) => pipeline(content, target));
+      const { dir, name: stem, ext } = parse(join(this.#hostFolder, ...name.split('/').map(asFileName)));
+      mkdirSync(dir, { recursive: true });
+      // A retry, or another device, writes the same name again.
+      const path = createNumbered((number) => join(dir, `${stem}${number > 1 ? `-${number}` : ''}${ext}`));
+      await pullFile(this.#session.device, source, (content) => pipeline(content, createWriteStream(path)));
       return relative(this.#hostFolder, path).replaceAll(sep, '/');
     } catch (error) {
       if (error instanceof DeviceLostError) throw error;
@@ -124,12 +126,4 @@ export function eventsOfFiles(device: string, folder: string, files: OutputFile[
 /** What every host takes as the name of one file. */
 function asFileName(name: string): string {
   return name.replace(/[\p{Cc}<>:"\\|?*]|[. ]$/gu, '_');
-}
-
-/** A retry, or another device, writes the same name again. */
-function freePath(wanted: string): string {
-  const { dir, name, ext } = parse(wanted);
-  let path = wanted;
-  for (let number = 2; existsSync(path); number++) path = join(dir, `${name}-${number}${ext}`);
-  return path;
 }

@@ -1,5 +1,6 @@
 import { DeviceLostError } from '../../adb/device.js';
 import { Stop } from '../../core/stop.js';
+import { abortable } from '../../core/time.js';
 import type { Fact, Job, Worker } from '../executor.js';
 import { blameFor, withHang } from './blame.js';
 import { withEvidence } from './evidence.js';
@@ -51,10 +52,7 @@ export class RunnerWorker implements Worker {
     this.#context = context;
     this.#stream = new VmStream(context, lane, (dump) => this.#watchdog.receiveThreads(dump));
     this.#watchdog = new Watchdog(context.vm, this.#stream.progress, context.settings.isMeasuring);
-    const onAbort = (): void => this.#stop(signal.reason);
-    if (signal.aborted) onAbort();
-    signal.addEventListener('abort', onAbort);
-    this.#ended = this.#awaitEnd().finally(() => signal.removeEventListener('abort', onAbort));
+    this.#ended = abortable(signal, this.#awaitEnd(), () => this.#stop(signal.reason));
     this.facts = this.#tell();
   }
 

@@ -1,5 +1,6 @@
 // Runs the classes of src/java/tools/coverage, and so JaCoCo, in the resident JVM.
 import { delimiter } from 'node:path';
+import { firstFew } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
 import { hashValue } from '../../core/hash.js';
 import type { Jar } from '../../build/jar.js';
@@ -10,7 +11,6 @@ import { compileOwnJava, keyOfOwnJava } from '../../build/compile/own-java.js';
 import { fetchJars } from '../../build/shims/rewrite.js';
 
 export const JACOCO_VERSION = '0.8.16';
-const MAX_NAMED_CLASSES = 5;
 
 /** Stands for the code that instruments. */
 export function jacocoKey(): string {
@@ -47,8 +47,5 @@ export function dottedName(classPath: string): string {
 }
 
 export function firstLines(lines: string[]): string {
-  const rest = lines.length - MAX_NAMED_CLASSES;
-  return [...lines.slice(0, MAX_NAMED_CLASSES), ...(rest > 0 ? [`and ${rest} more`] : [])]
-    .map((line) => `  ${line}`)
-    .join('\n');
+  return `  ${firstFew(lines).join('\n  ')}`;
 }

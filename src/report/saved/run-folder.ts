@@ -2,7 +2,8 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, messageOf, UserError } from '../../core/errors.js';
+import { messageOf, UserError } from '../../core/errors.js';
+import { createNumbered } from '../../core/numbered-path.js';
 import { COVERAGE_DATA_FILE, CRASH_FOLDER, CRASH_MARK, EVENT_LOG_FILE } from '../../events/log-format.js';
 import { LOGCAT_FILES, MEASURED_FILE, TEST_OUTPUT_FOLDER } from '../../events/log-format.js';
 import { FORMATS, inTheWay, isOfFormat, removeFiles } from '../../events/own-files.js';
@@ -31,12 +32,8 @@ export function saveCrashReport(folder: string, text: string): string {
   const crashes = join(folder, CRASH_FOLDER);
   try {
     mkdirSync(crashes, { recursive: true });
-    const taken = new Set(readdirSync(crashes));
-    let number = 1;
-    while (taken.has(`${number}.txt`)) number++;
-    const file = join(crashes, `${number}.txt`);
-    writeFileSync(file, `${CRASH_MARK}\n${text}`, { flag: 'wx' });
-    return file;
+    const write = (file: string): void => writeFileSync(file, `${CRASH_MARK}\n${text}`, { flag: 'wx' });
+    return createNumbered((number) => join(crashes, `${number}.txt`), write);
   } catch (error) {
     throw unwritableRunFolder(folder, error);
   }
@@ -50,20 +47,13 @@ function makeNumberedFolder(home: string): string {
     .filter((name) => /^[1-9]\d{0,11}$/.test(name))
     .map(Number)
     .sort((a, b) => b - a);
-  for (let number = (newestFirst[0] ?? 0) + 1; ; number++) {
-    const folder = join(runs, String(number));
-    try {
-      mkdirSync(folder);
-    } catch (error) {
-      if (codeOf(error) === 'EEXIST') continue; // Another run took the number first.
-      throw error;
-    }
-    lockRunFolder(folder);
-    if (newestFirst.length >= KEPT_RUNS + PRUNING_SLACK) {
-      for (const old of newestFirst.slice(KEPT_RUNS - 1)) prune(join(runs, String(old)));
-    }
-    return folder;
+  // Another run may take a number first.
+  const folder = createNumbered((step) => join(runs, String((newestFirst[0] ?? 0) + step)), mkdirSync);
+  lockRunFolder(folder);
+  if (newestFirst.length >= KEPT_RUNS + PRUNING_SLACK) {
+    for (const old of newestFirst.slice(KEPT_RUNS - 1)) prune(join(runs, String(old)));
   }
+  return folder;
 }
 
 function prune(folder: string): void {

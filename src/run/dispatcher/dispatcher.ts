@@ -2,7 +2,7 @@ import { DeviceLostError } from '../../adb/device.js';
 import type { DeviceTraits } from '../../core/device-traits.js';
 import { DeviceError, messageOf } from '../../core/errors.js';
 import { Stop } from '../../core/stop.js';
-import { unlessAborted } from '../../core/time.js';
+import { abortable, unlessAborted } from '../../core/time.js';
 import { count } from '../../core/words.js';
 import type { Attempt } from '../../events/events.js';
 import { withModules } from '../../events/modules.js';
@@ -90,10 +90,8 @@ export class Dispatcher {
           inert.map(({ name }) => name),
         );
     }
-    const wake = (): void => this.#backlogs.forEach((backlog) => backlog.wake());
-    signal.addEventListener('abort', wake);
-    await Promise.all(executors.map((executor) => this.#stopIfFailing(this.#serve(executor))));
-    signal.removeEventListener('abort', wake);
+    const serving = Promise.all(executors.map((executor) => this.#stopIfFailing(this.#serve(executor))));
+    await abortable(signal, serving, () => this.#backlogs.forEach((backlog) => backlog.wake()));
     for (const attempt of this.#plans.unexplained) this.#reportOutside(attempt);
     const stopped: unknown = signal.reason;
     for (const [{ serial }, backlog] of this.#backlogs) {

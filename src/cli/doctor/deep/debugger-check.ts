@@ -1,6 +1,5 @@
 import assert from 'node:assert';
-import { once } from 'node:events';
-import { connect, createServer, type AddressInfo } from 'node:net';
+import { connect } from 'node:net';
 import { deferred } from '../../../core/time.js';
 import { Debugger } from '../../../execute/art/debugger.js';
 import type { Check } from './check.js';
@@ -14,8 +13,7 @@ export const debuggerCheck: Check = {
   async prove(probe) {
     const ready = deferred<true>();
     const attached = new Debugger(() => ready.resolve(true));
-    const port = await freePort();
-    await attached.listen(port);
+    const port = await attached.listen(0);
     try {
       const running = probe.run('Echo', {}, { arguments: ['0'], debugger: attached });
       assert((await Promise.race([ready.promise, running])) === true, 'the VM ran without waiting for a debugger');
@@ -30,11 +28,3 @@ export const debuggerCheck: Check = {
     }
   },
 };
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, LOOPBACK);
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}

@@ -1,9 +1,7 @@
 // `artrun doctor --deep`: tries on a device each thing that artrun relies on, and prints a row of a table for each.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { AdbDevice } from '../../../adb/device.js';
 import { runShell } from '../../../adb/shell.js';
+import { withScratchFolder } from '../../../build/files.js';
 import { messageOf } from '../../../core/errors.js';
 import { packageVersion } from '../../../core/package-root.js';
 import { parseProbe, PROBE_SCRIPT } from '../../../device/probe.js';
@@ -25,18 +23,15 @@ export async function checkDeeply(device: AdbDevice, console: Console, signal: A
   const host = `artrun ${packageVersion()}, Node ${process.versions.node}, ${process.platform} ${process.arch}`;
   console.out(tableHead([`${device.serial}: API ${facts.apiLevel}, ${facts.abis.join(' ')}, ${build.trim()}`, host]));
 
-  const folder = mkdtempSync(join(tmpdir(), 'artrun-doctor-'));
-  let isSound = true;
-  try {
+  return withScratchFolder(async (folder) => {
+    let isSound = true;
     for (const check of [...launcherChecks(facts), ...testChecks(facts), ...compilerChecks(facts), debuggerCheck]) {
       const outcome = await attempt(check, device, folder, signal);
       console.out(tableRow(check.name, outcome, console.colors));
       isSound &&= outcome.result !== 'FAILED';
     }
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-  return isSound;
+    return isSound;
+  });
 }
 
 async function attempt(check: Check, device: AdbDevice, folder: string, interrupt: AbortSignal): Promise<Outcome> {
