@@ -19,12 +19,12 @@ interface Race {
 
 export function junitRunner(watch: Stopwatch): AsyncGenerator<Figure> {
   const words = { artrunWords: ['--suite', 'SpecV1', '--runner', 'junit'], launcherWords: ['-c', 'spec.SpecV1'] };
-  return race(watch, { name: '--runner junit', recipe: specSuite(CLASSES), ...words, limit: 1 });
+  return race(watch, { name: '--runner junit', recipe: specSuite(CLASSES), ...words, limit: 0.7 });
 }
 
 export function mixedTests(watch: Stopwatch): AsyncGenerator<Figure> {
   const words = { artrunWords: [], launcherWords: ['-p', 'mixed'] };
-  return race(watch, { name: 'The mixed suite', recipe: mixedSuite(CLASSES), ...words, limit: 0.5 });
+  return race(watch, { name: 'The mixed suite', recipe: mixedSuite(CLASSES), ...words, limit: 0.4 });
 }
 
 async function* race(

@@ -18,8 +18,8 @@ import { measureHtmlReport } from './html-report.js';
 import { instrumentation } from './instrumentation.js';
 import { firstRuns, repeatedRuns, tenTimesTheTests } from './main-job.js';
 import { realLibrary } from './real-library.js';
-import { medians, Stopwatch } from './stopwatch.js';
-import { wasmSuiteWords } from './wasm-suite.js';
+import { Stopwatch } from './stopwatch.js';
+import { wasmSuite } from './wasm-suite.js';
 
 type Section = () => AsyncIterable<Figure>;
 
@@ -52,16 +52,7 @@ const SECTIONS: Record<string, Section> = {
   coverage: onFreshDevice(coverageCost),
   gradle: onFreshDevice(thirtyGradleModules),
   instrument: onFreshDevice(instrumentation),
-  wasm: onFreshDevice(async function* (watch) {
-    const words = await wasmSuiteWords();
-    const timed = (more: string[]) => async (): Promise<number> => {
-      const seconds = watch.artrunTest([...words, ...more], /^\d+ passed(, \d+ skipped)? in/m);
-      await watch.deviceIsIdle();
-      return seconds;
-    };
-    const { one, auto } = await medians(3, { one: timed([]), auto: timed(['--jobs', 'auto']) });
-    yield ratio('The Wasm spec suite with --jobs auto', auto, ['one VM', one], 0.6);
-  }),
+  wasm: onFreshDevice(wasmSuite),
   edit: onFreshDevice(async function* ({ serial }) {
     const { artrunSeconds, byHandSeconds } = await measureEditLoop(serial);
     yield ratio('From saving a test to its verdict', artrunSeconds, ['by hand', byHandSeconds], 0.5);
