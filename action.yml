@@ -51,6 +51,15 @@ runs:
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_REPORTS: ${{ inputs.reports }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/prepare"
+    - id: dex
+      name: Restore the DEX cache
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.prepare.outputs.cache-folder }}
+        key: artrun-dex-${{ github.job }}-${{ strategy.job-index }}-${{ github.sha }}
+        restore-keys: |
+          artrun-dex-${{ github.job }}-${{ strategy.job-index }}-
+          artrun-dex-
 
     - name: Allow user namespaces
       if: inputs.device == 'virtual'
@@ -100,6 +109,12 @@ runs:
         arch: x86_64
         script: bash "$ARTRUN_SCRIPTS/test"
 
+    - name: Save the DEX cache
+      if: always() && steps.prepare.outcome == 'success' && steps.dex.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.prepare.outputs.cache-folder }}
+        key: ${{ steps.dex.outputs.cache-primary-key }}
     - name: Upload the reports
       if: always() && steps.prepare.outcome == 'success' && inputs.artifact-name != ''
       uses: actions/upload-artifact@v7

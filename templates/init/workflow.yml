@@ -43,6 +43,12 @@ jobs:
           # From version 12, npm takes a git URL or a tarball's URL only when told to.
           npm_config_allow_git=all npm_config_allow_remote=all npm pack --pack-destination "$folder" "$ARTRUN_SOURCE"
           npm install --global "$folder"/*.tgz
+      - name: Keep the DEX cache
+        uses: actions/cache@v5
+        with:
+          path: ~/.cache/artrun/entries
+          key: artrun-dex-${{ matrix.api-level }}-${{ github.sha }}
+          restore-keys: artrun-dex-${{ matrix.api-level }}-
       - name: Build the APK or DEX archive
         working-directory: __FOLDER__
         run: artrun build -o "$RUNNER_TEMP/tests.jar"

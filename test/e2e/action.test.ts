@@ -18,18 +18,22 @@ const FOLDER = "it's $a project";
 
 async function job(env = {}, isCached = false) {
   const workspace = project({ [`${FOLDER}/tests.apk`]: readFileSync(await smallApk()) });
-  const [artifacts, caches] = [project(), []];
+  const [artifacts, caches, dexCaches] = [project(), [], []];
+  const note = (step, inputs) => void (inputs.path.endsWith('/entries') ? dexCaches : caches).push([step, inputs]);
   const actions = {
     'actions/upload-artifact': ({ name, path }) => cpSync(path, join(artifacts, name), { recursive: true }),
-    'actions/cache/restore': (inputs) => (caches.push(['restore', inputs]), { 'cache-hit': String(isCached) }),
-    'actions/cache/save': (inputs) => void caches.push(['save', inputs]),
+    'actions/cache/restore': (inputs) => {
+      note('restore', inputs);
+      return { 'cache-hit': String(isCached), 'cache-primary-key': inputs.key };
+    },
+    'actions/cache/save': (inputs) => note('save', inputs),
     'ReactiveCircus/android-emulator-runner': async ({ script }, env) => {
       for (const line of script.trim().split('\n'))
         await execa('sh', ['-c', line], { cwd: workspace, env: { ...env, ANDROID_SERIAL: device.serial } });
     },
   };
   const run = (inputs) => runAction({ 'working-directory': FOLDER, ...inputs }, { workspace, actions, env });
-  return { run, workspace, artifacts, caches };
+  return { run, workspace, artifacts, caches, dexCaches };
 }
 
 /** A PATH that starts with programs which only note their calls, and print what is given. */
@@ -91,6 +95,15 @@ test.runIf(hasVirtualDevice)(
     expect(calls()).toContain('sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0');
   },
 );
+
+test("artrun's cache is restored from an earlier commit's, and saved even after a failure", async () => {
+  const { run, dexCaches } = await job({ ANDROID_SERIAL: device.serial, ARTRUN_CACHE_DIR: project() });
+  const { hasFailed, log } = await run({ device: 'attached', args: '--apk tests.apk' });
+  const [[, restored], [, saved]] = dexCaches;
+  expect([hasFailed, saved], log).toEqual([true, { path: restored.path, key: 'artrun-dex-test-0-c0ffee' }]);
+  expect(restored['restore-keys']).toMatch(/^artrun-dex-test-0-\n/);
+  expect(readdirSync(saved.path)).toContain('plans');
+});
 
 test("for a level with a dot, the SDK's tools are replaced in place", async () => {
   const ANDROID_HOME = project();

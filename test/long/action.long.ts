@@ -17,6 +17,7 @@ test('it builds artrun, even in a job that is set up for production', async () =
   const workspace = project({ 'tests.apk': readFileSync(await smallApk()) });
   const inputs = { device: 'attached', args: '--apk tests.apk -Dmood=happy', 'artifact-name': '' };
   const env = { ANDROID_SERIAL: device.serial, NODE_ENV: 'production' };
-  const { hasFailed, log } = await runAction(inputs, { workspace, actionPath, env, actions: {} });
+  const actions = { 'actions/cache/restore': () => {}, 'actions/cache/save': () => {} };
+  const { hasFailed, log } = await runAction(inputs, { workspace, actionPath, env, actions });
   expect([hasFailed, log]).toEqual([false, expect.stringMatching(/^4 passed/m)]);
 });

@@ -35,7 +35,7 @@ function evaluate(expression: string, context) {
 
 export async function runAction(given: Texts, { workspace, actions, env = {}, actionPath = packageFile() }: Job) {
   const action = parse(readFileSync(join(actionPath, 'action.yml'), 'utf8'));
-  const context = { github: { job: 'test' }, strategy: { 'job-index': '0' }, inputs: {}, steps: {} };
+  const context = { github: { job: 'test', sha: 'c0ffee' }, strategy: { 'job-index': '0' }, inputs: {}, steps: {} };
   const fill = (text) => String(text).replace(/\$\{\{(.*?)\}\}/g, (_, expression) => evaluate(expression, context));
   const fillAll = (values = {}, pick = (value) => value): Texts =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, fill(pick(value))]));

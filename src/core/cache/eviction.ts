@@ -9,6 +9,8 @@ const STAMP = 'trimmed';
 /** An entry, a draft of one, or a process's scratch folder. The user may have had a folder of the cache's name. */
 const OWN_NAME = /\.\d(\.\w+\.tmp)?$|^\d{13}-\d+-\d+-\w+$/;
 const HOUR_MS = 3_600_000;
+/** A CI job downloads its whole cache on every run, so what is no longer used must go long before the cache is full. */
+const MAX_IDLE_MS = 14 * 24 * HOUR_MS;
 const BLOCK_BYTES = 4096;
 /** The coarsest clock of a file system. */
 const TICK_MS = 2000;
@@ -33,7 +35,8 @@ export function trimCache(maxBytes: number): void {
   let keptBytes = 0;
   for (const { path, idleMs } of entries.sort((a, b) => a.idleMs - b.idleMs)) {
     keptBytes += sizeOf(path);
-    if (idleMs > HOUR_MS && (isScratch(path) ? !isInUse(path) : keptBytes > maxBytes)) evict(path);
+    const isSpare = isScratch(path) ? !isInUse(path) : keptBytes > maxBytes || idleMs > MAX_IDLE_MS;
+    if (idleMs > HOUR_MS && isSpare) evict(path);
   }
 }
 

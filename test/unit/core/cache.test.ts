@@ -174,9 +174,23 @@ test('clearing spares what another process is using, until that has died', async
   expect(live.map(fs.existsSync)).toEqual([false, false]);
 });
 
+function usedDaysAgo(folder, days) {
+  const time = Date.now() / 1000 - days * 86_400;
+  fs.utimesSync(join(folder, '..'), time, time);
+}
+
+test('trimming drops what two weeks have not used, though there is room', async () => {
+  const folders = [await entry('a'), await entry('b')];
+  usedDaysAgo(folders[0], 15);
+  usedDaysAgo(folders[1], 13);
+  trimCache(Infinity);
+  expect(folders.map(fs.existsSync)).toEqual([false, true]);
+});
+
 test('trimming drops the least recently used, but nothing of the last hour', async () => {
   const folders = [await entry('a'), await entry('b'), await entry('c')];
-  for (const index of [0, 1]) fs.utimesSync(join(folders[index], '..'), index + 1, index + 1);
+  usedDaysAgo(folders[0], 2);
+  usedDaysAgo(folders[1], 1);
   trimCache(4_000_000);
   expect(folders.map(fs.existsSync)).toEqual([false, true, true]);
   trimCache(0);
