@@ -30,6 +30,8 @@ export interface ClassPathRequest {
   assertions: boolean;
   /** Shared by a run's modules, so that none reads a sibling's classes again. */
   opened: OpenedEntries;
+  /** Test libraries that count as used, though no class says so. */
+  presumed?: string[];
   /** Gives each jar of class files or its replacement, and then any further ones. */
   adapt(jars: Jar[], origins: Origins): Promise<Jar[]>;
 }
@@ -71,6 +73,7 @@ export async function buildArchives(build: Build, request: ClassPathRequest): Pr
     build,
     await request.adapt(withClasses(), { compiled, given }),
     testFolders,
+    request.presumed,
   );
   // DEX inputs keep their places among the transformed jars, and what the transforms added comes last.
   const waiting = [...classPath];

@@ -8,6 +8,8 @@ export interface ToolRequest {
   onProgress(message: string, part?: { index: number; total: number }): void;
   onCommand?(commandLine: string): void;
   signal?: AbortSignal;
+  /** Nothing is downloaded. Two Mavens that download at once can damage their one repository. */
+  isOffline?: boolean;
 }
 
 /** Enough to compile and run Java in the resident JVM. */

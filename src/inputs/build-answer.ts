@@ -5,9 +5,7 @@ import type { DebugFiles, DeviceTestSettings, Pair } from './module.js';
 import type { InputOptions } from './options.js';
 
 export interface BuildQuestion
-  extends
-    Pick<Build, 'purpose' | 'compiler' | 'onProgress' | 'onNotice' | 'onCommand' | 'signal'>,
-    Pick<InputOptions, 'variant' | 'mavenProfile' | 'buildSettings' | 'rebuild'> {
+  extends Build, Pick<InputOptions, 'variant' | 'mavenProfile' | 'buildSettings' | 'rebuild'> {
   /** From `topOf`. */
   top: string;
   /** What the user named in it. Each stands for its module and those below it. */

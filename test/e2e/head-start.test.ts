@@ -1,38 +1,56 @@
-// While new code is being planned, a VM is already starting. Whatever the plan turns out to be, nothing is left of it.
-import { expect, test } from 'vitest';
-import { buildApk, junit5 } from '../../scripts/support/toolchain.js';
-import { artrun, project } from '../support/cli.js';
-import { leftovers, useDevice } from '../support/device.js';
+// Each build here waits for artrun to dex something, and then changes what it has already announced.
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { findR8Jar } from '../../src/build/tools/d8.js';
+import { dependency } from '../fixtures/build/projects.js';
+import { project, runTests } from '../support/cli.js';
+import { useDevice } from '../support/device.js';
+import { gradleEnvironment, NO_GRADLE } from '../support/gradle.js';
 
 const device = useDevice();
+const SOURCES = {
+  'src/main/resources/word.txt': 'early',
+  'src/test/java/WordTest.java': `public class WordTest { @org.junit.Test public void late() {
+    org.junit.Assert.assertEquals("late", new java.util.Scanner(getClass().getResourceAsStream("/word.txt")).next());
+  } }`,
+};
 
-async function firstRun(...words) {
-  const source = 'class Fresh { @org.junit.jupiter.api.Test void runs() { System.out.print("ran"); } }';
-  const apk = await buildApk({ sources: { 'Fresh.java': source }, libraries: junit5() });
-  const env = { ARTRUN_CACHE_DIR: project() };
-  const run = await artrun(['test', '-s', device.serial, '--apk', apk, '--verbose', ...words], { env });
-  await expect.poll(() => leftovers(device.serial), { timeout: 5000 }).toEqual([]);
-  return { ...run, vms: run.stderr.match(/exec \S*dalvikvm64 .*/g) ?? [] };
+// Beside Maven, nothing is downloaded.
+beforeAll(() => findR8Jar({ onProgress() {} }));
+
+async function expectHeadStart(filesFor, variables = {}) {
+  const cache = project();
+  const cwd = project({ ...SOURCES, ...filesFor(join(cache, 'entries', 'dex')) });
+  const { verdicts, text } = await runTests(device.serial, [], { cwd, env: { ...variables, ARTRUN_CACHE_DIR: cache } });
+  expect(verdicts, text).toEqual(['WordTest#late passed']);
 }
 
-test('the VM that started early runs the tests', async () => {
-  const { stdout, vms } = await firstRun();
-  expect(stdout).toMatch(/^1 passed/);
-  expect(vms).toHaveLength(1);
-});
+test('libraries are dexed while Maven builds, and what it makes in the end is what runs', () =>
+  expectHeadStart((dexCache) => ({
+    'pom.xml': `<project><modelVersion>4.0.0</modelVersion><groupId>example</groupId><artifactId>a</artifactId><version>1</version>
+      <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
+      <dependencies>${dependency('junit:junit:4.13.2')}</dependencies>
+      <build><plugins><plugin><artifactId>maven-antrun-plugin</artifactId><version>3.1.0</version><executions><execution>
+        <phase>process-test-classes</phase><goals><goal>run</goal></goals><configuration><target>
+          <waitfor maxwait="90" maxwaitunit="second" timeoutproperty="isLate"><available file="${dexCache}"/></waitfor>
+          <fail if="isLate">nothing was dexed</fail>
+          <echo file="target/classes/word.txt">late</echo>
+        </target></configuration>
+      </execution></executions></plugin></plugins></build></project>`,
+  })));
 
-test('it gives way to another if the plan changes the class path', async () => {
-  const { stdout, vms } = await firstRun('--runner', 'junit');
-  expect(stdout).toMatch(/^1 passed/);
-  expect(new Set(vms.map((command) => /-cp \S+/.exec(command)[0])).size).toBe(2);
-});
-
-test.each([
-  ['a mistake in the selection', ['--class', 'Frseh'], 2, /did you mean Fresh/],
-  ['a mistake in the selection, before one about the device', ['--class', 'Frseh', '--abi', 'x86'], 2, /did you mean/],
-  ['an empty shard', ['--shard', '2/2'], 0, /running 0 tests/],
-  ['a VM that does not start', ['--vm-arg=-Xms1'], 2, /did not start.*not a valid memory value/],
-])('%s ends the run as it would without one', async (_, words, status, text) => {
-  const { exitCode, stderr } = await firstRun(...words);
-  expect([exitCode, stderr.split('\n').slice(-12).join('\n')]).toEqual([status, expect.stringMatching(text)]);
+test('libraries are dexed while Gradle builds', async ({ skip }) => {
+  const files = (dexCache) => ({
+    'settings.gradle': '',
+    'gradle.properties': 'org.gradle.daemon=false\norg.gradle.configuration-cache=true',
+    'build.gradle': `plugins { id 'java' }
+      repositories { mavenCentral() }
+      dependencies { testImplementation 'junit:junit:4.13.2' }
+      def (dex, word) = [file('${dexCache}'), file('build/resources/main/word.txt')]
+      compileTestJava.doLast {
+        assert (1..900).any { sleep(100); dex.exists() }
+        word.text = 'late'
+      }`,
+  });
+  await expectHeadStart(files, (await gradleEnvironment()) ?? skip(NO_GRADLE));
 });

@@ -18,6 +18,7 @@ export async function askGradle(folder: string, env: Record<string, string>, fie
     const answer = await gradle.ask({
       ...{ top: gradle.topOf(folder), folders: [folder], modules: [], purpose: 'test', variant: 'debug' },
       ...{ wantsProbes: false, onProgress() {}, onCommand: (command) => commands.push(command) },
+      minApi: 21, // Which gives no head start.
       ...fields,
     });
     return { ...answer, commands };

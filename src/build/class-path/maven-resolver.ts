@@ -4,8 +4,8 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { readCached, writeCached } from '../../core/cache.js';
 import { UserError } from '../../core/errors.js';
-import { hashValue } from '../../core/hash.js';
-import { stampOf, withScratchFolder } from '../files.js';
+import { hashFile, hashValue } from '../../core/hash.js';
+import { isFile, withScratchFolder } from '../files.js';
 import { BUILD_CLASSPATH, mavenErrors, readClassPathFile, runMaven } from '../tools/maven.js';
 import type { ToolRequest } from '../request.js';
 import { findJdk } from '../tools/jdk.js';
@@ -39,12 +39,12 @@ interface Resolution {
 export async function resolveDependencies(request: ToolRequest, texts: string[]): Promise<string[]> {
   if (texts.length === 0) return [];
   const coordinates = texts.map(parseCoordinate);
-  const settings = [stampOf(join(homedir(), '.m2', 'settings.xml')), process.env.MAVEN_OPTS, process.env.MAVEN_ARGS];
+  const settings = [contentOf(join(homedir(), '.m2', 'settings.xml')), process.env.MAVEN_OPTS, process.env.MAVEN_ARGS];
   const key = hashValue([coordinates, settings]);
   const memo = readCached('resolutions', key);
   if (memo !== undefined) {
     const { paths, stamps, expiresAt = Infinity } = JSON.parse(memo.toString()) as Resolution;
-    if (Date.now() < expiresAt && stamps.every(([path, stamp]) => stampOf(path) === stamp)) return paths;
+    if (Date.now() < expiresAt && stamps.every(([path, stamp]) => contentOf(path) === stamp)) return paths;
   }
   const names = coordinates.map(({ artifactId, version }) => `${artifactId} ${version}`).join(', ');
   // Maven needs a JDK, so one who has neither hears of that first.
@@ -60,6 +60,11 @@ export async function resolveDependencies(request: ToolRequest, texts: string[])
   });
   writeCached('resolutions', key, JSON.stringify(remember(coordinates, paths)));
   return paths;
+}
+
+/** Not a time, which a CI job's restored caches do not keep. */
+function contentOf(path: string): string {
+  return isFile(path) ? hashFile(path) : 'missing';
 }
 
 function parseCoordinate(text: string): Coordinate {
@@ -87,7 +92,7 @@ function remember(coordinates: Coordinate[], paths: string[]): Resolution {
   const watched = isMoving ? [...paths, ...paths.flatMap(neighbours)] : paths;
   return {
     paths,
-    stamps: watched.map((path) => [path, stampOf(path)]),
+    stamps: watched.map((path) => [path, contentOf(path)]),
     expiresAt: isMoving ? Date.now() + MOVING_VERSION_MS : undefined,
   };
 }
@@ -106,6 +111,7 @@ async function resolveIn(
   for (let round = 0; round < MAX_AAR_ROUNDS; round++) {
     writeFileSync(pom, pomOf(wanted, aars, repositories));
     const args = ['-f', pom, BUILD_CLASSPATH, `-Dmdep.outputFile=${list}`, '-DincludeScope=runtime'];
+    if (request.isOffline) args.push('--offline');
     const { ok, output } = await runMaven(request, mvn, args, folder);
     if (ok) return readClassPathFile(list);
     firstErrors ??= mavenErrors(output);

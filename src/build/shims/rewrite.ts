@@ -24,6 +24,12 @@ export function transformerKey(): string {
   return hashValue([ASM, keyOfOwnJava('tools/transform')]);
 }
 
+export async function transformerClassPath(build: JavaRequest): Promise<string> {
+  const asm = await fetchJars(build, ASM);
+  const own = await compileOwnJava(build, 'tools/transform', "artrun's transforms", asm);
+  return [own, ...asm].map(({ path }) => path).join(delimiter);
+}
+
 /** `task` completes "could not". */
 export async function runTransformer(
   build: JavaRequest,
@@ -31,9 +37,7 @@ export async function runTransformer(
   rows: Row[],
   task: string,
 ): Promise<Buffer[][]> {
-  const asm = await fetchJars(build, ASM);
-  const own = await compileOwnJava(build, 'tools/transform', "artrun's transforms", asm);
-  const classPath = [own, ...asm].map(({ path }) => path).join(delimiter);
+  const classPath = await transformerClassPath(build);
   const reply = await build.compiler.run(await findJdk(), 'class', [classPath, className], rows, build.signal);
   if (reply.ok) return reply.rows;
   throw new UserError(

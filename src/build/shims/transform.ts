@@ -12,14 +12,19 @@ const TEST_SOURCES: TestLibrary = { name: 'test code', classes: /^/, redirects: 
  * What to dex: each of the jars or its replacement, and then whatever those need. `testFolders` hold what a build has
  * compiled from its test sources, which never ship.
  */
-export async function transformClassPath(build: Build, jars: Jar[], testFolders: string[] = []): Promise<Jar[]> {
+export async function transformClassPath(
+  build: Build,
+  jars: Jar[],
+  testFolders: string[] = [],
+  presumed: string[] = [],
+): Promise<Jar[]> {
   const classPath: SurveyedJar[] = [];
   for (const jar of jars) classPath.push({ jar, survey: await surveyOf(jar) });
   for (const entry of classPath.filter((one) => getsEscapes(one, build.minApi))) {
     entry.jar = await (await import('./escape-names.js')).escapeNames(build, entry.jar);
   }
   // The hooks for mocks would go into the code that is measured.
-  const libraries = build.purpose === 'bench' ? [] : librariesToShim(classPath);
+  const libraries = build.purpose === 'bench' ? [] : librariesToShim(classPath, presumed);
   const ofTests = classPath.filter(
     ({ jar, survey }) => survey.wantsBackports && testFolders.includes(jar.folder ?? ''),
   );
@@ -37,9 +42,9 @@ function getsEscapes({ jar, survey }: SurveyedJar, minApi: number): boolean {
   return jar.holdsTests || survey.holds.length > 0 || (survey.unfitNames === 'spaces' && minApi >= SPACES_API);
 }
 
-function librariesToShim(classPath: SurveyedJar[]): TestLibrary[] {
+function librariesToShim(classPath: SurveyedJar[], presumed: string[]): TestLibrary[] {
   const held = new Set(classPath.flatMap(({ survey }) => survey.holds));
-  const used = new Set(classPath.flatMap(({ survey }) => survey.uses));
+  const used = new Set([...presumed, ...classPath.flatMap(({ survey }) => survey.uses)]);
   const markers = new Set(classPath.flatMap(({ survey }) => survey.markers));
   const active = TEST_LIBRARIES.filter(
     ({ name, usedIf, onlyIf }) =>

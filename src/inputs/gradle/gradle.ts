@@ -9,6 +9,7 @@ import { findProgram } from '../../build/tools/tools.js';
 import { UserError } from '../../core/errors.js';
 import { packageFile } from '../../core/package-root.js';
 import type { BuildAnswer, BuildQuestion, BuildTool } from '../build-answer.js';
+import { withHeadStart } from '../head-start.js';
 import { wrapperCommand } from '../wrapper.js';
 import { answerOf, moduleOf, type BuildDescription, type CompileTask, type ModuleDescription } from './answer.js';
 import { handoverFor } from './handover.js';
@@ -44,7 +45,8 @@ async function ask(question: BuildQuestion): Promise<BuildAnswer> {
   }
   question.onProgress(`building ${labelOf(top)} with Gradle`);
   return withScratchFolder(async (scratch) => {
-    const { ok, output } = await runGradle(question, top, argumentsFor(question, scratch));
+    const building = runGradle(question, top, argumentsFor(question, scratch));
+    const { ok, output } = await withHeadStart(question, scratch, building);
     if (!ok) {
       throw new UserError(`Gradle could not build ${labelOf(top)}:\n${output.replace(/\s*^\* Try:[^]*/m, '').trim()}`);
     }
@@ -79,7 +81,7 @@ function argumentsFor(question: BuildQuestion, output: string): string[] {
     `-Partrun.question=${encoded}`,
     // It is new for each build, and as a -P would void the configuration cache.
     `-Dartrun.output=${output}`,
-    ':artrunInputs',
+    ...[':artrunAhead', ':artrunInputs'],
   ];
 }
 

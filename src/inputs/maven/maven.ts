@@ -7,6 +7,7 @@ import { findMaven } from '../../build/tools/tools.js';
 import { UserError } from '../../core/errors.js';
 import { packageFile } from '../../core/package-root.js';
 import type { BuildAnswer, BuildModule, BuildQuestion, BuildTool } from '../build-answer.js';
+import { withHeadStart } from '../head-start.js';
 import { wrapperCommand } from '../wrapper.js';
 import type { Project } from './answer.js';
 import { compilationsOf } from './compilations.js';
@@ -100,7 +101,8 @@ function runBuild(question: BuildQuestion, selectors: string[], usesSurefire: bo
       ARTRUN_MODULES: selectors.join('\n'),
       ...(rebuild && { ARTRUN_REBUILD: 'yes' }),
     };
-    const { ok, output } = await runMaven(question, mvn, words, dirname(top), variables);
+    const building = runMaven(question, mvn, words, dirname(top), variables);
+    const { ok, output } = await withHeadStart({ ...question, isOffline: true }, scratch, building);
     const unlisted = ok ? undefined : /the build has no module .*?(?= -> |$)/m.exec(output)?.[0];
     if (unlisted !== undefined) return unlisted;
     if (!ok) throw new UserError(`Maven could not build ${labelOf(dirname(top))}:\n${mavenErrors(output)}`);

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,7 @@ import javax.inject.Named;
 import javax.inject.Singleton;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
 import org.apache.maven.MavenExecutionException;
+import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.execution.MojoExecutionListener;
@@ -67,6 +69,7 @@ public final class Extension extends AbstractMavenLifecycleParticipant implement
         Reflection.field(event.getMojo(), "skipTests").set(event.getMojo(), true);
       } else if (name.startsWith("compiler:")) {
         boolean isTest = name.equals("compiler:testCompile");
+        if (chosen.contains(project)) announce(project, isTest);
         goal.with("javac", new Json()
             .with("parameters", Reflection.changedParameters(event))
             .with("sourceFolders", new ArrayList<>(isTest ? project.getTestCompileSourceRoots() : project.getCompileSourceRoots()))
@@ -77,6 +80,20 @@ public final class Extension extends AbstractMavenLifecycleParticipant implement
       Throwable cause = e.getCause() == null ? e : e.getCause();
       throw new MojoExecutionException("artrun cannot read the settings of " + execution.getPlugin().getId() + ": " + cause, e);
     }
+  }
+
+  /** For src/inputs/head-start.ts. Maven has resolved every scope by now, and shows a mojo only its own. */
+  private static void announce(MavenProject project, boolean hasMainClasses) throws IOException, ReflectiveOperationException {
+    List<String> paths = new ArrayList<>();
+    if (hasMainClasses && new File(project.getBuild().getOutputDirectory()).isDirectory()) paths.add(project.getBuild().getOutputDirectory());
+    Object resolved = Reflection.get(project, "resolvedArtifacts");
+    for (Object each : resolved instanceof Set ? (Set<?>) resolved : project.getArtifacts()) {
+      Artifact artifact = (Artifact) each;
+      if (artifact.getFile() != null && artifact.getArtifactHandler().isAddedToClasspath()) paths.add(artifact.getFile().getPath());
+    }
+    Path draft = Files.createTempFile(Paths.get(System.getenv("ARTRUN_ANSWER")).getParent(), "ahead-", "");
+    Files.write(draft, String.join("\n", paths).getBytes(StandardCharsets.UTF_8));
+    Files.move(draft, Paths.get(draft + ".txt"));
   }
 
   @Override
