@@ -1,5 +1,5 @@
 // `--junit FILE`: a <testsuite> for each class, in Maven Surefire's schema, under one <testsuites>.
-import type { RunEvent, TestResult } from '../../events/events.js';
+import type { RunEvent, RunFinished, TestResult } from '../../events/events.js';
 import { countAttributes, type Counts, isAssertionFailure, plainSuiteXml, type Suite } from './junit-suite.js';
 import { isSilentPass } from '../../events/plain-pass.js';
 import { claimReportFile, writeReportFile } from '../report-file.js';
@@ -11,6 +11,7 @@ const LONG_REPORT = 200;
 export class JUnitXmlReporter implements Reporter {
   readonly #file: string;
   readonly #suites = new Map<string, Suite>();
+  readonly #gates: string[] = [];
   #eachDevice = false;
   #latest: Suite | undefined;
 
@@ -22,6 +23,8 @@ export class JUnitXmlReporter implements Reporter {
   onEvent(event: RunEvent): void {
     if (event.type === 'test-finished') this.#add(event.result);
     else if (event.type === 'run-started') this.#eachDevice = event.eachDevice;
+    else if (event.type === 'gate-failed') this.#gates.push(event.message);
+    else if (event.type === 'run-finished' && event.status !== 0) this.#keepRed(event);
   }
 
   async close(): Promise<void> {
@@ -38,6 +41,15 @@ export class JUnitXmlReporter implements Reporter {
     writeReportFile(this.#file, '--junit', `${xml}</testsuites>\n`);
   }
 
+  /** A CI server may read nothing but this file, so a run that fails without a failed test gets one. */
+  #keepRed({ stopped, coverage }: RunFinished): void {
+    if ([...this.#suites.values()].some(({ counts }) => counts.failures + counts.errors > 0)) return;
+    const reasons = [...this.#gates, ...(coverage?.shortfalls ?? []), ...(stopped === undefined ? [] : [stopped])];
+    const message = reasons.join('; ') || 'a test passed only when retried';
+    const failures = [{ type: 'run-failed', message, trace: message, isAssertion: false }];
+    this.#add({ className: 'artrun', name: 'run', device: '', verdict: 'failed', durationMs: 0, failures });
+  }
+
   #add(result: TestResult): void {
     const suite = this.#suiteOf(result);
     const { counts } = suite;
@@ -52,7 +64,7 @@ export class JUnitXmlReporter implements Reporter {
   }
 
   #suiteOf({ className, module, device, repetition }: TestResult): Suite {
-    let group = this.#eachDevice ? device : undefined;
+    let group = (this.#eachDevice && device) || undefined;
     if (repetition !== undefined) group = `${group === undefined ? '' : `${group}, `}repetition ${repetition}`;
     if (module !== undefined) group = group === undefined ? module : `${module}, ${group}`;
     if (this.#latest?.className === className && this.#latest.group === group) return this.#latest;

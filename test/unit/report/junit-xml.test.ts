@@ -27,9 +27,9 @@ beforeAll(async () => {
 const validate = (input) => execa('xmllint', ['--noout', '--schema', schema, '-'], { input });
 
 /** Writes the report, validates each suite, and parses it. */
-async function report(results, started) {
+async function report(results, started, events = runOf(results, started)) {
   const file = join(scratch(), 'new', 'junit.xml');
-  await feed(new JUnitXmlReporter(file), runOf(results, started));
+  await feed(new JUnitXmlReporter(file), events);
   const xml = readFileSync(file, 'utf8');
   await execa('xmllint', ['--noout', file]);
   for (const [suite] of xml.matchAll(/<testsuite [^]*?<\/testsuite>/g)) await validate(suite);
@@ -75,6 +75,18 @@ test("every kind of result has Surefire's element, and is counted once", async (
       error: { message: 'not run: interrupted', type: 'not-run' },
     },
   ]);
+});
+
+test.each([
+  ['shard 2 is missing', [{ type: 'gate-failed', message: 'shard 2 is missing' }], {}],
+  ['too few lines', [], { coverage: { shortfalls: ['too few lines'] } }],
+  ['interrupted', [], { stopped: 'interrupted' }],
+  ['a test passed only when retried', [], {}],
+])('a run that fails without a failed test is red: %s', async (reason, gates, end) => {
+  const events = runOf([pass('a')]);
+  const { root } = await report([], {}, [...events.slice(0, -1), ...gates, { ...events.at(-1), status: 1, ...end }]);
+  expect(root.errors).toBe('1');
+  expect(root.testsuite[1].testcase).toMatchObject([{ classname: 'artrun', error: { message: reason } }]);
 });
 
 test('any text comes back, with only what XML forbids spelt out', async () => {
