@@ -26,8 +26,8 @@ const jdksByStub = new Map<string, Jdk | undefined>();
 export async function findJdk(): Promise<Jdk> {
   const { JAVA_HOME } = process.env;
   const jdk =
-    (JAVA_HOME ? jdkAt(resolve(JAVA_HOME)) : undefined) ??
-    (await jdkOnPath()) ??
+    (JAVA_HOME ? (jdkAt(resolve(JAVA_HOME)) ?? (await jdkOfJavac(resolve(JAVA_HOME, 'bin')))) : undefined) ??
+    (await jdkOfJavac()) ??
     studioJdks()
       .map((home) => jdkAt(home))
       .find((found) => found !== undefined);
@@ -63,8 +63,9 @@ function jdkAt(home: string, knownVersion?: string): Jdk | undefined {
   return { home, java, javac, version, major: parseInt(version.replace(/^1\./, '')) };
 }
 
-async function jdkOnPath(): Promise<Jdk | undefined> {
-  const javac = which.sync('javac', { nothrow: true });
+/** It looks on the PATH, unless given a folder. Some JDKs, such as conda's, have no `release` file and must be asked. */
+async function jdkOfJavac(path?: string): Promise<Jdk | undefined> {
+  const javac = which.sync('javac', { nothrow: true, path });
   if (javac === null) return undefined;
   const linked = jdkAt(dirname(dirname(realpathSync(javac))));
   if (linked !== undefined) return linked;

@@ -61,6 +61,14 @@ test.skipIf(process.platform === 'win32')("finds the JDK behind a version manage
   expect((await findJdk()).home).toBe(realpathSync(home));
 });
 
+test.skipIf(process.platform === 'win32')('asks a JAVA_HOME that has no release file for its version', async () => {
+  const javac = '#!/bin/sh\necho "java.home = ${0%/bin/javac}"; echo "java.version = 11.0.30"';
+  const home = project({ 'bin/java': '', 'bin/javac': javac });
+  chmodSync(join(home, 'bin', 'javac'), 0o755);
+  vi.stubEnv('JAVA_HOME', home);
+  expect(await findJdk()).toMatchObject({ home, major: 11 });
+});
+
 test('each missing tool says how to get it', async () => {
   emptyMachine();
   expect(await hintOf(findJdk)).toContain('install JDK');
