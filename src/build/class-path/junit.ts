@@ -18,6 +18,9 @@ const DEFAULT_VERSIONS = {
   testngEngine: '1.0.6',
 };
 
+/** The engine needs 6.14.3. */
+const OLD_TESTNG = /\btestng-(?:[45]\.|6\.(?:\d|1[0-3]|14\.[0-2])\b)[^/]*\.jar$/;
+
 const PLATFORM_GROUP = 'org.junit.platform:';
 
 type Family = 'jupiter' | 'junit4';
@@ -34,11 +37,15 @@ export async function withJUnit(
   const replaced = all.filter(
     ({ isJUnit, release }) => isJUnit && release && familyOf(release.version) === override?.family,
   );
-  const kept = all.filter((facts) => !replaced.includes(facts));
-  const held = new Set(kept.flatMap((facts) => facts.holds));
   const used = new Set([...usedBySources, ...all.flatMap((facts) => facts.uses)]);
   const runsTestNg = rule === undefined || takesEngine(rule, ENGINES.testng);
   const needed = neededParts(used, new Set(all.flatMap((facts) => facts.holds)), request.purpose, runsTestNg);
+  const tooOld = needed.includes('testngEngine') ? all.find(({ jar }) => OLD_TESTNG.test(jar.label)) : undefined;
+  if (tooOld) {
+    request.onNotice?.(`TestNG ${DEFAULT_VERSIONS.testng} replaces ${tooOld.jar.label}, which its engine cannot run`);
+  }
+  const kept = all.filter((facts) => facts !== tooOld && !replaced.includes(facts));
+  const held = new Set(kept.flatMap((facts) => facts.holds));
   const artifacts = new Set([
     ...needed.filter((part) => !held.has(part)).map((part) => JUNIT_PARTS[part].artifact),
     ...replaced.flatMap(({ release }) => (release ? [artifactOf(release.title)] : [])),

@@ -31,3 +31,15 @@ test('TestNG tests get their engine and a Platform, unless the build would not r
   ]);
   expect(await addedFor(source, libraries, { excludeEngines: ['testng'] })).toEqual([]);
 });
+
+test('a TestNG that is too old for its engine is replaced, with a notice', async () => {
+  const source = 'public class SomeTest { @org.testng.annotations.Test public void t() {} }';
+  const jars = await mavenJars(['org.testng:testng:6.8.21']);
+  const paths = [await compile({ 'SomeTest.java': source }, jars), ...jars];
+  const given = await openEntries(paths.map((path, index) => ({ path, holdsTests: index === 0 })));
+  const notices = [];
+  const request = { purpose: 'test', onProgress: () => {}, onNotice: (text) => notices.push(text) };
+  const labels = (await withJUnit(request, given, [])).map(({ label }) => label);
+  expect(labels.filter((label) => /^testng-\d/.test(label))).toEqual(['testng-7.5.1.jar']);
+  expect(notices).toEqual([expect.stringContaining('replaces testng-6.8.21.jar')]);
+});
