@@ -14,7 +14,7 @@ import java.util.stream.*;
 import org.junit.jupiter.api.*;
 
 class Sides {
-  static final boolean ON_ART = System.getProperty("java.vm.name").equals("Dalvik");
+  static final boolean ON_ART = new File("/system/build.prop").exists();
 
   static class PlainTest {
     @Test void passesOnBoth() { System.out.println("é"); }
@@ -120,6 +120,40 @@ test('names causes, and the same failures can be made known', async () => {
     /has its own org\.json[^]*running (at least )?11 tests[^]*5 {2}missing API: the package java\.awt/,
   );
   expect(status).toBe(0);
+});
+
+const TRAITS = String.raw`
+import static org.junit.jupiter.api.Assertions.*;
+import org.junit.jupiter.api.Test;
+
+class TraitsTest {
+  @Test void codeSource() { TraitsTest.class.getProtectionDomain().getCodeSource(); }
+  @Test void objectFields() { assertEquals(0, Object.class.getDeclaredFields().length); }
+  @Test void words() { assertFalse("\u00fe".matches("\\w")); }
+  @Test void version() { assertNotEquals("0", System.getProperty("java.version")); }
+  @Test void json() throws Exception { assertEquals("\"a/b\"", org.json.JSONObject.quote("a/b")); }
+  @Test void coroutines() { assertTrue(kotlinx.coroutines.DebugKt.getDEBUG()); }
+  @Test void closed() { assertThrows(RuntimeException.class, () -> java.time.Year.class.getDeclaredField("year").setAccessible(true)); }
+  @Test void noTrait() { assertFalse(new java.io.File("/system/build.prop").exists()); }
+}`;
+
+test('proves each trait by the one test that depends on it', async () => {
+  const libraries = ['org.json:json:20240303', 'org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.8.1'];
+  const classes = await compile({ 'TraitsTest.java': TRAITS }, await mavenJars([...junit5(), ...libraries]));
+  const words = ['--classpath', classes, ...libraries.flatMap((it) => ['--dependency', it]), '--compare-jvm'];
+  const { events } = await runTests(device.serial, words);
+  const { causes, differences } = events.find(({ type }) => type === 'jvm-compared');
+  const kinds = causes.flatMap((cause) => cause.differences.map((index) => [differences[index].test.name, cause.kind]));
+  expect(Object.fromEntries(kinds)).toEqual({
+    codeSource: 'code-source',
+    objectFields: 'object-fields',
+    words: 'icu-regex',
+    version: 'system-properties',
+    json: 'replaced-class',
+    coroutines: 'coroutine-debug',
+    closed: 'open-platform',
+    noTrait: 'unknown',
+  });
 });
 
 test("the JVM's JUnit finds a test of which the DEX shows nothing", async () => {

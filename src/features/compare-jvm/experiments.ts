@@ -1,9 +1,9 @@
 // Proves causes: a test that fails on the JVM as on ART once it is given one trait of Android's, and not otherwise.
 import { openEntries } from '../../build/class-path/entries.js';
 import { compileOwnJava } from '../../build/compile/own-java.js';
-import { readJar } from '../../build/jar.js';
+import { readJar, type Jar } from '../../build/jar.js';
 import type { JavaRequest } from '../../build/request.js';
-import { rewriteJar } from '../../build/shims/rewrite.js';
+import { fetchJars, rewriteJar } from '../../build/shims/rewrite.js';
 import { UserError } from '../../core/errors.js';
 import { fullTestName } from '../../core/test-id.js';
 import { isOwnFrame } from '../../crash/diagnose/framework-frames.js';
@@ -12,8 +12,8 @@ import type { TestResult } from '../../events/events.js';
 import type { Cause } from './causes/rule.js';
 import { TRAITS, withoutModules, type JvmSetup, type Trait } from './traits.js';
 
-/** Identity hashes, and the line and the padding that Truth adds where it can read the test's class file. */
-const PASSING_WORDS = /@[\da-f]+\b|^value of *:.*|\s/gm;
+/** Identity hashes, quoted frames, and the line and the padding that Truth adds where it can read the class file. */
+const PASSING_WORDS = /@[\da-f]+\b|^value of *:.*|\t(?:at |\.\.\. \d).*|\s/gm;
 
 export type Trial = (jvm: JvmSetup, tests: TestResult[]) => Promise<TestResult[]>;
 
@@ -52,20 +52,22 @@ function signatureOf(result: TestResult): string {
 }
 
 async function withTrait(given: JvmSetup, trait: Trait, request: JavaRequest): Promise<JvmSetup | undefined> {
-  if (trait.rewrite === undefined) return trait.setUp?.(given);
-  const { sign, rule } = trait.rewrite;
+  const { rewrite, copy } = trait;
+  if (trait.setUp) return trait.setUp(given);
   const jvm = withoutModules(given) ?? given;
-  const selects = (_: string, bytes: Buffer): boolean => sign.test(bytes.toString('latin1'));
-  const rewritten: string[] = [];
+  const selects = (_: string, bytes: Buffer): boolean => rewrite?.sign.test(bytes.toString('latin1')) ?? false;
+  const ahead: Jar[] = [];
   try {
     for (const jar of await openEntries(jvm.classPath.map((path) => ({ path, holdsTests: false })))) {
-      if (![...(await readJar(jar)).classes].some((entry) => selects(...entry))) continue;
-      const result = await rewriteJar(request, jar, [rule], selects);
-      if (result.applied.length > 0) rewritten.push(result.jar.path);
+      const { classes } = await readJar(jar);
+      if (copy && classes.has(copy.of)) ahead.push(...(await fetchJars(request, copy.coordinate)));
+      if (!rewrite || ![...classes].some((entry) => selects(...entry))) continue;
+      const result = await rewriteJar(request, jar, [rewrite.rule], selects);
+      if (result.applied.length > 0) ahead.push(result.jar);
     }
-    if (rewritten.length === 0) return undefined;
+    if (ahead.length === 0) return undefined;
     const own = await compileOwnJava(request, 'shims/traits', "Android's traits", []);
-    return { ...jvm, classPath: [...rewritten, ...jvm.classPath, own.path] };
+    return { ...jvm, classPath: [...ahead.map(({ path }) => path), ...jvm.classPath, own.path] };
   } catch (error) {
     // The tests have their verdicts, and then only lack a cause.
     if (error instanceof UserError) return undefined;

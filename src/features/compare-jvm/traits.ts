@@ -14,14 +14,19 @@ export interface Trait {
   setUp?(jvm: JvmSetup): JvmSetup | undefined;
   /** Or else what is done to the classes that hold this text. */
   rewrite?: { sign: RegExp; rule: Rule };
+  /** Or else Android's copy of a library, which comes first if the class path has this class file. */
+  copy?: { of: string; coordinate: string };
 }
 
 const MODULE_ARGUMENT = /^--(module-path|patch-module|add-reads|add-modules)(=|$)/;
 
-function calls(owners: string, names: string): Trait['rewrite'] {
+const OPENED_PACKAGES = 'lang lang.reflect io math net nio text time util util.concurrent util.concurrent.atomic';
+
+/** `to` is a class in src/java/shims/traits. */
+function calls(owners: string, names: string, to = 'Traits'): Trait['rewrite'] {
   const from = String.raw`java/${owners}\.(${names})\(.*`;
   // JUnit's own order of tests stays as it is.
-  return { sign: new RegExp(names), rule: ['call', names, '^(?!(org/)?junit/)', from, 'dev/artrun/shims/Traits'] };
+  return { sign: new RegExp(names), rule: ['call', names, '^(?!(org/)?junit/)', from, `dev/artrun/shims/${to}`] };
 }
 
 export function withoutModules(jvm: JvmSetup): JvmSetup | undefined {
@@ -66,6 +71,41 @@ export const TRAITS: Trait[] = [
   },
   {
     cause: {
+      kind: 'coroutine-debug',
+      title: "on ART, assertions do not turn on the coroutines' debug mode, which names them and recovers stack traces",
+      advice: 'These fail alike on the JVM without that mode. Turn it on with -Dkotlinx.coroutines.debug=on.',
+    },
+    setUp(jvm) {
+      if (![...jvm.classPath, ...jvm.arguments].join().includes('kotlinx-coroutines')) return undefined;
+      return { ...jvm, arguments: [...jvm.arguments, '-da:kotlinx.coroutines...'] };
+    },
+  },
+  {
+    cause: {
+      kind: 'open-platform',
+      title: "reflection reaches the private members of Android's classes, where the JDK's modules refuse it",
+      advice: 'These fail alike on the JVM with --add-opens.',
+    },
+    setUp(given) {
+      const jvm = withoutModules(given) ?? given;
+      const opens = OPENED_PACKAGES.split(' ').map((name) => `--add-opens=java.base/java.${name}=ALL-UNNAMED`);
+      // Java 8 has no such option.
+      return { ...jvm, arguments: [...jvm.arguments, '-XX:+IgnoreUnrecognizedVMOptions', ...opens] };
+    },
+  },
+  {
+    cause: {
+      kind: 'replaced-class',
+      title: "the device's own org.json replaces that of the inputs, and behaves differently",
+      advice: "These fail alike on the JVM with Android's copy, and would in an app.",
+    },
+    copy: {
+      of: 'org/json/JSONObject.class',
+      coordinate: 'com.vaadin.external.google:android-json:0.0.20131108.vaadin1',
+    },
+  },
+  {
+    cause: {
       kind: 'member-order',
       title: 'reflection lists fields and methods by name, not as they were declared',
       advice: 'These fail alike on the JVM in that order. Java promises none, so compare without it, or state one.',
@@ -87,5 +127,37 @@ export const TRAITS: Trait[] = [
       advice: 'These fail alike on the JVM when it finds no such resource.',
     },
     rewrite: calls('(lang/Class|lang/ClassLoader|net/URLClassLoader)', 'getResource(AsStream)?'),
+  },
+  {
+    cause: {
+      kind: 'code-source',
+      title: 'a class has no ProtectionDomain on Android, and so cannot tell where it came from',
+      advice: 'These fail alike on the JVM when getProtectionDomain returns null.',
+    },
+    rewrite: calls('lang/Class', 'getProtectionDomain'),
+  },
+  {
+    cause: {
+      kind: 'object-fields',
+      title: "Android's Object declares two fields, shadow$_klass_ and shadow$_monitor_",
+      advice: 'These fail alike on the JVM when reflection lists them. Stop at Object, or skip transient fields.',
+    },
+    rewrite: calls('lang/Class', 'getDeclaredFields', 'Traits$Shadows'),
+  },
+  {
+    cause: {
+      kind: 'icu-regex',
+      title: String.raw`Android's regular expressions are ICU's, whose \w, \d, \s, \b and (?i) cover all of Unicode`,
+      advice: 'These fail alike on the JVM with UNICODE_CHARACTER_CLASS. Spell out a class such as [0-9].',
+    },
+    rewrite: calls('(util/regex/Pattern|lang/String)', 'compile|matches|replaceAll|replaceFirst', 'Traits$Regexes'),
+  },
+  {
+    cause: {
+      kind: 'system-properties',
+      title: "the code goes by the runtime's name or version, and Android's are such as Dalvik and java.version 0",
+      advice: "These fail alike on the JVM when System.getProperty gives Android's answers.",
+    },
+    rewrite: calls('lang/System', 'getProperty'),
   },
 ];

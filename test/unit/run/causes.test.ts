@@ -87,6 +87,17 @@ test.each([
   ["java.lang.UnsupportedOperationException: can't load this type of class file", 'only DEX'],
   ['javax.xml.parsers.ParserConfigurationException: No validating SAXParser implementation available', 'XML parsers'],
   ['java.lang.AssertionError: expected:</ by zero> but was:<divide by zero>', "an exception's message"],
+  [
+    'a.AssertionError: expected:<Can not set int field p.B.n to p.C> but was:<field p.B.n has type int, got p.C>',
+    'message',
+  ],
+  ['a.AssertionError: expected [Hôte] but found [H\ufffdte]', 'read as UTF-8'],
+  ['a.AssertionError: expected [ip6-localhost/::1] but found [localhost/127.0.0.1]', 'loopback'],
+  [
+    'java.lang.IllegalArgumentException: Unsupported flags: 256\n\tat java.util.regex.Pattern.<init>(P.java:1)',
+    'flags',
+  ],
+  ['java.lang.UnsatisfiedLinkError: Native library (com/sun/jna/android-x86-64/libjnidispatch.so) not found', 'native'],
 ])('names a cause on any device (%#)', (trace, title) => {
   for (const serial of ['phone', 'virtual']) expect(causeOf(trace, serial).title).toContain(title);
 });
@@ -155,6 +166,9 @@ test.each([
   ['a.AssertionError', { expected: '10:00 GMT+01:00', actual: '10:00 GMT+02:00' }],
   ['a.AssertionError', { expected: 'a, b', actual: 'a b' }],
   [noAlgorithm('TLS SSLContext not available'), {}],
+  ['a.AssertionError', { expected: 'Hôte', actual: 'H\ufffdtel' }],
+  ['java.lang.IllegalArgumentException: Unsupported flags: 256\n\tat p.Own.<init>(Own.java:1)', {}],
+  ['java.lang.UnsatisfiedLinkError: No implementation found for int p.Bean.size()', {}],
 ])('names no cause where there is doubt (%#)', (trace, values) => {
   expect(causeOf(trace, 'virtual', values).kind).toBe('unknown');
 });

@@ -103,13 +103,21 @@ function causeOf(
     : unnamedCause('ART', test.className, art);
 }
 
-/** JUnit 4 has the values of anything but two strings only in its message. */
+const VALUES_IN_MESSAGES = [
+  ['expected:<', '> but was:<'],
+  ['expected [', '] but found ['],
+] as const;
+
+/** TestNG has the values only in its message, and so has JUnit 4 for anything but two strings. */
 function valuesOf({ expected, actual, message, isAssertion }: Failure): Evidence['values'] {
   if (expected !== undefined && actual !== undefined) return { expected, actual };
-  const [start, middle] = [message.indexOf('expected:<'), message.indexOf('> but was:<')];
-  if (!isAssertion || start < 0 || middle < start) return undefined;
-  return {
-    expected: message.slice(start + 'expected:<'.length, middle),
-    actual: message.slice(middle + '> but was:<'.length, -1),
-  };
+  for (const [opening, between] of isAssertion ? VALUES_IN_MESSAGES : []) {
+    const [start, middle] = [message.indexOf(opening), message.indexOf(between)];
+    if (start < 0 || middle < start) continue;
+    return {
+      expected: message.slice(start + opening.length, middle),
+      actual: message.slice(middle + between.length, -1),
+    };
+  }
+  return undefined;
 }

@@ -5,6 +5,8 @@ import { icuNames } from './icu-names.js';
 import { icuRegex } from './icu-regex.js';
 import { jdkOnlyService } from './jdk-only-service.js';
 import { missingApi } from './missing-api.js';
+import { nativeLibrary } from './native-library.js';
+import { platformDefaults } from './platform-defaults.js';
 import { replacedClass } from './replaced-class.js';
 import type { Rule } from './rule.js';
 import { virtualDeviceLack } from './virtual-device-lack.js';
@@ -16,10 +18,12 @@ export const RULES: Rule[] = [
   virtualDeviceLack,
   classFiles,
   missingApi,
+  nativeLibrary,
   jdkOnlyService,
   xmlParser,
   httpClient,
   icuRegex,
   exceptionMessage,
   icuNames,
+  platformDefaults,
 ];
