@@ -126,6 +126,8 @@ const TRAITS = String.raw`
 import static org.junit.jupiter.api.Assertions.*;
 import org.junit.jupiter.api.Test;
 
+class Closed { private Closed() {} }
+
 class TraitsTest {
   @Test void codeSource() { TraitsTest.class.getProtectionDomain().getCodeSource(); }
   @Test void objectFields() { assertEquals(0, Object.class.getDeclaredFields().length); }
@@ -134,6 +136,8 @@ class TraitsTest {
   @Test void json() throws Exception { assertEquals("\"a/b\"", org.json.JSONObject.quote("a/b")); }
   @Test void coroutines() { assertTrue(kotlinx.coroutines.DebugKt.getDEBUG()); }
   @Test void closed() { assertThrows(RuntimeException.class, () -> java.time.Year.class.getDeclaredField("year").setAccessible(true)); }
+  @Test void lines() { var breaks = java.text.BreakIterator.getLineInstance(); breaks.setText("a/b c"); assertEquals(4, breaks.next()); }
+  @Test void constructor() { assertThrows(IllegalAccessException.class, () -> Closed.class.getDeclaredConstructor().newInstance()); }
   @Test void noTrait() { assertFalse(new java.io.File("/system/build.prop").exists()); }
 }`;
 
@@ -152,6 +156,8 @@ test('proves each trait by the one test that depends on it', async () => {
     json: 'replaced-class',
     coroutines: 'coroutine-debug',
     closed: 'open-platform',
+    lines: 'icu-text',
+    constructor: 'open-constructors',
     noTrait: 'unknown',
   });
 });

@@ -52,20 +52,22 @@ function signatureOf(result: TestResult): string {
 }
 
 async function withTrait(given: JvmSetup, trait: Trait, request: JavaRequest): Promise<JvmSetup | undefined> {
-  const { rewrite, copy } = trait;
+  const { rewrite, library } = trait;
   if (trait.setUp) return trait.setUp(given);
   const jvm = withoutModules(given) ?? given;
   const selects = (_: string, bytes: Buffer): boolean => rewrite?.sign.test(bytes.toString('latin1')) ?? false;
   const ahead: Jar[] = [];
+  let replaces = false;
   try {
     for (const jar of await openEntries(jvm.classPath.map((path) => ({ path, holdsTests: false })))) {
       const { classes } = await readJar(jar);
-      if (copy && classes.has(copy.of)) ahead.push(...(await fetchJars(request, copy.coordinate)));
+      replaces ||= classes.has(library?.replaces ?? '');
       if (!rewrite || ![...classes].some((entry) => selects(...entry))) continue;
       const result = await rewriteJar(request, jar, [rewrite.rule], selects);
       if (result.applied.length > 0) ahead.push(result.jar);
     }
-    if (ahead.length === 0) return undefined;
+    if (ahead.length === 0 && !replaces) return undefined;
+    if (library) ahead.push(...(await fetchJars(request, library.coordinate)));
     const own = await compileOwnJava(request, 'shims/traits', "Android's traits", []);
     return { ...jvm, classPath: [...ahead.map(({ path }) => path), ...jvm.classPath, own.path] };
   } catch (error) {

@@ -14,8 +14,8 @@ export interface Trait {
   setUp?(jvm: JvmSetup): JvmSetup | undefined;
   /** Or else what is done to the classes that hold this text. */
   rewrite?: { sign: RegExp; rule: Rule };
-  /** Or else Android's copy of a library, which comes first if the class path has this class file. */
-  copy?: { of: string; coordinate: string };
+  /** A library of Android's. It comes first, where a class is rewritten or the class path has the file `replaces`. */
+  library?: { coordinate: string; replaces?: string };
 }
 
 const MODULE_ARGUMENT = /^--(module-path|patch-module|add-reads|add-modules)(=|$)/;
@@ -99,8 +99,8 @@ export const TRAITS: Trait[] = [
       title: "the device's own org.json replaces that of the inputs, and behaves differently",
       advice: "These fail alike on the JVM with Android's copy, and would in an app.",
     },
-    copy: {
-      of: 'org/json/JSONObject.class',
+    library: {
+      replaces: 'org/json/JSONObject.class',
       coordinate: 'com.vaadin.external.google:android-json:0.0.20131108.vaadin1',
     },
   },
@@ -151,6 +151,26 @@ export const TRAITS: Trait[] = [
       advice: 'These fail alike on the JVM with UNICODE_CHARACTER_CLASS. Spell out a class such as [0-9].',
     },
     rewrite: calls('(util/regex/Pattern|lang/String)', 'compile|matches|replaceAll|replaceFirst', 'Traits$Regexes'),
+  },
+  {
+    cause: {
+      kind: 'icu-text',
+      title: "Android's BreakIterator and Collator are ICU's, which breaks and sorts text differently",
+      advice: 'These fail alike on the JVM with ICU4J.',
+    },
+    rewrite: {
+      sign: /java\/text\/(BreakIterator|Collator)/,
+      rule: ['type', 'ICU', '', 'java/text/(BreakIterator|(?:RuleBased)?Collator|CollationKey)', 'com/ibm/icu/text/$1'],
+    },
+    library: { coordinate: 'com.ibm.icu:icu4j:66.1' },
+  },
+  {
+    cause: {
+      kind: 'open-constructors',
+      title: 'on Android, Constructor.newInstance calls a private constructor without setAccessible',
+      advice: 'These fail alike on the JVM when it does so too.',
+    },
+    rewrite: calls('lang/reflect/Constructor', 'newInstance'),
   },
   {
     cause: {

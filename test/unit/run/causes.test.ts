@@ -98,6 +98,10 @@ test.each([
     'flags',
   ],
   ['java.lang.UnsatisfiedLinkError: Native library (com/sun/jna/android-x86-64/libjnidispatch.so) not found', 'native'],
+  [
+    'org.xml.sax.SAXNotRecognizedException: x\n\tat org.apache.harmony.xml.ExpatReader.setFeature(E.java:1)',
+    'a feature',
+  ],
 ])('names a cause on any device (%#)', (trace, title) => {
   for (const serial of ['phone', 'virtual']) expect(causeOf(trace, serial).title).toContain(title);
 });
@@ -210,6 +214,11 @@ describe('groups', () => {
       '1 only ART has these tests',
       '1 only the JVM has these cases of a test that both run',
     ]);
+  });
+
+  test('put the cases that a crash cut off down to the crash', () => {
+    const onArt = [result('a[1]', 'crashed', { reason: 'SIGABRT' }), result('b', 'not-run')];
+    expect(groups(onArt, passing('a[1]', 'a[2]'))).toEqual(['2 crashed on ART: SIGABRT', '1 not run on ART']);
   });
 
   test('a known failure counts as a failure, and those of both sides are counted', () => {

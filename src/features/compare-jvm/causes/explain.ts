@@ -34,6 +34,8 @@ class Side {
       this.#methods.add(withoutCaseIndex(fullTestName(result)));
       if (!isFailing(result.verdict)) continue;
       this.#failing.set(fullTestName(result), result);
+      // The method's later cases end with the VM.
+      if (result.verdict === 'crashed') this.#failing.set(withoutCaseIndex(fullTestName(result)), result);
       for (const failure of result.failures ?? []) this.#chains.set(failure, roots.chainOf(failure));
     }
   }
@@ -97,6 +99,7 @@ function causeOf(
   const onJvm = sides.jvm.culpritOf(test, jvm, art);
   const chain = onJvm && sides.jvm.chainOf(onJvm);
   if (onJvm) return unnamedCause('the JVM', test.className, onJvm, chain && rootOf(chain));
+  if (art?.verdict === 'not-run') return unnamedCause('ART', test.className, art);
   if (!art || !jvm) return oneSided(difference, (art ? sides.jvm : sides.art).hasMethodOf(test));
   return art.verdict === 'passed'
     ? unnamedCause('the JVM', test.className, jvm)

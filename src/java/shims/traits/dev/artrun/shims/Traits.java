@@ -1,6 +1,7 @@
 package dev.artrun.shims;
 
 import java.io.InputStream;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
@@ -49,6 +50,11 @@ public final class Traits {
 
   public static ProtectionDomain getProtectionDomain(Object type) {
     return null;
+  }
+
+  public static Object newInstance(Object constructor, Object[] arguments) throws ReflectiveOperationException {
+    ((Constructor<?>) constructor).setAccessible(true);
+    return ((Constructor<?>) constructor).newInstance(arguments);
   }
 
   public static String getProperty(String key) {
