@@ -17,7 +17,7 @@ import { thirtyGradleModules } from './gradle-modules.js';
 import { measureHtmlReport } from './html-report.js';
 import { instrumentation } from './instrumentation.js';
 import { firstRuns, repeatedRuns, tenTimesTheTests } from './main-job.js';
-import { COLLECTIONS, GSON, realLibrary } from './real-library.js';
+import { COLLECTIONS, JSOUP, realLibrary } from './real-library.js';
 import { Stopwatch } from './stopwatch.js';
 import { wasmSuite } from './wasm-suite.js';
 
@@ -48,7 +48,7 @@ const SECTIONS: Record<string, Section> = {
   scale: onFreshDevice(tenTimesTheTests),
   junit: onFreshDevice(junitRunner),
   mixed: onFreshDevice(mixedTests),
-  gson: onFreshDevice((watch) => realLibrary(watch, GSON)),
+  jsoup: onFreshDevice((watch) => realLibrary(watch, JSOUP)),
   library: onFreshDevice((watch) => realLibrary(watch, COLLECTIONS)),
   coverage: onFreshDevice(coverageCost),
   gradle: onFreshDevice(thirtyGradleModules),

@@ -30,13 +30,13 @@ export const COLLECTIONS: Subject = {
   edit: ['org/apache/commons/collections4/ListUtils', '"Size must be greater than 0"'],
 };
 
-export const GSON: Subject = {
-  name: 'Gson',
-  source: { debian: 'libgoogle-gson-java' },
-  module: 'gson',
+export const JSOUP: Subject = {
+  name: 'jsoup',
+  source: { debian: 'jsoup' },
+  module: '.',
   mavenConfig: '',
   fewestTests: 1000,
-  edit: ['com/google/gson/JsonParser', '"Did not consume the entire document."'],
+  edit: ['org/jsoup/parser/TokenQueue', '"Queue did not match expected sequence"'],
 };
 
 const LIMIT_MS = 15 * 60_000;
