@@ -1,13 +1,12 @@
 // What it takes to turn a class path into archives for ART.
+import type { ToolTerms } from './tools/run-tool.js';
 import type { WarmCompiler } from './tools/warm-compiler.js';
 import type { ZipEntries } from './zip-writer.js';
 
 /** Enough to find, fetch and run a tool. */
-export interface ToolRequest {
+export interface ToolRequest extends ToolTerms {
   /** A long step tells its one message again for each part that it begins. */
   onProgress(message: string, part?: { index: number; total: number }): void;
-  onCommand?(commandLine: string): void;
-  signal?: AbortSignal;
   /** Nothing is downloaded. Two Mavens that download at once can damage their one repository. */
   isOffline?: boolean;
 }

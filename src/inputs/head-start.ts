@@ -31,6 +31,7 @@ export async function withHeadStart(build: Build, folder: string, building: Prom
     src: [],
     classpath: [],
     dependency: [],
+    isBesideBuild: true,
     signal: AbortSignal.any([failed.signal, ...(build.signal ? [build.signal] : [])]),
     // Each long step tells of itself first. One that has begun may finish, since its result is wanted.
     onProgress: () => over.signal.throwIfAborted(),

@@ -66,7 +66,7 @@ export function runJavac(
     build.onCommand?.(hostCommand([setup.jdk.javac, ...options, ...sources.map(({ path }) => labelOf(path))]));
     const sourceCells = sources.flatMap(({ path, text, isLoose }) => [labelOf(path), text, isLoose ? 'loose' : '']);
     const request = [options, sourceCells, [...earlier].flat()];
-    const { ok, output, rows } = await build.compiler.run(setup.jdk, 'javac', [], request, build.signal);
+    const { ok, output, rows } = await build.compiler.run(setup.jdk, 'javac', [], request, build);
     if (!ok) throw new CompileError(`compilation failed:\n${output}`, missingPlatformHint(output));
     const units: Units = new Map(rows.map((row, i) => [sources[i]?.path ?? '', unitOf(row, sources[i]?.hash ?? '')]));
     for (const [name, path] of listFiles(made)) units.get('')?.files.set(name, readFileSync(path));

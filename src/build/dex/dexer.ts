@@ -123,9 +123,8 @@ export class Dexer {
   async #runResident(args: string[]): Promise<boolean> {
     const { command, jar } = this.#d8;
     if (jar === undefined) return false;
-    const { compiler, signal } = this.#build;
     this.#build.onCommand?.(hostCommand([...command, ...args]));
-    return (await compiler.run(await findJdk(), 'd8', [jar, this.#toolKey], [args], signal)).ok;
+    return (await this.#build.compiler.run(await findJdk(), 'd8', [jar, this.#toolKey], [args], this.#build)).ok;
   }
 
   async #runScript(args: string[], folder: string, label: string): Promise<void> {

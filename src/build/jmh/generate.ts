@@ -69,13 +69,7 @@ async function generate(build: Build, classPath: Jar[], version: string, unliste
     for (const output of [resources, sources]) mkdirSync(output);
     const loaded = [...[driver, ...tools].map(({ path }) => path), ...paths].join(delimiter);
     const request = [[resources, sources], unlisted.annotated, unlisted.others];
-    const { ok, output, rows } = await build.compiler.run(
-      jdk,
-      'class',
-      [loaded, 'GenerateBenchmarks'],
-      request,
-      build.signal,
-    );
+    const { ok, output, rows } = await build.compiler.run(jdk, 'class', [loaded, 'GenerateBenchmarks'], request, build);
     const errors = ok ? (rows[0] ?? []).join('\n') : output;
     if (!ok || errors !== '') {
       const hint = missingPlatformHint(

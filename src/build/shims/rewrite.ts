@@ -38,7 +38,7 @@ export async function runTransformer(
   task: string,
 ): Promise<Buffer[][]> {
   const classPath = await transformerClassPath(build);
-  const reply = await build.compiler.run(await findJdk(), 'class', [classPath, className], rows, build.signal);
+  const reply = await build.compiler.run(await findJdk(), 'class', [classPath, className], rows, build);
   if (reply.ok) return reply.rows;
   throw new UserError(
     `could not ${task}:\n${reply.output}`,

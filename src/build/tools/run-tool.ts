@@ -1,10 +1,19 @@
 // Runs one of the user's build tools as a process.
+import { constants, setPriority } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
+import { ifPossible } from '../../core/cache/disk.js';
 import { UserError } from '../../core/errors.js';
 import { killWindowsTree } from '../../core/kill-tree.js';
 import { hostCommand } from '../../core/shell-quote.js';
 
 const MAX_OUTPUT_CHARACTERS = 1024 * 1024;
+
+export interface ToolTerms {
+  onCommand?: (commandLine: string) => void;
+  signal?: AbortSignal;
+  /** A tool that is started for this leaves the processor to the user's build, which everything waits for. */
+  isBesideBuild?: boolean;
+}
 
 export interface ToolResult {
   ok: boolean;
@@ -12,8 +21,13 @@ export interface ToolResult {
   output: string;
 }
 
+/** Right after the start, since on Linux only the threads that are yet to be made inherit it. */
+export function giveWay(pid: number | undefined): void {
+  if (pid !== undefined) ifPossible(() => setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL));
+}
+
 export async function runTool(
-  { onCommand, signal }: { onCommand?: (commandLine: string) => void; signal?: AbortSignal },
+  { onCommand, signal, isBesideBuild }: ToolTerms,
   command: string,
   args: string[],
   options: { cwd?: string; env?: Record<string, string> } = {},
@@ -29,6 +43,7 @@ export async function runTool(
     reject: false,
     cancelSignal: isWindows ? undefined : signal,
   });
+  if (isBesideBuild) giveWay(tool.pid);
   let output = '';
   for (const stream of [tool.stdout, tool.stderr]) {
     stream.setEncoding('utf8').on('data', (text: string) => {

@@ -9,7 +9,7 @@ import { hashFile, hashValue } from '../../core/hash.js';
 import { packageFile } from '../../core/package-root.js';
 import { isFolder } from '../files.js';
 import { javaEnvironment, type Jdk } from './jdk.js';
-import { runTool } from './run-tool.js';
+import { giveWay, runTool } from './run-tool.js';
 
 export type Row = (string | Buffer)[];
 
@@ -36,14 +36,16 @@ export class ToolServer {
   #complaints = '';
   #isRunning = true;
 
-  static async start(jdk: Jdk): Promise<ToolServer> {
+  static async start(jdk: Jdk, isBesideBuild?: boolean): Promise<ToolServer> {
     const sources = toolServerSources();
     const classes = await cachedFolder('tool-server', hashValue([jdk, sources.map(hashFile)]), async (draft) => {
       const args = ['-J-XX:TieredStopAtLevel=1', '-d', draft, ...sources];
-      const { ok, output } = await runTool({}, jdk.javac, args, { env: javaEnvironment(jdk) });
+      const { ok, output } = await runTool({ isBesideBuild }, jdk.javac, args, { env: javaEnvironment(jdk) });
       if (!ok) throw new UserError(`the JDK in ${jdk.home} does not work:\n${output}`, 'install JDK 17 or later');
     });
-    return new ToolServer(jdk, classes);
+    const server = new ToolServer(jdk, classes);
+    if (isBesideBuild) giveWay(server.#process.pid);
+    return server;
   }
 
   private constructor(jdk: Jdk, classes: string) {

@@ -1,5 +1,6 @@
 // A resident JVM for javac, d8 and the transforms. It starts when first needed, and again if it has died.
 import type { Jdk } from './jdk.js';
+import type { ToolTerms } from './run-tool.js';
 import { ToolServer, type Reply, type Row, type Tool } from './tool-server.js';
 
 export class WarmCompiler {
@@ -14,11 +15,11 @@ export class WarmCompiler {
   }
 
   /** An aborted request is left to finish, since that is quicker than warming up another JVM. */
-  run(jdk: Jdk, tool: Tool, details: string[], rows: Row[], signal?: AbortSignal): Promise<Reply> {
+  run(jdk: Jdk, tool: Tool, details: string[], rows: Row[], { signal, isBesideBuild }: ToolTerms = {}): Promise<Reply> {
     this.#hasBeenAsked = true;
     const reply = this.#queue.then(async () => {
       signal?.throwIfAborted();
-      return (await this.#serverFor(jdk)).ask(tool, details, rows);
+      return (await this.#serverFor(jdk, isBesideBuild)).ask(tool, details, rows);
     });
     this.#queue = reply.catch(() => {});
     return new Promise((resolve, reject) => {
@@ -33,10 +34,10 @@ export class WarmCompiler {
     await this.#server?.stop();
   }
 
-  async #serverFor(jdk: Jdk): Promise<ToolServer> {
+  async #serverFor(jdk: Jdk, isBesideBuild?: boolean): Promise<ToolServer> {
     if (!this.#isClosed && !(this.#server?.isUsable && this.#jdkHome === jdk.home)) {
       await this.#server?.stop();
-      [this.#server, this.#jdkHome] = [await ToolServer.start(jdk), jdk.home];
+      [this.#server, this.#jdkHome] = [await ToolServer.start(jdk, isBesideBuild), jdk.home];
     }
     if (this.#server !== undefined && !this.#isClosed) return this.#server;
     await this.#server?.stop();

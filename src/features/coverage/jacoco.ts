@@ -31,7 +31,7 @@ export async function jacocoTools(request: JavaRequest): Promise<string> {
 
 export async function runJacoco(request: JavaRequest, tool: 'Instrument' | 'Report', rows: Row[]): Promise<Buffer[][]> {
   const details = [await jacocoTools(request), tool];
-  const reply = await request.compiler.run(await findJdk(), 'class', details, rows, request.signal);
+  const reply = await request.compiler.run(await findJdk(), 'class', details, rows, request);
   if (!reply.ok) throw new UserError(`JaCoCo failed: ${reply.output.split('\n', 1)[0]}`);
   const refused = reply.rows.filter(([kind]) => String(kind) === 'refused');
   if (refused.length === 0) return reply.rows;
