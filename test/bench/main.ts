@@ -13,7 +13,7 @@ import { crashAndRestart } from './crash-restart.js';
 import { measureEditLoop } from './edit-loop.js';
 import { isMissed, memory, ratio, tableRow, type Figure } from './figure.js';
 import { measureFourDevices } from './four-devices.js';
-import { thirtyGradleModules } from './gradle-modules.js';
+import { gradlePlugin, thirtyGradleModules } from './gradle-modules.js';
 import { measureHtmlReport } from './html-report.js';
 import { instrumentation } from './instrumentation.js';
 import { firstRuns, repeatedRuns, tenTimesTheTests } from './main-job.js';
@@ -52,6 +52,7 @@ const SECTIONS: Record<string, Section> = {
   library: onFreshDevice((watch) => realLibrary(watch, COLLECTIONS)),
   coverage: onFreshDevice(coverageCost),
   gradle: onFreshDevice(thirtyGradleModules),
+  plugin: onFreshDevice(gradlePlugin),
   instrument: onFreshDevice(instrumentation),
   wasm: onFreshDevice(wasmSuite),
   edit: onFreshDevice(async function* ({ serial }) {

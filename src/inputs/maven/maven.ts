@@ -95,8 +95,9 @@ function runBuild(question: BuildQuestion, selectors: string[], usesSurefire: bo
   return withScratchFolder(async (scratch) => {
     const answer = join(scratch, 'answer.json');
     const variables = {
-      // Maven ends before the optimising compiler pays, and takes about 30% less without it. The user's flags win.
-      MAVEN_OPTS: `-XX:TieredStopAtLevel=1 ${process.env.MAVEN_OPTS ?? ''}`,
+      // Maven ends before the optimising compiler pays, and takes less without it. That flag alone would leave
+      // a fifth of the usual room for code, which a large build fills. The user's flags win.
+      MAVEN_OPTS: `-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m ${process.env.MAVEN_OPTS ?? ''}`,
       ARTRUN_ANSWER: answer,
       ARTRUN_MODULES: selectors.join('\n'),
       ...(rebuild && { ARTRUN_REBUILD: 'yes' }),
