@@ -78,6 +78,7 @@ export function usePluginProject(files: Files, version?: string) {
     symlinkSync(CLI, join(scratch, 'artrun'));
     const properties = [
       'org.gradle.configuration-cache=true',
+      'org.gradle.unsafe.configuration-cache=true', // Its name before Gradle 8.1.
       'org.gradle.jvmargs=-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC',
       'org.gradle.daemon.idletimeout=120000',
     ];
