@@ -1,7 +1,10 @@
 // Chooses the D8 that makes DEX: the SDK's, or else one that Maven fetches.
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { hashFile } from '../../core/hash.js';
 import { resolveDependencies } from '../class-path/maven-resolver.js';
+import { isFile } from '../files.js';
 import type { Build, ToolRequest } from '../request.js';
 import { findJdk } from './jdk.js';
 import { findSdk } from './sdk.js';
@@ -24,7 +27,14 @@ export interface D8 {
 
 /** Not the SDK's, which may be older than the R8 that wrote a mapping. */
 export async function findR8Jar(request: ToolRequest): Promise<string> {
-  const [jar = ''] = await resolveDependencies(request, [FETCHED_D8]);
+  // It has no dependencies, so asking Maven would cost seconds and tell nothing more.
+  const usual = join(
+    homedir(),
+    '.m2/repository/com/android/tools/r8',
+    FETCHED_D8_VERSION,
+    `r8-${FETCHED_D8_VERSION}.jar`,
+  );
+  const [jar = ''] = isFile(usual) ? [usual] : await resolveDependencies(request, [FETCHED_D8]);
   return jar;
 }
 

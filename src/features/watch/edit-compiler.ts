@@ -16,7 +16,7 @@ import { runJavac, type Units } from '../../build/compile/javac.js';
 /** The trial holds the compiler, and every class stays in memory. */
 const MAX_SOURCES = 3000;
 const PLAIN_OPTION =
-  /^(--release|-source|-target|[\d.]+|-g(:.*)?|-parameters|-Werror|-nowarn|-deprecation|-Xlint.*|-proc:none)$/;
+  /^(--release|-source|-target|[\d.]+|-g(:.*)?|-parameters|-Werror|-nowarn|-deprecation|-X(lint|doclint|diags|pkginfo|max).*|-proc:none)$/;
 const SERVICES = ['javax.annotation.processing.Processor', 'com.sun.source.util.Plugin'].map(
   (name) => `META-INF/services/${name}`,
 );

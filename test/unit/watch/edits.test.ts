@@ -32,7 +32,7 @@ const pom = (configuration) => ({
 
 test('a watch compiles edits of Java itself, and leaves all else to Maven', async () => {
   vi.stubEnv('MAVEN_OPTS', `${process.env.MAVEN_OPTS ?? ''} -XX:TieredStopAtLevel=1`);
-  const root = project({ ...SOURCES, ...pom('') });
+  const root = project({ ...SOURCES, ...pom('<compilerArgs><arg>-Xpkginfo:always</arg></compilerArgs>') });
   const changes = { sinceBuild: new Set(), add() {}, addProject() {} };
   const watch = new Watch(changes, true, () => {});
   onTestFinished(() => watch.compiler.close());
