@@ -128,6 +128,13 @@ import org.junit.jupiter.api.Test;
 
 class Closed { private Closed() {} }
 
+class Loader extends ClassLoader {
+  boolean takesClassFiles() {
+    try { defineClass("Empty", new byte[0], 0, 0); } catch (Throwable thrown) { return thrown instanceof ClassFormatError; }
+    return true;
+  }
+}
+
 class TraitsTest {
   @Test void codeSource() { TraitsTest.class.getProtectionDomain().getCodeSource(); }
   @Test void objectFields() { assertEquals(0, Object.class.getDeclaredFields().length); }
@@ -138,6 +145,8 @@ class TraitsTest {
   @Test void closed() { assertThrows(RuntimeException.class, () -> java.time.Year.class.getDeclaredField("year").setAccessible(true)); }
   @Test void lines() { var breaks = java.text.BreakIterator.getLineInstance(); breaks.setText("a/b c"); assertEquals(4, breaks.next()); }
   @Test void constructor() { assertThrows(IllegalAccessException.class, () -> Closed.class.getDeclaredConstructor().newInstance()); }
+  @Test void fixed() { System.setProperty("os.version", "1"); assertTrue(System.getProperty("os.version").equals("1")); }
+  @Test void defines() { assertTrue(new Loader().takesClassFiles()); }
   @Test void noTrait() { assertFalse(new java.io.File("/system/build.prop").exists()); }
 }`;
 
@@ -158,6 +167,8 @@ test('proves each trait by the one test that depends on it', async () => {
     closed: 'open-platform',
     lines: 'icu-text',
     constructor: 'open-constructors',
+    fixed: 'system-properties',
+    defines: 'class-files',
     noTrait: 'unknown',
   });
 });

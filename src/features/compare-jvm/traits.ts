@@ -130,6 +130,24 @@ export const TRAITS: Trait[] = [
   },
   {
     cause: {
+      kind: 'class-files',
+      title: 'the code defines a class file, which Android refuses, and goes on without it',
+      advice: 'These fail alike on the JVM when defineClass throws.',
+    },
+    rewrite: {
+      sign: /defineClass/,
+      // A loader calls it as a method of its own.
+      rule: [
+        'call',
+        'defineClass',
+        '',
+        String.raw`.*\.defineClass\(Ljava/lang/String;\[BII(Ljava/security/ProtectionDomain;)?\).*`,
+        'dev/artrun/shims/Traits',
+      ],
+    },
+  },
+  {
+    cause: {
       kind: 'code-source',
       title: 'a class has no ProtectionDomain on Android, and so cannot tell where it came from',
       advice: 'These fail alike on the JVM when getProtectionDomain returns null.',
@@ -179,5 +197,13 @@ export const TRAITS: Trait[] = [
       advice: "These fail alike on the JVM when System.getProperty gives Android's answers.",
     },
     rewrite: calls('lang/System', 'getProperty'),
+  },
+  {
+    cause: {
+      kind: 'system-properties',
+      title: 'Android ignores a change to a system property such as os.name or line.separator',
+      advice: 'These fail alike on the JVM when it ignores that too.',
+    },
+    rewrite: calls('lang/System', 'setProperty'),
   },
 ];

@@ -48,6 +48,14 @@ public final class Traits {
     return owner instanceof Class ? ((Class<?>) owner).getResourceAsStream(name) : ((ClassLoader) owner).getResourceAsStream(name);
   }
 
+  public static Class<?> defineClass(Object loader, String name, byte[] bytes, int start, int length) {
+    return defineClass(loader, name, bytes, start, length, null);
+  }
+
+  public static Class<?> defineClass(Object loader, String name, byte[] bytes, int start, int length, ProtectionDomain domain) {
+    throw new UnsupportedOperationException("can't load this type of class file");
+  }
+
   public static ProtectionDomain getProtectionDomain(Object type) {
     return null;
   }
@@ -68,6 +76,11 @@ public final class Traits {
     if (key.equals("java.class.version")) return "50.0";
     if (key.equals("java.vm.name")) return "Dalvik";
     return key.equals("java.runtime.name") ? "Android Runtime" : System.getProperty(key, otherwise);
+  }
+
+  public static String setProperty(String key, String value) {
+    boolean isFixed = key.matches("os\\.(name|arch|version)|(file|line|path)\\.separator|java\\.version");
+    return isFixed ? System.getProperty(key) : System.setProperty(key, value);
   }
 
   /** Its fields stand for those of Android's {@code Object}. */
