@@ -93,7 +93,9 @@ class ArtrunJvmModule {
         candidates = test.candidateClassFiles
         // JaCoCo's agent would overwrite the data of the build's own run.
         providers = test.jvmArgumentProviders.findAll { !it.getClass().name.startsWith('org.gradle.testing.jacoco.') }
-        infersModulePath = test.modularity.inferModulePath.get()
+        // Gradle has module paths from 6.4, and toolchains from 6.7.
+        infersModulePath = test.hasProperty('modularity') && test.modularity.inferModulePath.get()
+        def launcher = test.hasProperty('javaLauncher') ? test.javaLauncher.orNull : null
         task = [
             framework: options.getClass().name.find(/JUnitPlatform|TestNG|JUnit/),
             unapplied: unapplied.findAll { it.value }.collect { it.key } + retry.unapplied,
@@ -108,7 +110,7 @@ class ArtrunJvmModule {
             settings: retry.subMap('retries', 'failsOnFlaky') + [
                 isSkipped: !wouldRun || test.hasProperty('dryRun') && test.dryRun.getOrElse(false),
                 workingFolder: test.workingDir.absolutePath,
-                java: test.javaLauncher.orNull?.executablePath?.asFile?.path ?: test.executable ?: Jvm.current().javaExecutable.path,
+                java: launcher?.executablePath?.asFile?.path ?: test.executable ?: Jvm.current().javaExecutable.path,
                 jvmArguments: jvmArgumentsOf(test),
                 environment: test.environment.findAll { name, value -> value != null && inherited.get(name) != value }
                     .collect { name, value -> [name, value.toString()] },

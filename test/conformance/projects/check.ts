@@ -1,4 +1,4 @@
-// Runs a library with `--maven . --compare-jvm`, and holds what artrun says against the library's own build.
+// Runs a library with `--compare-jvm`, and holds what artrun says against the library's own build.
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { packageFile } from '../../../src/core/package-root.js';
@@ -8,7 +8,7 @@ import { groupBy } from '../../../src/core/collections.js';
 import { LIMIT_SECONDS } from '../suites.js';
 import { checkOut } from './checkout.js';
 import type { Library } from './libraries.js';
-import { byOwnBuild, type Case } from './own-build.js';
+import { byOwnBuild, toolsFor, type Case } from './own-build.js';
 
 export interface Finding {
   byBuild: Case[];
@@ -22,10 +22,20 @@ export interface Finding {
 
 export async function checkLibrary(library: Library, serial: string): Promise<Finding> {
   const project = await checkOut(library);
-  const byBuild = await byOwnBuild(project, library.module);
-  const words = ['test', '-s', serial, '--maven', '.', '--compare-jvm', '--reporter', 'json'];
+  const byBuild = await byOwnBuild(project, library);
+  const words = [
+    'test',
+    '-s',
+    serial,
+    library.gradle ? '--gradle' : '--maven',
+    '.',
+    '--compare-jvm',
+    '--reporter',
+    'json',
+  ];
   const { stdout, stderr } = await execa(process.execPath, [packageFile('dist', 'artrun.cjs'), ...words], {
     ...{ cwd: join(project, library.module ?? '.'), timeout: LIMIT_SECONDS * 1000, maxBuffer: 2 ** 30, reject: false },
+    env: await toolsFor(library),
   });
   const events = stdout.split('\n').flatMap((line) => (line ? (JSON.parse(line) as RunEvent) : []));
   const compared = events.find((event) => event.type === 'jvm-compared');

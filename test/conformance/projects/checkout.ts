@@ -10,14 +10,14 @@ import type { Library } from './libraries.js';
 /** The folder is kept between runs, with all that its build writes there. */
 export async function checkOut({ source }: Library): Promise<string> {
   const fill = (draft: string): Promise<void> => {
-    if ('debian' in source) return fromDebian(source.debian, draft);
+    if ('debian' in source) return fromDebian(source.debian, source.suite ?? 'bookworm', draft);
     return 'release' in source ? fromRelease(source.release, draft) : fromMaven(source.maven, draft);
   };
   return join(await builtOnce(['conformance library', source], fill), 'project');
 }
 
 /** The authors' own archive, without Debian's patches. It uses package lists of its own, so it needs no root. */
-async function fromDebian(name: string, folder: string): Promise<void> {
+async function fromDebian(name: string, suite: string, folder: string): Promise<void> {
   const optionsFor = (home: string): string[] =>
     [
       'APT::Sandbox::User=root',
@@ -26,10 +26,10 @@ async function fromDebian(name: string, folder: string): Promise<void> {
       `Dir::State::Lists=${home}/lists`,
       `Dir::Cache=${home}/cache`,
     ].flatMap((option) => ['-o', option]);
-  const home = await builtOnce(['debian source lists'], async (draft) => {
+  const home = await builtOnce(['debian source lists', suite], async (draft) => {
     const targets = ['indextargets', '--no-release-info', '--format', '$(REPO_URI)', 'Release: bookworm'];
     const [mirror] = (await execa('apt-get', targets)).stdout.split('\n');
-    writeFiles(draft, { 'sources.list': `deb-src ${mirror} bookworm main\n` });
+    writeFiles(draft, { 'sources.list': `deb-src ${mirror} ${suite} main\n` });
     for (const part of ['lists/partial', 'cache/archives/partial']) mkdirSync(join(draft, part), { recursive: true });
     await execa('apt-get', ['-qq', ...optionsFor(draft), 'update']);
   });
@@ -37,6 +37,8 @@ async function fromDebian(name: string, folder: string): Promise<void> {
   mkdirSync(join(folder, 'project'));
   const [archive = ''] = globSync('*.orig.tar.{gz,xz,bz2}', { cwd: folder });
   await execa('tar', ['xf', archive, '--strip-components=1', '-C', 'project'], { cwd: folder });
+  // A wrapper would download a Gradle of its own.
+  rmSync(join(folder, 'project', 'gradlew'), { force: true });
 }
 
 async function fetch(artifact: string, folder: string): Promise<string> {

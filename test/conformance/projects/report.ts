@@ -24,6 +24,7 @@ export async function checkLibraries(
     for (const { differences, title } of compared.causes ?? []) console.log(`    ${differences.length}  ${title}`);
     for (const text of faults) fault(text.slice(0, 300));
     sum.tests += byBuild.length;
+    if (library.lacksCauses) continue;
     sum.differences += compared.differences.length;
     sum.explained += explained;
   }
