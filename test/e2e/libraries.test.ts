@@ -64,8 +64,10 @@ describe('test libraries', { timeout }, () => {
   test('Mockito mocks what its inline maker does, and a cached run too says what was swapped', async () => {
     const words = java('mockito', [BYTE_BUDDY, ...JUNIT, 'org.mockito:mockito-junit-jupiter:5.14.2']);
     const { passed, notices, traceOf, text, unlikeJvm } = await run([...words, '--compare-jvm']);
-    expect([passed, unlikeJvm], text).toEqual([11, ['generatesAClass']]);
+    expect([passed, unlikeJvm], text).toEqual([12, ['generatesAClass']]);
     expect(traceOf('InheritedTest#failsForAnInheritedCall')).toContain('NoInteractionsWanted');
+    for (const kind of ['Final', 'Static'])
+      expect(traceOf(`InheritedTest#failsForA${kind}MethodCalledByReflection`)).toContain('NeverWantedButInvoked');
     expect(traceOf('InheritedTest#failsForAClassThatNoTestNames')).toContain('AtomicBoolean, since calls of');
     expect(traceOf('MockitoTest#failsForStrictStubs')).toMatch(/argument mismatch[^]*-> at demo\.Shop\.rateAtHome/);
     expect(traceOf('MockitoTest#failsForAMissingCall')).not.toContain('dev.artrun.shims');
@@ -79,7 +81,7 @@ describe('test libraries', { timeout }, () => {
   test('MockK', async () => {
     const libraries = [BYTE_BUDDY, ...KOTLIN, COROUTINES, 'io.mockk:mockk-jvm:1.13.13', ...JUNIT];
     const { passed, failed, text, unlikeJvm } = await run([...(await kotlin('mockk', libraries)), '--compare-jvm']);
-    expect([passed, failed.length, unlikeJvm], text).toEqual([10, 3, []]);
+    expect([passed, failed.length, unlikeJvm], text).toEqual([11, 4, []]);
   });
 
   test("AssertJ's soft assertions and assumptions", async () => {

@@ -44,8 +44,8 @@ const PROJECT = {
 
 test.for([
   // It no longer mocks private static methods, so one more test fails on both.
-  ['mockito', 10, ['generatesAClass']],
-  ['mockk', 10, []],
+  ['mockito', 11, ['generatesAClass']],
+  ['mockk', 11, []],
   ['kotest', 2, []],
 ])(
   '%s passes %i tests, and differs from the JVM in %j',

@@ -12,12 +12,14 @@ import type { Rule } from './rules.js';
 import { TEST_LIBRARIES } from './test-libraries.js';
 
 /** What runs the tests and the hooks themselves. */
-const LEFT_ALONE = new RegExp(
+const TEST_TOOLS = new RegExp(
   [
-    '^(kotlin|kotlinx/coroutines|junit|org/(junit|hamcrest|opentest4j|assertj)|net/bytebuddy)/',
+    '^(junit|org/(junit|hamcrest|opentest4j|assertj)|net/bytebuddy)/',
     ...TEST_LIBRARIES.map(({ classes }) => classes.source),
   ].join('|'),
 );
+/** Kotlin's library calls the device for the code under test, so its calls are hooked, though none of its methods is. */
+const LEFT_ALONE = new RegExp(`^(kotlin|kotlinx/coroutines)/|${TEST_TOOLS.source}`);
 /** Where Hooks.java looks up what can be mocked. */
 const LIST = 'dev/artrun/shims/hooked.txt';
 
@@ -77,7 +79,7 @@ async function shareOf(jar: Jar, { methods, constructors, statics, calls, opened
   const paths = new Set(await withZip(jar.path, jar.label, (zip) => Promise.resolve(zip.names)));
   const isHeld = (name: string): boolean => paths.has(`${name}.class`);
   const mayCall =
-    statics.length + calls.length > 0 && [...paths].some((path) => path.endsWith('.class') && !LEFT_ALONE.test(path));
+    statics.length + calls.length > 0 && [...paths].some((path) => path.endsWith('.class') && !TEST_TOOLS.test(path));
   const classes = mayCall ? [...(await readJar(jar)).classes] : [];
   const ownerOf = (target: string): string => target.replace(/\..*/s, '');
   const owners = [...new Set([...statics, ...calls].map(ownerOf))];
@@ -94,7 +96,7 @@ async function shareOf(jar: Jar, { methods, constructors, statics, calls, opened
 
 /** `target` is a class, or `owner.name(descriptor)`. */
 function mayUse(path: string, bytes: Buffer, target: string): boolean {
-  return !LEFT_ALONE.test(path) && target.split(/\.|(?=\()/).every((part) => bytes.includes(part));
+  return !TEST_TOOLS.test(path) && target.split(/\.|(?=\()/).every((part) => bytes.includes(part));
 }
 
 async function hook(build: Build, jar: Jar, share: Share): Promise<Jar> {

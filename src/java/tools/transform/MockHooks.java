@@ -20,11 +20,15 @@ import org.objectweb.asm.tree.MethodNode;
  * they are mocked. No member changes, and no modifier but that of a class which InheritedMethods opens.
  */
 final class MockHooks implements Opcodes {
+  /** Among the hooked calls, since it may stand for any of the others. */
+  static final String REFLECTION = "java/lang/reflect/Method.invoke(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;";
+
   private static final Type HOOKS = Type.getObjectType("dev/artrun/shims/Hooks");
   private static final Type OBJECT = Type.getType(Object.class);
   private static final Method IS_MOCK = Method.getMethod("boolean isMock(Object)");
   private static final Method IS_STATIC_MOCK = Method.getMethod("boolean isStaticMock(Class)");
   private static final Method CALL = Method.getMethod("Object call(Class, String, String, Object, Object[])");
+  private static final Method REFLECTED = Method.getMethod("Object[] reflected(java.lang.reflect.Method, Object, Object[])");
   private static final Method SKIPS = Method.getMethod("boolean skipsConstructor(Class, String, Object[])");
   private static final Method SKIPPED = Method.getMethod("void skippedConstructor(Object)");
   private static final Method CONSTRUCTED = Method.getMethod("void constructed(Class, Object, Object[])");
@@ -172,9 +176,13 @@ final class MockHooks implements Opcodes {
   }
 
   private void bridgeCalls(MethodNode caller, ClassNode bridge) {
-    for (AbstractInsnNode instruction : caller.instructions) {
+    for (AbstractInsnNode instruction : caller.instructions.toArray()) {
       if (instruction.getOpcode() == INVOKESTATIC || instruction.getOpcode() == INVOKEVIRTUAL) {
         MethodInsnNode call = (MethodInsnNode) instruction;
+        if (finalCalls.contains(REFLECTION) && REFLECTION.equals(call.owner + "." + call.name + call.desc)) {
+          caller.instructions.insertBefore(call, swapOfOperands().instructions);
+          continue;
+        }
         int tag = call.getOpcode() == INVOKESTATIC ? H_INVOKESTATIC : H_INVOKEVIRTUAL;
         Handle bridged = bridged(new Handle(tag, call.owner, call.name, call.desc, call.itf), bridge);
         if (bridged == null) continue;
@@ -191,6 +199,23 @@ final class MockHooks implements Opcodes {
         }
       }
     }
+  }
+
+  /** Reflection checks its caller's access, so that call stays where it is, and only its three operands change. */
+  private static MethodNode swapOfOperands() {
+    MethodNode swap = new MethodNode();
+    GeneratorAdapter code = new GeneratorAdapter(swap, ACC_STATIC, "swap", "()V");
+    code.invokeStatic(HOOKS, REFLECTED);
+    Type[] operands = REFLECTED.getArgumentTypes();
+    for (int i = 0; i < operands.length; i++) {
+      code.dup();
+      code.push(i);
+      code.arrayLoad(OBJECT);
+      code.checkCast(operands[i]);
+      code.swap();
+    }
+    code.pop();
+    return swap;
   }
 
   /** Adds a hooked method that calls the target. Null if the target needs none. */

@@ -99,6 +99,7 @@ public final class MockTargets implements UnaryOperator<List<List<byte[]>>>, Opc
       if (load(name) != null && usesMockK && hasMethod(load(name), ACC_PRIVATE)) hookLineage(name, methods);
       reach(name);
     }
+    if (!deviceStatics.isEmpty() || !inherited.calls.isEmpty()) inherited.calls.add(MockHooks.REFLECTION);
   }
 
   private void readMockCalls(MethodNode method) {

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Scanner;
@@ -83,9 +84,27 @@ public final class Hooks {
 
   public static Object call(Class<?> owner, String name, String descriptor, Object self, Object[] arguments)
       throws Throwable {
+    return intercept(owner, Members.method(owner, name, descriptor), self, arguments);
+  }
+
+  /** The operands of a `Method.invoke`: those given, unless they name a mocked method of the device's, which has no hook. */
+  public static Object[] reflected(Method method, Object self, Object[] arguments) throws NoSuchMethodException {
+    Class<?> owner = method.getDeclaringClass();
+    boolean isStatic = Modifier.isStatic(method.getModifiers());
+    boolean isMocked = isStatic ? isStaticMock(owner) : Modifier.isFinal(method.getModifiers()) && owner.isInstance(self) && isMock(self);
+    if (!isMocked || owner == Object.class || has("methods", owner)) return new Object[] {method, self, arguments};
+    Method hook = Hooks.class.getMethod("callReflected", Method.class, Object.class, Object[].class);
+    return new Object[] {hook, null, new Object[] {method, isStatic ? null : self, arguments == null ? new Object[0] : arguments}};
+  }
+
+  public static Object callReflected(Method method, Object self, Object[] arguments) throws Throwable {
+    Object result = intercept(method.getDeclaringClass(), method, self, arguments);
+    return result == PROCEED ? callReal(method, self, arguments) : result;
+  }
+
+  private static Object intercept(Class<?> owner, Method method, Object self, Object[] arguments) throws Throwable {
     Interceptor interceptor = self == null ? STATIC_MOCKS.get(owner) : MOCKS.get(self);
-    Method method = Members.method(owner, name, descriptor);
-    if (interceptor == null || method == null) return PROCEED;
+    if (interceptor == null || method == null || isNativeOnJvm(method)) return PROCEED;
     if (method.equals(CALLS_REAL.get())) {
       CALLS_REAL.remove();
       return PROCEED;
@@ -93,6 +112,13 @@ public final class Hooks {
     // Then this is a call of `super`, from a body that is meant to run.
     if (self != null && Members.isOverridden(method, self.getClass())) return PROCEED;
     return interceptor.intercept(self, method, arguments, () -> callReal(method, self, arguments));
+  }
+
+  /** No agent can mock those, and MockK itself calls them through Kotlin's library. */
+  private static boolean isNativeOnJvm(Method method) {
+    Class<?> owner = method.getDeclaringClass();
+    if (owner != System.class && owner != Thread.class) return false;
+    return Modifier.isNative(method.getModifiers()) || method.getName().equals("identityHashCode");
   }
 
   private static Object callReal(Method method, Object self, Object[] arguments) throws Exception {
