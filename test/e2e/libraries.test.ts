@@ -22,6 +22,7 @@ const device = useDevice();
 const timeout = 900_000;
 /** One version for all, so that it is dexed once. */
 const BYTE_BUDDY = 'net.bytebuddy:byte-buddy:1.15.11';
+const ASSERTJ = 'org.assertj:assertj-core:3.27.3';
 /** Maven would otherwise take some of the Platform in the version that a library asks for. */
 const JUNIT = junit5(JUNIT_5, 'engine', 'commons');
 const KOTLIN = [KOTLIN_STDLIB, KOTLIN_STDLIB.replace('stdlib', 'reflect')];
@@ -62,12 +63,13 @@ async function run(words) {
 
 describe('test libraries', { timeout }, () => {
   test('Mockito mocks what its inline maker does, and a cached run too says what was swapped', async () => {
-    const words = java('mockito', [BYTE_BUDDY, ...JUNIT, 'org.mockito:mockito-junit-jupiter:5.14.2']);
+    const words = java('mockito', [BYTE_BUDDY, ASSERTJ, ...JUNIT, 'org.mockito:mockito-junit-jupiter:5.14.2']);
     const { passed, notices, traceOf, text, unlikeJvm } = await run([...words, '--compare-jvm']);
     expect([passed, unlikeJvm], text).toEqual([12, ['generatesAClass']]);
     expect(traceOf('InheritedTest#failsForAnInheritedCall')).toContain('NoInteractionsWanted');
     for (const kind of ['Final', 'Static'])
       expect(traceOf(`InheritedTest#failsForA${kind}MethodCalledByReflection`)).toContain('NeverWantedButInvoked');
+    expect(traceOf('InheritedTest#failsForAStubThatAnAssertionLibraryReads')).toMatch(/to have value:\s+0/);
     expect(traceOf('InheritedTest#failsForAClassThatNoTestNames')).toContain('AtomicBoolean, since calls of');
     expect(traceOf('MockitoTest#failsForStrictStubs')).toMatch(/argument mismatch[^]*-> at demo\.Shop\.rateAtHome/);
     expect(traceOf('MockitoTest#failsForAMissingCall')).not.toContain('dev.artrun.shims');
@@ -85,7 +87,7 @@ describe('test libraries', { timeout }, () => {
   });
 
   test("AssertJ's soft assertions and assumptions", async () => {
-    const { verdicts, traceOf } = await run(java('assertj', [BYTE_BUDDY, 'org.assertj:assertj-core:3.27.3']));
+    const { verdicts, traceOf } = await run(java('assertj', [BYTE_BUDDY, ASSERTJ]));
     expect(verdicts.sort()).toEqual([
       'SoftTest#assumes skipped',
       'SoftTest#failsTwice failed',

@@ -28,7 +28,7 @@ const ROOT = rootFiles(['mockito', 'mockk', 'kotest'], ['org.jetbrains.kotlin:ko
 const PROJECT = {
   ...ROOT,
   'gradle.properties': `${ROOT['gradle.properties']}\nkotlin.compiler.execution.strategy=in-process`,
-  'mockito/build.gradle': build('org.mockito:mockito-junit-jupiter:5.25.0'),
+  'mockito/build.gradle': build('org.mockito:mockito-junit-jupiter:5.25.0', 'org.assertj:assertj-core:3.27.3'),
   ...fixture('mockito', 'mockito', 'java'),
   'mockk/build.gradle': build('io.mockk:mockk:1.14.13', 'org.jetbrains.kotlinx:kotlinx-coroutines-core:1.10.2'),
   ...fixture('mockk', 'mockk', 'kotlin'),

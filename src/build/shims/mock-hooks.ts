@@ -11,15 +11,16 @@ import { rewriteJar, runTransformer, transformerKey } from './rewrite.js';
 import type { Rule } from './rules.js';
 import { TEST_LIBRARIES } from './test-libraries.js';
 
-/** What runs the tests and the hooks themselves. */
-const TEST_TOOLS = new RegExp(
+/** No method of theirs gets a hook. */
+const LEFT_ALONE = new RegExp(
   [
-    '^(junit|org/(junit|hamcrest|opentest4j|assertj)|net/bytebuddy)/',
+    '^(junit|org/(junit|hamcrest|opentest4j|assertj)|net/bytebuddy|kotlin|kotlinx/coroutines)/',
     ...TEST_LIBRARIES.map(({ classes }) => classes.source),
   ].join('|'),
 );
-/** Kotlin's library calls the device for the code under test, so its calls are hooked, though none of its methods is. */
-const LEFT_ALONE = new RegExp(`^(kotlin|kotlinx/coroutines)/|${TEST_TOOLS.source}`);
+/** These call the device on behalf of a test or the code under test, so their calls are hooked all the same. */
+const GO_BETWEENS =
+  /^(kotlin|kotlinx\/coroutines|io\/kotest\/matchers|org\/(hamcrest|assertj|amshove\/kluent))\/(?!.*\/bytebuddy\/)/;
 /** Where Hooks.java looks up what can be mocked. */
 const LIST = 'dev/artrun/shims/hooked.txt';
 
@@ -48,6 +49,7 @@ export async function addMockHooks(
   const key = hashValue([
     transformerKey(),
     LEFT_ALONE.source,
+    GO_BETWEENS.source,
     classPath.map((jar) => jar.key),
     mockers,
     platformJars(),
@@ -78,8 +80,7 @@ export async function addMockHooks(
 async function shareOf(jar: Jar, { methods, constructors, statics, calls, opened }: Targets): Promise<Share> {
   const paths = new Set(await withZip(jar.path, jar.label, (zip) => Promise.resolve(zip.names)));
   const isHeld = (name: string): boolean => paths.has(`${name}.class`);
-  const mayCall =
-    statics.length + calls.length > 0 && [...paths].some((path) => path.endsWith('.class') && !TEST_TOOLS.test(path));
+  const mayCall = statics.length + calls.length > 0 && [...paths].some(hasCallsHooked);
   const classes = mayCall ? [...(await readJar(jar)).classes] : [];
   const ownerOf = (target: string): string => target.replace(/\..*/s, '');
   const owners = [...new Set([...statics, ...calls].map(ownerOf))];
@@ -94,9 +95,13 @@ async function shareOf(jar: Jar, { methods, constructors, statics, calls, opened
   };
 }
 
+function hasCallsHooked(path: string): boolean {
+  return path.endsWith('.class') && (GO_BETWEENS.test(path) || !LEFT_ALONE.test(path));
+}
+
 /** `target` is a class, or `owner.name(descriptor)`. */
 function mayUse(path: string, bytes: Buffer, target: string): boolean {
-  return !TEST_TOOLS.test(path) && target.split(/\.|(?=\()/).every((part) => bytes.includes(part));
+  return hasCallsHooked(path) && target.split(/\.|(?=\()/).every((part) => bytes.includes(part));
 }
 
 async function hook(build: Build, jar: Jar, share: Share): Promise<Jar> {
