@@ -107,8 +107,7 @@ export async function* realLibrary(watch: Stopwatch, subject: Subject): AsyncGen
       },
       maven: () => (edit(subject, original, ofMaven), maven(['-o', `-Dtest=${users.join(',')}`], users.length)),
     });
-    const name = `${subject.name}, a save to ${users.length} classes' verdicts`;
-    yield ratio(name, edited.artrun, ['mvn -o test -Dtest=', edited.maven], 0.3);
+    yield ratio(`${subject.name}, a save`, edited.artrun, ['mvn -o test -Dtest=', edited.maven], 0.3);
   } finally {
     watching.stdin.end('q');
     await lines.return?.();
