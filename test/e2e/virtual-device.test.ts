@@ -366,6 +366,12 @@ describe.skipIf(!isBuilt)('the boot class path and d8', () => {
     expect(await shell('logcat -d')).toMatch(/ I a tag *: a line$/m);
   });
 
+  test('logcat gives every line of a long log, whole and in order', async () => {
+    const lines = Array.from({ length: 30_000 }, (_, index) => String(index + 1));
+    await shell(`seq ${lines.length} | log -t counted`);
+    expect(await shell('logcat -d -v raw -s counted | grep -v beginning')).toBe(lines.join('\n'));
+  });
+
   test("app_process puts the device's options after those of its command line", async () => {
     expect(await onDevice(['Runtime.getRuntime().maxMemory() >> 20'])).toBe('256');
     const withOption = (option) => shell(`CLASSPATH=/data/local/tmp/main.jar app_process ${option} /system/bin Main`);
